@@ -1,0 +1,1 @@
+# The accuracy folder's targets.

@@ -1,0 +1,1 @@
+# The bench folder's targets.

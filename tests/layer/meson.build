@@ -1,0 +1,1 @@
+# The layer folder's targets.

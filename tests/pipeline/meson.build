@@ -1,0 +1,1 @@
+# The pipeline folder's targets.

@@ -1,0 +1,1 @@
+# The reference folder's targets.

@@ -1,0 +1,1 @@
+# The support folder's targets.
