@@ -1,0 +1,21 @@
+#!/usr/bin/env bash
+# Runs the default tests, or the named suites of tests/suites/.
+# SPDX-License-Identifier: LGPL-2.1-or-later
+source "$(dirname "$0")/common.sh"
+
+for suite; do
+  [[ -f $ROOT/tests/suites/$suite.sh ]] ||
+    die "no suite '$suite'; choose from: $(basename -s .sh "$ROOT"/tests/suites/*.sh | xargs)"
+done
+
+if (($#)); then
+  for suite; do
+    bash "$ROOT/tests/suites/$suite.sh"
+  done
+else
+  # The pipeline tests put the elements among real decoders, encoders and OpenGL.
+  need_packages gstreamer1.0-plugins-{good,bad,ugly} gstreamer1.0-{libav,gl} libegl-mesa0 \
+    libgl1-mesa-dri python3-gst-1.0 gir1.2-gst-plugins-base-1.0
+  build
+  meson test -C "$BUILD_DIR" --print-errorlogs
+fi
