@@ -18,4 +18,5 @@ math_dep = cc.find_library('m', required: false)
 
 subdir('kernels')
 subdir('gst')
+subdir('docs/examples')
 subdir('tests')

@@ -77,6 +77,12 @@ build() {
   ninja -C "$BUILD_DIR" --quiet
 }
 
+build_plugin() {
+  configure
+  say "Building the plugin in $BUILD_DIR"
+  ninja -C "$BUILD_DIR" --quiet gst/libgstgpufilters.so
+}
+
 # Makes GStreamer load the plugin from $BUILD_DIR, and leaves the user's registry alone.
 use_built_plugin() {
   export GST_PLUGIN_PATH=$BUILD_DIR/gst GST_REGISTRY=$BUILD_DIR/registry.bin

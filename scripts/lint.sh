@@ -1,0 +1,28 @@
+#!/usr/bin/env bash
+# Checks the format and style of all code, and reports every tool's findings before it fails.
+# SPDX-License-Identifier: LGPL-2.1-or-later
+source "$(dirname "$0")/common.sh"
+
+need_packages clang-format clang-tidy shellcheck flake8 mypy
+BUILD_DIR=$BUILD_DIR/lint
+cd "$ROOT"
+shopt -s globstar nullglob
+
+status=0
+check() {
+  say "$1"
+  "${@:2}" || status=1
+}
+
+tidy() {
+  printf '%s\0' "$@" | xargs -0 -n 1 -P "$(nproc)" clang-tidy --quiet -p "$BUILD_DIR" 2>&1 |
+    sed '/ warnings\? generated/d'
+}
+
+check clang-format clang-format --dry-run --Werror {gst,kernels,tests,docs}/**/*.{c,h,cl}
+check shellcheck shellcheck run .ci/run {scripts,tests}/**/*.sh
+check flake8 "$PYTHON" -m flake8 scripts tests docs kernels
+check mypy "$PYTHON" -m mypy --cache-dir "$BUILD_DIR/mypy" {scripts,docs,kernels}/**/*.py
+check "compiler warnings" build -Dwerror=true -Ddebug=false
+check clang-tidy tidy {gst,tests,docs}/**/*.c
+exit "$status"
