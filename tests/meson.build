@@ -21,8 +21,8 @@ if build_tests
 
   subdir('support')
   subdir('reference')
-  subdir('accuracy')
   subdir('layer')
+  subdir('accuracy')
   subdir('pipeline')
   subdir('delivery')
 endif

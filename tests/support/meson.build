@@ -1,1 +1,4 @@
-# The support folder's targets.
+support_lib = static_library('testsupport', 'layout.c', 'picture.c', 'rig.c', 'settings.c',
+  dependencies: test_deps)
+support_dep = declare_dependency(link_with: support_lib, include_directories: '..',
+  dependencies: test_deps)
