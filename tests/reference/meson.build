@@ -1,1 +1,3 @@
-# The reference folder's targets.
+reference_lib = static_library('reference', 'diffusion.c', 'pick.c', 'samples.c', 'sobel.c',
+  dependencies: support_dep)
+reference_dep = declare_dependency(link_with: reference_lib, dependencies: support_dep)
