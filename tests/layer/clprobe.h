@@ -1,0 +1,82 @@
+/* An OpenCL layer for tests: counts calls and objects, injects faults,
+ * disguises the device. SPDX-License-Identifier: LGPL-2.1-or-later
+ *
+ * The ICD loader puts it in front of the driver when OPENCL_LAYERS names the
+ * library. A test links the same library to control it. Every function is
+ * thread-safe. */
+#pragma once
+
+#include <glib.h>
+
+/* CL_PROBE_DEVICE gives the first two to any program, as a list:
+ * "discrete,small". */
+typedef enum {
+  /* Does not share memory with the host. */
+  CL_PROBE_DISCRETE = 1 << 0,
+  /* Work-groups of 64, 16 KiB of local memory, buffers of 128 MiB, no images
+   * and no doubles. Work past these limits is refused. */
+  CL_PROBE_SMALL = 1 << 1,
+  /* Shares memory with the host. */
+  CL_PROBE_SHARED = 1 << 2,
+  /* The last device of a platform is a GPU. */
+  CL_PROBE_GPU = 1 << 3,
+  /* Every build fails, with CL_PROBE_BUILD_LOG in its log. */
+  CL_PROBE_BROKEN_COMPILER = 1 << 4,
+} ClProbeDisguise;
+
+#define CL_PROBE_BUILD_LOG "the compiler is out of order"
+
+/* Replaces the disguise. Call it while no device is open. */
+void cl_probe_disguise (ClProbeDisguise disguise);
+
+typedef struct {
+  guint contexts;
+  guint builds;
+  guint kernels;
+  guint launches;
+  /* Buffers and images with storage of their own; those of them that are
+   * pinned. */
+  guint allocations;
+  guint pinned;
+  /* Handles over the caller's memory. */
+  guint wraps;
+  guint maps;
+  /* Transfers and device copies of CL_PROBE_BULK_BYTES or more, and the bytes
+   * of all. */
+  guint uploads;
+  guint downloads;
+  guint copies;
+  gsize bytes_up;
+  gsize bytes_down;
+} ClProbeCounts;
+
+/* Tells a picture from a list of picks or a statistic. */
+#define CL_PROBE_BULK_BYTES 16384
+
+/* Returns the counts since the last call. */
+ClProbeCounts cl_probe_take_counts (void);
+
+/* The storage of the buffers and images that are alive. */
+gsize cl_probe_live_bytes (void);
+
+/* Names the call that made each object that is alive; empty if there is none.
+ */
+gchar *cl_probe_list_live_objects (void);
+
+typedef enum {
+  CL_PROBE_FAULT_NONE,
+  /* One call returns an error. */
+  CL_PROBE_FAULT_CALL,
+  /* One command is accepted, does nothing, and ends with an error status. */
+  CL_PROBE_FAULT_COMMAND,
+  /* One call and all after it return an error. */
+  CL_PROBE_FAULT_LOST_DEVICE,
+} ClProbeFault;
+
+/* Lets @skip calls (or commands) pass, then strikes. Retains and releases never
+ * fail. */
+void cl_probe_arm (ClProbeFault fault, guint skip);
+
+/* Ends the fault. Returns the name of the call that it struck, or NULL if it
+ * never did. */
+const gchar *cl_probe_disarm (void);

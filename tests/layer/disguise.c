@@ -1,0 +1,133 @@
+/* Makes the device look like another, and holds the caller to what it was told.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "internal.h"
+
+#define SMALL_WORK_GROUP 64
+#define SMALL_LOCAL_MEMORY (16 << 10)
+#define SMALL_BUFFER (128 << 20)
+
+static guint current;
+
+void
+cl_probe_disguise (ClProbeDisguise disguise)
+{
+  g_atomic_int_set (&current, disguise);
+}
+
+void
+disguise_from_environment (void)
+{
+  static const GDebugKey keys[] = {
+    { "discrete", CL_PROBE_DISCRETE },
+    { "small", CL_PROBE_SMALL },
+  };
+
+  g_atomic_int_or (&current,
+      g_parse_debug_string (
+          g_getenv ("CL_PROBE_DEVICE"), keys, G_N_ELEMENTS (keys)));
+}
+
+static gboolean
+looks (ClProbeDisguise disguise)
+{
+  return (g_atomic_int_get (&current) & disguise) != 0;
+}
+
+static gboolean
+is_last_of_platform (cl_device_id device)
+{
+  cl_platform_id platform;
+  cl_device_id devices[16];
+  cl_uint n_devices = 0;
+
+  driver.clGetDeviceInfo (
+      device, CL_DEVICE_PLATFORM, sizeof platform, &platform, NULL);
+  driver.clGetDeviceIDs (platform, CL_DEVICE_TYPE_ALL, G_N_ELEMENTS (devices),
+      devices, &n_devices);
+  return n_devices > 0 &&
+      device == devices[MIN (n_devices, G_N_ELEMENTS (devices)) - 1];
+}
+
+void
+disguise_device_info (cl_device_id device, cl_device_info name, gpointer value)
+{
+  if (looks (CL_PROBE_DISCRETE | CL_PROBE_SHARED) &&
+      name == CL_DEVICE_HOST_UNIFIED_MEMORY)
+    *(cl_bool *) value = looks (CL_PROBE_SHARED);
+  if (looks (CL_PROBE_GPU) && name == CL_DEVICE_TYPE &&
+      is_last_of_platform (device))
+    *(cl_device_type *) value = CL_DEVICE_TYPE_GPU;
+  if (!looks (CL_PROBE_SMALL))
+    return;
+
+  switch (name) {
+    case CL_DEVICE_MAX_WORK_GROUP_SIZE:
+      *(gsize *) value = SMALL_WORK_GROUP;
+      break;
+    case CL_DEVICE_MAX_WORK_ITEM_SIZES:
+      for (guint i = 0; i < 3; i++)
+        ((gsize *) value)[i] = SMALL_WORK_GROUP;
+      break;
+    case CL_DEVICE_LOCAL_MEM_SIZE:
+      *(cl_ulong *) value = SMALL_LOCAL_MEMORY;
+      break;
+    case CL_DEVICE_MAX_MEM_ALLOC_SIZE:
+      *(cl_ulong *) value = SMALL_BUFFER;
+      break;
+    case CL_DEVICE_IMAGE_SUPPORT:
+      *(cl_bool *) value = CL_FALSE;
+      break;
+    case CL_DEVICE_DOUBLE_FP_CONFIG:
+      *(cl_device_fp_config *) value = 0;
+      break;
+    default:
+      break;
+  }
+}
+
+void
+disguise_kernel_info (cl_kernel_work_group_info name, gpointer value)
+{
+  if (looks (CL_PROBE_SMALL) && name == CL_KERNEL_WORK_GROUP_SIZE)
+    *(gsize *) value = MIN (*(gsize *) value, SMALL_WORK_GROUP);
+}
+
+const gchar *
+disguise_preamble (void)
+{
+  if (looks (CL_PROBE_BROKEN_COMPILER))
+    return "#error " CL_PROBE_BUILD_LOG "\n";
+  if (looks (CL_PROBE_SMALL))
+    return "#pragma GCC poison double double2 double3 double4 double8 double16\n";
+  return NULL;
+}
+
+cl_int
+disguise_check_buffer (gsize size)
+{
+  return looks (CL_PROBE_SMALL) && size > SMALL_BUFFER ? CL_INVALID_BUFFER_SIZE
+                                                       : CL_SUCCESS;
+}
+
+cl_int
+disguise_check_image (void)
+{
+  return looks (CL_PROBE_SMALL) ? CL_INVALID_OPERATION : CL_SUCCESS;
+}
+
+cl_int
+disguise_check_launch (cl_kernel kernel, cl_uint dimensions, const gsize *local)
+{
+  gsize work_group = 1;
+  cl_ulong local_memory = 0;
+
+  if (!looks (CL_PROBE_SMALL))
+    return CL_SUCCESS;
+  for (cl_uint i = 0; local && i < dimensions; i++)
+    work_group *= local[i];
+  if (work_group > SMALL_WORK_GROUP)
+    return CL_INVALID_WORK_GROUP_SIZE;
+  driver.clGetKernelWorkGroupInfo (kernel, NULL, CL_KERNEL_LOCAL_MEM_SIZE,
+      sizeof local_memory, &local_memory, NULL);
+  return local_memory > SMALL_LOCAL_MEMORY ? CL_OUT_OF_RESOURCES : CL_SUCCESS;
+}

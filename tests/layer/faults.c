@@ -1,0 +1,47 @@
+/* Decides which call or command fails.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "internal.h"
+
+static gint armed = CL_PROBE_FAULT_NONE;
+static gint countdown;
+static const gchar *struck;
+
+void
+cl_probe_arm (ClProbeFault fault, guint skip)
+{
+  g_atomic_pointer_set (&struck, NULL);
+  g_atomic_int_set (&countdown, (gint) skip);
+  g_atomic_int_set (&armed, fault);
+}
+
+const gchar *
+cl_probe_disarm (void)
+{
+  g_atomic_int_set (&armed, CL_PROBE_FAULT_NONE);
+  return g_atomic_pointer_get (&struck);
+}
+
+static gboolean
+strikes (ClProbeFault fault, const gchar *call)
+{
+  if (g_atomic_int_get (&armed) != (gint) fault)
+    return FALSE;
+
+  gint left = g_atomic_int_add (&countdown, -1);
+  if (left == 0)
+    g_atomic_pointer_set (&struck, call);
+  return left == 0 || (left < 0 && fault == CL_PROBE_FAULT_LOST_DEVICE);
+}
+
+gboolean
+call_fails (const gchar *call)
+{
+  return strikes (CL_PROBE_FAULT_CALL, call) ||
+      strikes (CL_PROBE_FAULT_LOST_DEVICE, call);
+}
+
+gboolean
+command_fails (const gchar *call)
+{
+  return strikes (CL_PROBE_FAULT_COMMAND, call);
+}
