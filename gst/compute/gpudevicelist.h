@@ -1,0 +1,38 @@
+/* Finds the OpenCL devices, and chooses among them.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include "gpuerror.h"
+
+typedef struct {
+  cl_device_id id;
+  cl_platform_id platform;
+  cl_device_type type;
+  char name[1024];
+  char version[1024];
+  cl_uint compute_units;
+  cl_ulong local_memory;
+  cl_ulong max_allocation;
+  size_t max_group_size;
+  cl_bool shares_memory;
+  cl_bool has_images;
+  /* Why the kernels cannot run on it, or NULL. */
+  const char *obstacle;
+} GpuDeviceInfo;
+
+gboolean gpu_device_info_query (
+    GpuDeviceInfo *info, cl_device_id id, GError **error);
+
+/* Every device of every driver, as GpuDeviceInfo. Finding none is an error.
+ * Thread-safe. */
+GArray *gpu_device_list (GError **error);
+
+/* A line for each device, with the index that selects it. */
+char *gpu_device_list_describe (const GArray *list);
+
+/* selector is "auto", "gpu", "cpu", an index, or part of a name. */
+gboolean gpu_device_list_matches (
+    const GArray *list, const GpuDeviceInfo *info, const char *selector);
+const GpuDeviceInfo *gpu_device_list_choose (
+    const GArray *list, const char *selector, GError **error);

@@ -1,0 +1,183 @@
+/* Canny, from the map of strengths on: thinning, hysteresis, the picture.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "shade.cl"
+#include "strength.cl"
+
+#define WORD GPU_CANNY_WORD
+
+/* What one work-item may do before it leaves the rest to the next launch. */
+#define STACK_SIZE 32
+#define STEP_BUDGET 65536
+
+INLINE global uint *
+bitmap (global uint *bitmaps, int which, int width, int height)
+{
+  return bitmaps + which * divide_up (width, WORD) * height;
+}
+
+/* The strengths from (x, y) on, zero above and below the frame. */
+INLINE strength_n
+load_strengths (global const strength *map, int width, int height, int x, int y)
+{
+  if (y < 0 || y >= height)
+    return 0;
+  return *(global const unaligned_strength_n *) (MAP_ROW (map, width, y) + x) >>
+      SECTOR_BITS;
+}
+
+/* Keeps the strengths that peak across their edge. Of two equal ones side by
+ * side or one above the other, the first stays. */
+INLINE strength_n
+thin (global const strength *map, int width, int height, int x, int y)
+{
+#define AT(dx, dy) load_strengths (map, width, height, x + (dx), y + (dy))
+  strength_n cell = *(global const strength_n *) (MAP_ROW (map, width, y) + x);
+  strength_n here = cell >> SECTOR_BITS;
+  strength_n diagonal = (cell & (strength) 2) != (strength) 0;
+  strength_n odd = (cell & (strength) 1) != (strength) 0;
+  strength_n before = diagonal ? (odd ? AT (1, -1) : AT (-1, -1))
+                               : (odd ? AT (0, -1) : AT (-1, 0));
+  strength_n after =
+      diagonal ? (odd ? AT (-1, 1) : AT (1, 1)) : (odd ? AT (0, 1) : AT (1, 0));
+
+  /* A true comparison is -1, which makes this one strict on diagonals. */
+  return here & (here > before) & (here + diagonal >= after);
+#undef AT
+}
+
+kernel void
+classify (global const strength *map, int width, int height, long low,
+    long high, global uint *bitmaps, global int *rounds)
+{
+  int words = divide_up (width, WORD);
+
+  if (get_global_id (0) == 0 && get_global_id (1) == 0)
+    *rounds = 1;
+
+  FOR_EACH_ROW (y, height) {
+    FOR_EACH_COLUMN (word, words, 1) {
+      uint candidates = 0, strong = 0;
+      int at = y * words + word;
+
+#pragma unroll
+      for (int i = 0; i < WORD; i += LANES) {
+        strength_n peaks = thin (map, width, height, word * WORD + i, y);
+
+        candidates |=
+            (uint) mask_to_bits (CONVERT (short, peaks > (strength) low)) << i;
+        strong |= (uint) mask_to_bits (CONVERT (short, peaks > (strength) high))
+            << i;
+      }
+      bitmap (bitmaps, GPU_CANNY_WEAK, width, height)[at] =
+          candidates & ~strong;
+      bitmap (bitmaps, GPU_CANNY_EDGES, width, height)[at] = strong;
+      bitmap (bitmaps, GPU_CANNY_SEEDS, width, height)[at] = strong;
+      bitmap (bitmaps, GPU_CANNY_SEEDS + 1, width, height)[at] = 0;
+    }
+  }
+}
+
+typedef struct {
+  short word;
+  short y;
+  uint bits;
+} Front;
+
+typedef struct {
+  global const uint *weak;
+  global uint *edges;
+  global uint *next_seeds;
+  global int *rounds;
+  int round;
+  int words;
+  int budget;
+  int depth;
+} Flood;
+
+/* Makes edges of the weak pixels under reach. The atomic gives each pixel to
+ * one work-item, so the order of the flood cannot change its result. */
+INLINE void
+claim (Flood *flood, Front stack[STACK_SIZE], int word, int y, uint reach)
+{
+  int at = y * flood->words + word;
+  uint weak = flood->weak[at];
+
+  reach &= weak;
+  if (!reach)
+    return;
+  for (uint before = 0; reach != before;) {
+    before = reach;
+    reach |= (reach << 1 | reach >> 1) & weak;
+  }
+
+  reach &= ~atomic_or (flood->edges + at, reach);
+  if (!reach)
+    return;
+  if (flood->depth < STACK_SIZE && flood->budget-- > 0) {
+    stack[flood->depth++] = (Front){ word, y, reach };
+  } else {
+    atomic_or (flood->next_seeds + at, reach);
+    atomic_max (flood->rounds, flood->round + 2);
+  }
+}
+
+/* Follows weak pixels from the seeds, wherever in the frame they lead.
+ * *rounds becomes the number of launches that this is known to take. */
+kernel void
+link_edges (
+    global uint *bitmaps, int width, int height, int round, global int *rounds)
+{
+  int turn = round % 2;
+  global uint *seeds = bitmap (bitmaps, GPU_CANNY_SEEDS + turn, width, height);
+  Flood flood = { bitmap (bitmaps, GPU_CANNY_WEAK, width, height),
+    bitmap (bitmaps, GPU_CANNY_EDGES, width, height),
+    bitmap (bitmaps, GPU_CANNY_SEEDS + !turn, width, height), rounds, round,
+    divide_up (width, WORD), 0, 0 };
+  Front stack[STACK_SIZE];
+
+  FOR_EACH_ROW (y, height) {
+    FOR_EACH_COLUMN (word, flood.words, 1) {
+      uint bits = seeds[y * flood.words + word];
+
+      if (!bits)
+        continue;
+      seeds[y * flood.words + word] = 0;
+      stack[flood.depth++] = (Front){ word, y, bits };
+      flood.budget = STEP_BUDGET;
+
+      while (flood.depth > 0) {
+        Front front = stack[--flood.depth];
+        uint reach = front.bits | front.bits << 1 | front.bits >> 1;
+        int last = LESSER (front.y + 1, height - 1);
+
+        for (int row = GREATER (front.y - 1, 0); row <= last; row++) {
+          claim (&flood, stack, front.word, row, reach);
+          if (front.bits & 1 && front.word > 0)
+            claim (&flood, stack, front.word - 1, row, 1u << (WORD - 1));
+          if (front.bits >> (WORD - 1) && front.word < flood.words - 1)
+            claim (&flood, stack, front.word + 1, row, 1);
+        }
+      }
+    }
+  }
+}
+
+kernel void
+paint_edges (global const uchar *source, GpuView from, global uchar *target,
+    GpuView to, GpuShading shading, global uint *bitmaps)
+{
+  Frames frames = { source, from, target, to };
+
+  FOR_EACH_ROW (y, to.height) {
+    global const uint *edges =
+        bitmap (bitmaps, GPU_CANNY_EDGES, to.width, to.height) +
+        y * divide_up (to.width, WORD);
+
+    FOR_EACH_COLUMN (x, to.width, LANES) {
+      ushort bits = edges[(uint) x / WORD] >> (uint) x % WORD;
+
+      store_grey (frames, x, y, on_or_off (bits_to_mask (bits), shading));
+    }
+  }
+}
