@@ -1,0 +1,58 @@
+/* Puts pools of device memory into allocation queries.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "gstgpuallocation.h"
+#include "gstgpumemory.h"
+
+#include <gst/video/video.h>
+
+gboolean
+gst_gpu_allocation_set_pool (GstQuery *query, GstAllocator *allocator)
+{
+  g_autoptr (GstBufferPool) pool = gst_video_buffer_pool_new ();
+  GstAllocationParams params = { 0 };
+  GstStructure *config;
+  GstVideoInfo info;
+  GstCaps *caps;
+  guint min_buffers = 0;
+
+  gst_query_parse_allocation (query, &caps, NULL);
+  if (!caps || !gst_video_info_from_caps (&info, caps))
+    return FALSE;
+
+  /* Both loops end on the first entry, which is the one that counts. */
+  for (guint i = gst_query_get_n_allocation_params (query); i-- > 0;) {
+    gst_query_parse_nth_allocation_param (query, i, NULL, &params);
+    gst_query_remove_nth_allocation_param (query, i);
+  }
+  for (guint i = gst_query_get_n_allocation_pools (query); i-- > 0;) {
+    gst_query_parse_nth_allocation_pool (
+        query, i, NULL, NULL, &min_buffers, NULL);
+    gst_query_remove_nth_allocation_pool (query, i);
+  }
+  params.align &= GST_GPU_MEMORY_MAX_ALIGN;
+
+  config = gst_buffer_pool_get_config (pool);
+  gst_buffer_pool_config_set_params (config, caps, info.size, 0, 0);
+  gst_buffer_pool_config_set_allocator (config, allocator, &params);
+  gst_buffer_pool_config_add_option (config, GST_BUFFER_POOL_OPTION_VIDEO_META);
+  if (!gst_buffer_pool_set_config (pool, config))
+    return FALSE;
+
+  gst_query_add_allocation_param (query, allocator, &params);
+  gst_query_add_allocation_pool (query, pool, info.size, min_buffers, 0);
+  return TRUE;
+}
+
+gboolean
+gst_gpu_allocation_has_memory (GstQuery *query)
+{
+  g_autoptr (GstBufferPool) pool = NULL;
+  g_autoptr (GstAllocator) allocator = NULL;
+
+  if (gst_query_get_n_allocation_pools (query) > 0)
+    gst_query_parse_nth_allocation_pool (query, 0, &pool, NULL, NULL, NULL);
+  if (gst_query_get_n_allocation_params (query) > 0)
+    gst_query_parse_nth_allocation_param (query, 0, &allocator, NULL);
+  return pool || allocator;
+}

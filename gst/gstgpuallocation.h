@@ -1,0 +1,13 @@
+/* Puts pools of device memory into allocation queries.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <gst/gst.h>
+
+/* Makes a video pool over allocator the query's only one. Keeps the prefix,
+ * padding and alignment that the query asks for. */
+gboolean gst_gpu_allocation_set_pool (GstQuery *query, GstAllocator *allocator);
+
+/* Whether an element has put a pool or an allocator of its own in it. */
+gboolean gst_gpu_allocation_has_memory (GstQuery *query);

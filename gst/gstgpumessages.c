@@ -1,0 +1,75 @@
+/* What the elements post on the bus.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "gstgpumessages.h"
+
+/* On a pipeline: the device whose failure it was told of. Never dereferenced.
+ */
+#define FAILED_DEVICE "gst-gpufilters-failed-device"
+
+GstStructure *
+gst_gpu_frame_message_new (const gchar *name, const GstSegment *segment,
+    GstBuffer *buffer, const GpuFrame *frame)
+{
+  GstClockTime time = GST_BUFFER_PTS (buffer);
+  GstClockTime stream = GST_CLOCK_TIME_NONE, running = GST_CLOCK_TIME_NONE;
+
+  if (segment->format == GST_FORMAT_TIME) {
+    stream = gst_segment_to_stream_time (segment, GST_FORMAT_TIME, time);
+    running = gst_segment_to_running_time (segment, GST_FORMAT_TIME, time);
+  }
+  return gst_structure_new (name, "timestamp", G_TYPE_UINT64, time,
+      "stream-time", G_TYPE_UINT64, stream, "running-time", G_TYPE_UINT64,
+      running, "duration", G_TYPE_UINT64, GST_BUFFER_DURATION (buffer), "width",
+      G_TYPE_UINT, frame->width, "height", G_TYPE_UINT, frame->height, NULL);
+}
+
+static GstObject *
+get_pipeline (GstElement *element)
+{
+  GstObject *top = gst_object_ref (element), *parent;
+
+  while ((parent = gst_object_get_parent (top))) {
+    gst_object_unref (top);
+    top = parent;
+  }
+  return top;
+}
+
+/* Returns the device that was noted before. */
+static gpointer
+note_failed_device (GstElement *element, GpuDevice *device)
+{
+  g_autoptr (GstObject) pipeline = get_pipeline (element);
+  gpointer before;
+
+  GST_OBJECT_LOCK (pipeline);
+  before = g_object_get_data (G_OBJECT (pipeline), FAILED_DEVICE);
+  g_object_set_data (G_OBJECT (pipeline), FAILED_DEVICE, device);
+  GST_OBJECT_UNLOCK (pipeline);
+  return before;
+}
+
+void
+gst_gpu_forget_errors (GstElement *element)
+{
+  note_failed_device (element, NULL);
+}
+
+void
+gst_gpu_post_error (GstElement *element, GpuDevice *device, const GError *error)
+{
+  if (error->code == GPU_ERROR_BAD_FRAME)
+    GST_ELEMENT_ERROR (element, STREAM, FORMAT, ("%s", error->message), (NULL));
+  else if (device && note_failed_device (element, device) == device)
+    gpu_log ("After the first error: %s", error->message);
+  else if (error->code == GPU_ERROR_NO_DEVICE)
+    GST_ELEMENT_ERROR (
+        element, RESOURCE, NOT_FOUND, ("%s", error->message), (NULL));
+  else if (error->code == GPU_ERROR_NO_MEMORY)
+    GST_ELEMENT_ERROR (
+        element, RESOURCE, NO_SPACE_LEFT, ("%s", error->message), (NULL));
+  else
+    GST_ELEMENT_ERROR (
+        element, RESOURCE, FAILED, ("%s", error->message), (NULL));
+}

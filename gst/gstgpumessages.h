@@ -1,0 +1,19 @@
+/* What the elements post on the bus.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include "compute/gpudevice.h"
+#include "compute/gpuframe.h"
+
+#include <gst/gst.h>
+
+/* The fields that every element's message about a frame has. */
+GstStructure *gst_gpu_frame_message_new (const gchar *name,
+    const GstSegment *segment, GstBuffer *buffer, const GpuFrame *frame);
+
+/* A failing device fails every element on it, so a pipeline gets only the first
+ * such error until an element starts again. device may be NULL. */
+void gst_gpu_post_error (
+    GstElement *element, GpuDevice *device, const GError *error);
+void gst_gpu_forget_errors (GstElement *element);
