@@ -1,1 +1,1 @@
-# The delivery folder's targets.
+# The plugin's interface is compared with docs/interface.ini here.

@@ -1,0 +1,89 @@
+/* Every kernel once, on frames small enough for a simulator and between guard
+ * pages. SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "picks.h"
+
+/* Each row runs on every variant. The sizes cross one tile boundary each way.
+ */
+static const struct {
+  const gchar *element, *format;
+  gint width, height;
+  const gchar *settings;
+} cases[] = {
+  { "gpusobel", "GRAY8", 131, 35, "" },
+  { "gpusobel", "GRAY8", 131, 11, "norm=l1 gain=4" },
+  { "gpusobel", "P010_10LE", 133, 35,
+      "mask-size=7 border=mirror normalize=true" },
+  { "gpusobel", "RGB", 35, 11,
+      "mask-size=5 border=zero output=direction post-messages=true" },
+  { "gpusobel", "GRAY8", 131, 35, "output=canny" },
+  { "gpusobel", "NV12,interlace-mode=interleaved", 35, 19,
+      "output=canny overlay=true overlay-color=0xc0ff2080" },
+  { "gpusobel", "YUY2", 35, 11, "overlay=true output=x" },
+  { "gpusobel", "ARGB", 35, 11, "threshold=20" },
+  { "gpuanisodiff", "GRAY8", 67, 67, "" },
+  { "gpuanisodiff", "GRAY16_BE", 19, 9,
+      "iterations=17 kappa=1e5 conduction=exponential border=mirror" },
+  { "gpuanisodiff", "NV12,interlace-mode=interleaved", 19, 11,
+      "iterations=2 conduction=tukey neighbors=4 border=zero" },
+  { "gpuanisodiff", "YUY2", 19, 5, "iterations=1 components=luma" },
+  { "gpuanisodiff", "RGBA", 19, 5, "iterations=1" },
+  { "gpuanisodiff", "I420", 35, 19,
+      "iterations=1 auto-kappa=true post-messages=true" },
+  { "gpuminpick", "GRAY8", 261, 19, "" },
+  { "gpuminpick", "P010_10LE", 261, 9,
+      "order=largest min-distance=6 count=20 draw=true" },
+  { "gpuminpick", "RGB", 37, 9,
+      "count=70 region-x=3 region-y=1 min-value=90 draw=true" },
+};
+
+static void
+run_frame (
+    Rig *rig, const gchar *format, gint width, gint height, Storage storage)
+{
+  gboolean measured = settings_is (rig->settings, "auto-kappa", "true");
+  /* With a measured kappa, a clean frame is the one whose result is known. */
+  g_autoptr (Picture) in = picture_new (
+      format, width, height, measured ? PATTERN_WHITE : PATTERN_SCENE);
+
+  check_picture (
+      rig, in, &(Layout){ .separate_planes = TRUE, .storage = storage });
+}
+
+GST_START_TEST (test_every_kernel)
+{
+  gint n_variants = g_str_equal (cases[__i__].element, "gpusobel")
+      ? N_SOBEL_VARIANTS
+      : N_VARIANTS;
+
+  for (gint variant = 0; variant < n_variants; variant++) {
+    g_autoptr (Rig) rig = rig_new (cases[__i__].element, "kernel-variant=%s %s",
+        variants[variant], cases[__i__].settings);
+
+    run_frame (rig, cases[__i__].format, cases[__i__].width,
+        cases[__i__].height, STORAGE_GUARD_AFTER);
+    run_frame (rig, cases[__i__].format, 17, 3, STORAGE_GUARD_BEFORE);
+    run_frame (rig, cases[__i__].format, 1, 1, STORAGE_GUARD_AFTER);
+  }
+}
+GST_END_TEST;
+
+GST_START_TEST (test_every_matrix_kernel)
+{
+  static const MatrixLayout layouts[] = { { "F32LE", 4, 0,
+                                              STORAGE_GUARD_BEFORE },
+    { "S32LE", 20, 8, STORAGE_GUARD_AFTER } };
+  g_autoptr (Rig) rig = rig_new_for_kernel (N_FILTER_KERNELS + __i__);
+
+  for (gint i = 0; i < COUNT (layouts); i++) {
+    check_random_matrix (rig, &layouts[i], 259, 5);
+    check_random_matrix (rig, &layouts[i], 1, 1);
+  }
+}
+GST_END_TEST;
+
+void
+add_tests (TCase *tests)
+{
+  tcase_add_loop_test (tests, test_every_kernel, 0, COUNT (cases));
+  tcase_add_loop_test (tests, test_every_matrix_kernel, 0, N_VARIANTS);
+}

@@ -1,0 +1,98 @@
+# gpuanisodiff beside MedPy and a convolution form, and auto-kappa beside the best fixed kappa.
+# SPDX-License-Identifier: LGPL-2.1-or-later
+import itertools
+import unittest
+
+import cv2
+import numpy as np
+from medpy.filter.smoothing import anisotropic_diffusion
+from scipy import ndimage
+
+from plugin import PHOTOGRAPHS, VARIANTS, Element, deepened, differences, photograph
+
+
+def convolved_diffusion(image, kappa, iterations):
+    """Eight directional differences by zero-padded convolution, as MATLAB's anisodiff2D does."""
+    state = image.astype(np.float64)
+    for _ in range(iterations):
+        flow = 0
+        for dy, dx in set(itertools.product((-1, 0, 1), repeat=2)) - {(0, 0)}:
+            mask = np.zeros((3, 3))
+            mask[1, 1], mask[1 + dy, 1 + dx] = -1, 1
+            nabla = ndimage.convolve(state, mask, mode="constant")
+            flow = flow + nabla / (1 + (nabla / kappa) ** 2) / (dx * dx + dy * dy)
+        state += flow / 7
+    return state
+
+
+def with_noise(image, sigma, random):
+    noisy = np.rint(image + random.normal(0, sigma, image.shape))
+    return np.clip(noisy, 0, np.iinfo(image.dtype).max).astype(image.dtype)
+
+
+def psnr(image, clean):
+    return cv2.PSNR(image, clean, np.iinfo(clean.dtype).max)
+
+
+def in_both_depths(name):
+    """Pairs of a photograph and the size of one 8-bit level in it."""
+    image = photograph(name)
+    return (image, 1), (deepened(image), 257)
+
+
+class DiffusionTest(unittest.TestCase):
+    def assert_accurate(self, output, expected):
+        share = np.mean(differences(output, expected) <= 1)
+        self.assertGreaterEqual(share, 1 if output.dtype == np.uint8 else 0.999)
+
+    def test_four_neighbours_are_medpys_diffusion(self):
+        for option, conduction in enumerate(("exponential", "quadratic", "tukey"), 1):
+            for image, level in in_both_depths(PHOTOGRAPHS[option]):
+                expected = anisotropic_diffusion(image, 15, 20 * level, 0.25, option=option)
+                for variant in VARIANTS:
+                    settings = (f"kernel-variant={variant} neighbors=4 conduction={option} "
+                                f"kappa={20 * level} delta-t=0.25 iterations=15")
+                    with self.subTest(conduction, settings=settings), \
+                            Element(f"gpuanisodiff {settings}") as diffusion:
+                        self.assert_accurate(diffusion.filter(image), expected)
+
+    def test_eight_neighbours_at_the_settings_of_matlabs_example(self):
+        image = photograph("messi5.jpg", cv2.IMREAD_COLOR)
+        expected = np.dstack([convolved_diffusion(plane, 30, 15) for plane in cv2.split(image)])
+        for variant in VARIANTS:
+            with self.subTest(variant), Element(
+                    f"gpuanisodiff kernel-variant={variant} kappa=30 iterations=15 border=zero"
+            ) as diffusion:
+                self.assert_accurate(diffusion.filter(image), expected)
+
+
+class AutoKappaTest(unittest.TestCase):
+    def test_within_1_db_of_the_best_fixed_kappa(self):
+        random = np.random.default_rng(1)
+        with Element("gpuanisodiff auto-kappa=true") as auto, Element("gpuanisodiff") as fixed:
+            for name, sigma in itertools.product(PHOTOGRAPHS, (5, 10, 20, 30)):
+                for clean, level in in_both_depths(name):
+                    noisy = with_noise(clean, sigma * level, random)
+                    scores = []
+                    for kappa in sigma * level * np.geomspace(0.25, 4, 17):
+                        fixed.set("kappa", kappa)
+                        scores.append(psnr(fixed.filter(noisy), clean))
+                    with self.subTest(name, sigma=sigma, dtype=clean.dtype.name):
+                        self.assertNotIn(np.argmax(scores), (0, len(scores) - 1))
+                        self.assertLessEqual(max(scores) - psnr(auto.filter(noisy), clean), 1)
+
+    def test_no_flicker_on_a_steady_scene(self):
+        random = np.random.default_rng(2)
+        with Element("gpuanisodiff auto-kappa=true post-messages=true") as auto:
+            for (clean, level), sigma in itertools.product(in_both_depths("home.jpg"), (2, 5, 30)):
+                kappas = []
+                for _ in range(20):
+                    auto.filter(with_noise(clean, sigma * level, random))
+                    kappas.append(auto.message()["kappa"])
+                with self.subTest(sigma=sigma, dtype=clean.dtype.name):
+                    self.assertLess(max(kappas) / min(kappas), 1.04)
+
+    def test_a_clean_photograph_stays_clean(self):
+        with Element("gpuanisodiff auto-kappa=true") as auto:
+            for clean, _ in in_both_depths("fruits.jpg") + in_both_depths("building.jpg"):
+                self.assertGreater(psnr(auto.filter(clean), clean), 40)

@@ -1,0 +1,72 @@
+/* Tests that run with the OpenCL layer in place.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "probed.h"
+
+const gchar *const element_names[N_ELEMENTS] = { "gpuanisodiff", "gpusobel",
+  "gpuminpick" };
+
+void
+use_memory_model (gint model)
+{
+  cl_probe_disguise (model == DISCRETE ? CL_PROBE_DISCRETE : CL_PROBE_SHARED);
+}
+
+void
+assert_no_live_objects (const gchar *situation)
+{
+  g_autofree gchar *objects = cl_probe_list_live_objects ();
+
+  fail_if (
+      *objects, "%s: leaked OpenCL objects from:%.500s", situation, objects);
+}
+
+static void
+tear_down (void)
+{
+  assert_no_live_objects ("after the test");
+}
+
+TCase *
+probed_case_new (Suite *suite)
+{
+  TCase *tests = tcase_create ("general");
+
+  if (!g_getenv ("OPENCL_LAYERS"))
+    g_error (
+        "OPENCL_LAYERS must name libclprobe.so, as it does under meson test");
+  tcase_add_checked_fixture (tests, NULL, tear_down);
+  suite_add_tcase (suite, tests);
+  return tests;
+}
+
+Picture *
+filter_stepwise (const gchar *chain, const Picture *picture)
+{
+  g_auto (GStrv) elements = g_strsplit (chain, "!", 2);
+  g_autoptr (Rig) rig = rig_new (elements[0], NULL);
+  g_autoptr (Picture) output = rig_filter (rig, picture);
+
+  return elements[1] ? filter_stepwise (elements[1], output)
+                     : g_steal_pointer (&output);
+}
+
+void
+push_segment (
+    Rig *rig, GstClockTime start, GstClockTime stream, GstClockTime running)
+{
+  GstSegment segment;
+
+  gst_segment_init (&segment, GST_FORMAT_TIME);
+  segment.start = segment.position = start;
+  segment.time = stream;
+  segment.base = running;
+  fail_unless (
+      gst_harness_push_event (rig->harness, gst_event_new_segment (&segment)));
+}
+
+void
+wait_for_a_launch (void)
+{
+  while (cl_probe_take_counts ().launches == 0)
+    g_usleep (1000);
+}

@@ -1,0 +1,44 @@
+/* Tests that run with the OpenCL layer in place.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+#pragma once
+
+#include "layer/clprobe.h"
+#include "support/rig.h"
+
+#define CHAIN "gpuanisodiff ! gpusobel ! gpuminpick"
+#define N_ELEMENTS 3
+extern const gchar *const element_names[N_ELEMENTS];
+
+/* Loop tests pass their index to use_memory_model(), so that they run on both
+ * kinds of device. */
+enum {
+  SHARED,
+  DISCRETE,
+  N_MEMORY_MODELS
+};
+
+void use_memory_model (gint model);
+
+/* Each test of the case fails if it leaves an OpenCL object alive. */
+TCase *probed_case_new (Suite *suite);
+void assert_no_live_objects (const gchar *situation);
+
+/* What the @chain "a ! b" should make of @picture: each element runs alone,
+ * from host memory to host memory, which is how the accuracy tests hold them to
+ * the references. */
+Picture *filter_stepwise (const gchar *chain, const Picture *picture);
+
+/* Returns once a kernel has been launched since the counts were last taken. */
+void wait_for_a_launch (void);
+
+/* A segment whose @start has the given stream time and running time. */
+void push_segment (
+    Rig *rig, GstClockTime start, GstClockTime stream, GstClockTime running);
+
+#define assert_same_picture(actual, expected) \
+  fail_unless ( \
+      picture_equal (actual, expected), "%s is not %s", #actual, #expected)
+#define assert_mentions(error, words) \
+  fail_unless ((error) && strstr (error, words), \
+      "no \"%s\" in the error: %.2000s", words, \
+      (error) ? (error) : "there is none")

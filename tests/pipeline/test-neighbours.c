@@ -1,0 +1,114 @@
+/* The elements among real decoders, encoders, a compositor, OpenGL and playbin.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "player.h"
+
+#include <glib/gstdio.h>
+#include <gst/app/app.h>
+
+/* Decoders pad a picture of this size. */
+#define SHAPE "width=202,height=118"
+#define SCENE "videotestsrc num-buffers=8 horizontal-speed=3"
+#define SOURCE SCENE " ! video/x-raw,format=I420," SHAPE
+#define H264 SOURCE " ! x264enc speed-preset=veryfast"
+#define FILTERS CHAIN " draw=true"
+
+static const struct {
+  const gchar *before, *after;
+} placements[] = {
+  { SOURCE " ! jpegenc ! jpegdec", "identity" },
+  { H264 " ! avdec_h264", "identity" },
+  { SCENE " is-live=true ! video/x-raw,format=YUY2," SHAPE, "identity" },
+  { SOURCE, "jpegenc ! jpegdec" },
+  { SOURCE, "x264enc speed-preset=veryfast threads=1 ! avdec_h264" },
+  { SOURCE, "compositor sink_0::xpos=8 ! video/x-raw,format=I420" },
+  { SOURCE,
+      "glupload ! glcolorconvert ! video/x-raw(memory:GLMemory),format=RGBA ! gldownload "
+      "! video/x-raw" },
+};
+
+/* Passes host copies of @pictures through @description. */
+static GPtrArray *
+replay (const GPtrArray *pictures, const gchar *description)
+{
+  const Picture *first = pictures->pdata[0];
+  g_autoptr (Player) player = player_new (
+      "appsrc name=source format=time ! %s ! " RECORDER " name=sink",
+      description);
+  GstAppSrc *source = GST_APP_SRC (player_get (player, "source"));
+
+  gst_app_src_set_caps (source, first->caps);
+  gst_element_set_state (player, GST_STATE_PAUSED);
+  for (guint i = 0; i < pictures->len; i++) {
+    GstBuffer *frame = picture_to_buffer (pictures->pdata[i], NULL);
+
+    GST_BUFFER_PTS (frame) = i * GST_SECOND / 30;
+    GST_BUFFER_DURATION (frame) =
+        (i + 1) * GST_SECOND / 30 - GST_BUFFER_PTS (frame);
+    gst_app_src_push_buffer (source, frame);
+  }
+  gst_app_src_end_of_stream (source);
+  player_run_to_end (player);
+  return player_take_pictures (player, "sink");
+}
+
+/* One pipeline gives what its three parts give one after the other, through
+ * host memory. */
+GST_START_TEST (test_placement)
+{
+  const gchar *before = placements[__i__ / N_MEMORY_MODELS].before;
+  const gchar *after = placements[__i__ / N_MEMORY_MODELS].after;
+
+  use_memory_model (__i__ % N_MEMORY_MODELS);
+  g_autoptr (Rig) keeper = rig_new ("gpusobel", NULL);
+  g_autoptr (GPtrArray) input = record ("%s", before);
+  g_autoptr (GPtrArray) filtered = filter_each (FILTERS, input);
+  g_autoptr (GPtrArray) expected = replay (filtered, after);
+  g_autoptr (GPtrArray) actual =
+      record ("%s ! " FILTERS " ! %s", before, after);
+
+  fail_unless_equals_int (actual->len, 8);
+  assert_same_pictures (actual, expected);
+}
+GST_END_TEST
+
+GST_START_TEST (test_playbin_video_filter)
+{
+  g_autofree gchar *path = NULL;
+
+  g_close (g_file_open_tmp ("gpufilters-XXXXXX.mkv", &path, NULL), NULL);
+  g_autoptr (Player) writer =
+      player_new (H264 " ! matroskamux ! filesink location=\"%s\"", path);
+  player_run_to_end (writer);
+  player_set_state (writer, GST_STATE_NULL);
+
+  g_autoptr (GPtrArray) input =
+      record ("filesrc location=\"%s\" ! decodebin", path);
+  g_autoptr (GPtrArray) expected = filter_each (FILTERS, input);
+  g_autoptr (Player) player = player_new (
+      "playbin uri=\"file://%s\" flags=video "
+      "video-filter=\"" FILTERS "\" video-sink=\"" RECORDER " name=sink\"",
+      path);
+
+  player_run_to_end (player);
+  g_unlink (path);
+  g_autoptr (GPtrArray) actual = player_take_pictures (player, "sink");
+  assert_same_pictures (actual, expected);
+}
+GST_END_TEST
+
+static Suite *
+neighbours_suite (void)
+{
+  Suite *suite = suite_create ("neighbours");
+  TCase *tests = probed_case_new (suite);
+
+  /* OpenGL with no display. */
+  g_setenv ("GST_GL_PLATFORM", "egl", TRUE);
+  g_setenv ("GST_GL_WINDOW", "egl-device", TRUE);
+  tcase_add_loop_test (
+      tests, test_placement, 0, G_N_ELEMENTS (placements) * N_MEMORY_MODELS);
+  tcase_add_test (tests, test_playbin_video_filter);
+  return suite;
+}
+
+GST_CHECK_MAIN (neighbours)

@@ -1,0 +1,138 @@
+/* Properties change while playing, by hand and under a controller.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "probed.h"
+
+#include <gst/controller/controller.h>
+
+GST_START_TEST (test_flags)
+{
+  g_autoptr (GstElement) element =
+      gst_element_factory_make (element_names[__i__], NULL);
+  g_autofree GParamSpec **specs = g_object_class_list_properties (
+      G_OBJECT_GET_CLASS (element), &(guint){ 0 });
+
+  for (GParamSpec **spec = specs; *spec; spec++) {
+    const gchar *name = (*spec)->name;
+    gboolean fixed = g_str_has_prefix (name, "device") ||
+        g_str_equal (name, "kernel-variant");
+
+    if (!g_str_has_prefix (g_type_name ((*spec)->owner_type), "GstGpu"))
+      continue;
+    fail_unless (
+        fixed == !((*spec)->flags & GST_PARAM_MUTABLE_PLAYING), "%s", name);
+    if (G_IS_PARAM_SPEC_DOUBLE (*spec) || G_IS_PARAM_SPEC_UINT (*spec))
+      fail_unless ((*spec)->flags & GST_PARAM_CONTROLLABLE, "%s", name);
+  }
+}
+GST_END_TEST
+
+#define RAMP_STEPS 4
+
+/* Each step of a ramp lands on a whole number, or on a fraction that a double
+ * holds exactly. */
+static const struct {
+  const gchar *element, *property;
+  gdouble from, to;
+} ramps[] = {
+  { "gpusobel", "gain", 1, 5 },
+  { "gpusobel", "threshold", 10, 90 },
+  { "gpusobel output=canny", "canny-high", 20, 100 },
+  { "gpuanisodiff", "kappa", 4, 60 },
+  { "gpuanisodiff", "delta-t", 0.03125, 0.15625 },
+  { "gpuanisodiff", "iterations", 1, 13 },
+  { "gpuminpick draw=true", "count", 1, 41 },
+  { "gpuminpick draw=true min-distance=1", "min-distance", 2, 26 },
+  { "gpuminpick draw=true", "min-value", 40, 160 },
+  { "gpuminpick draw=true", "region-x", 0, 80 },
+};
+
+GST_START_TEST (test_controller_follows_stream_time)
+{
+  const gchar *property = ramps[__i__].property;
+  gdouble from = ramps[__i__].from, to = ramps[__i__].to;
+  g_autoptr (Picture) picture = picture_new ("NV12", 96, 64, PATTERN_SCENE);
+  g_autoptr (Rig) controlled =
+      rig_new (ramps[__i__].element, "%s=%g", property, from);
+  g_autoptr (Rig) by_hand = rig_new (ramps[__i__].element, NULL);
+  g_autoptr (GstControlSource) source = gst_interpolation_control_source_new ();
+  g_autoptr (Picture) previous = rig_filter (controlled, picture);
+  GstObject *element = GST_OBJECT (controlled->harness->element);
+
+  g_object_set (source, "mode", GST_INTERPOLATION_MODE_LINEAR, NULL);
+  gst_timed_value_control_source_set (
+      GST_TIMED_VALUE_CONTROL_SOURCE (source), 0, from);
+  gst_timed_value_control_source_set (
+      GST_TIMED_VALUE_CONTROL_SOURCE (source), RAMP_STEPS << 20, to);
+  gst_object_add_control_binding (element,
+      gst_direct_control_binding_new_absolute (element, property, source));
+  push_segment (controlled, 100 * GST_SECOND, 0, 7 * GST_SECOND);
+  cl_probe_take_counts ();
+
+  for (guint step = 1; step <= RAMP_STEPS; step++) {
+    GstBuffer *input = picture_to_buffer (picture, NULL);
+
+    GST_BUFFER_PTS (input) = 100 * GST_SECOND + (step << 20);
+    g_autoptr (GstBuffer) output =
+        rig_process (controlled, picture->caps, input);
+    g_autoptr (Picture) actual = rig_read (controlled, output);
+    fail_unless_equals_int (cl_probe_take_counts ().builds, 0);
+
+    rig_set (
+        by_hand, "%s=%g", property, from + (to - from) * step / RAMP_STEPS);
+    g_autoptr (Picture) expected = rig_filter (by_hand, picture);
+    assert_same_picture (actual, expected);
+    fail_if (picture_equal (actual, previous), "%s has no effect", property);
+    picture_free (previous);
+    previous = g_steal_pointer (&actual);
+  }
+}
+GST_END_TEST
+
+/* Each step changes the picture, and some change how the element treats
+ * buffers. */
+static const gchar *const *const switches[] = {
+  (const gchar *const[]){ "gpusobel", "mask-size=5", "normalize=true",
+      "mask-size=3 output=canny", "output=magnitude normalize=false", NULL },
+  (const gchar *const[]){ "gpuanisodiff", "iterations=0", "iterations=2",
+      "components=luma", "auto-kappa=true", "neighbors=4", NULL },
+  (const gchar *const[]){ "gpuminpick", "draw=true", "order=largest",
+      "min-distance=9", "draw=false", NULL },
+};
+
+GST_START_TEST (test_switch_acts_on_the_next_frame)
+{
+  const gchar *const *step = switches[__i__];
+  g_autoptr (GString) description = g_string_new (*step);
+  g_autoptr (Picture) picture = picture_new ("NV12", 96, 64, PATTERN_SCENE);
+  g_autoptr (Rig) rig = rig_new (*step, NULL);
+  g_autoptr (Picture) previous = rig_filter (rig, picture);
+
+  while (*++step) {
+    rig_set (rig, "%s", *step);
+    g_string_append_printf (description, " %s", *step);
+    g_autoptr (Picture) actual = rig_filter (rig, picture);
+    g_autoptr (Picture) fresh = filter_stepwise (description->str, picture);
+
+    fail_unless (picture_equal (actual, fresh), "%s", description->str);
+    fail_if (picture_equal (actual, previous), "%s has no effect", *step);
+    picture_free (previous);
+    previous = g_steal_pointer (&actual);
+  }
+}
+GST_END_TEST
+
+static Suite *
+properties_suite (void)
+{
+  Suite *suite = suite_create ("properties");
+  TCase *tests = probed_case_new (suite);
+
+  tcase_add_loop_test (tests, test_flags, 0, N_ELEMENTS);
+  tcase_add_loop_test (
+      tests, test_controller_follows_stream_time, 0, G_N_ELEMENTS (ramps));
+  tcase_add_loop_test (
+      tests, test_switch_acts_on_the_next_frame, 0, G_N_ELEMENTS (switches));
+  return suite;
+}
+
+GST_CHECK_MAIN (properties)

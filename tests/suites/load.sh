@@ -1,0 +1,8 @@
+#!/usr/bin/env bash
+# Many threads, many starts and stops, and 100,000 frames.
+# SPDX-License-Identifier: LGPL-2.1-or-later
+# shellcheck source=../../scripts/common.sh
+source "$(dirname "$0")/../../scripts/common.sh"
+
+build
+meson test -C "$BUILD_DIR" --print-errorlogs --suite load

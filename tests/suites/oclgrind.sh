@@ -1,0 +1,10 @@
+#!/usr/bin/env bash
+# Runs every kernel under Oclgrind, with its own limits and with a small device's.
+# SPDX-License-Identifier: LGPL-2.1-or-later
+# shellcheck source=../../scripts/common.sh
+source "$(dirname "$0")/../../scripts/common.sh"
+
+need_packages oclgrind
+build
+meson test -C "$BUILD_DIR" --print-errorlogs --suite kernels \
+  --wrapper "$ROOT/tests/accuracy/under-oclgrind.sh"

@@ -1,0 +1,11 @@
+#!/usr/bin/env bash
+# Runs accuracy tests on Mesa's Rusticl, a second compiler and a device without doubles.
+# SPDX-License-Identifier: LGPL-2.1-or-later
+# shellcheck source=../../scripts/common.sh
+source "$(dirname "$0")/../../scripts/common.sh"
+
+need_packages mesa-opencl-icd
+build
+# Rusticl alone: the package also registers Clover.
+export OCL_ICD_VENDORS=/etc/OpenCL/vendors/rusticl.icd RUSTICL_ENABLE=llvmpipe
+meson test -C "$BUILD_DIR" --print-errorlogs --suite accuracy
