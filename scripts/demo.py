@@ -14,16 +14,20 @@ from gi.repository import Gst, GstVideo  # noqa: E402
 
 CAMERA = "/dev/video0"
 PANEL_WIDTH = 640
+PANEL_CAPS = (f"video/x-raw,format=I420,width={PANEL_WIDTH},pixel-aspect-ratio=1/1,"
+              "interlace-mode=progressive")
 RECORDED_FRAMES = 150
 
-# Two moving balls over coloured bars, under a veil of noise.
+# A ball over sliding colour bars and a pinwheel, under a veil of noise.
 SCENE = """
-    videotestsrc pattern=smpte100 horizontal-speed=2 ! video/x-raw,width=640,height=480 ! scene.
-    videotestsrc pattern=ball background-color=0 ! video/x-raw,format=AYUV,width=160,height=120
-        ! scene.
+    videotestsrc pattern=smpte75 horizontal-speed=2 ! video/x-raw,width=640,height=480 ! scene.
+    videotestsrc pattern=pinwheel foreground-color=0xffc08040 background-color=0xff203050
+        num-buffers=1 ! video/x-raw,width=640,height=360 ! imagefreeze ! scene.
+    videotestsrc pattern=ball background-color=0xffffff
+        ! video/x-raw,format=AYUV,width=320,height=240 ! scene.
     videotestsrc pattern=snow ! video/x-raw,width=640,height=480 ! scene.
-    compositor name=scene sink_1::width=640 sink_1::height=480 sink_2::alpha=0.2
-        ! video/x-raw,width=640,height=480"""
+    compositor name=scene sink_2::width=640 sink_2::height=480 sink_3::alpha=0.2
+        ! video/x-raw,format=AYUV"""
 
 
 def source(argument: str | None) -> str:
@@ -57,9 +61,8 @@ def make_pipeline(argument: str | None, video: Path | None) -> Gst.Pipeline:
         limit = ""
         sink = "videoconvert ! autovideosink"
     return Gst.parse_launch(f"""
-        {source(argument)} ! videoconvert ! videoscale
-            ! video/x-raw,format=I420,width={PANEL_WIDTH},pixel-aspect-ratio=1/1 {limit}
-            ! tee name=input
+        {source(argument)} ! videoconvert ! deinterlace fields=top ! videoscale
+            ! {PANEL_CAPS} {limit} ! tee name=input
         input. ! queue ! gpuanisodiff kappa=20 iterations=10 qos=false ! tee name=denoised
         input. ! {panel(0, "input")}
         denoised. ! {panel(1, "gpuanisodiff")}

@@ -15,8 +15,8 @@ check() {
 }
 
 tidy() {
-  printf '%s\0' "$@" | xargs -0 -n 1 -P "$(nproc)" clang-tidy --quiet -p "$BUILD_DIR" 2>&1 |
-    sed '/ warnings\? generated/d'
+  printf '%s\0' "$@" | xargs -0 -n 1 -P "$(nproc)" clang-tidy --quiet -p "$BUILD_DIR" \
+    --header-filter="^(\.\./|$ROOT/)" 2>&1 | sed '/ warnings\? generated/d'
 }
 
 check clang-format clang-format --dry-run --Werror {gst,kernels,tests,docs}/**/*.{c,h,cl}

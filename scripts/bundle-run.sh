@@ -1,0 +1,42 @@
+#!/usr/bin/env bash
+# The bundle's own ./run: starts its programs on its own copy of GStreamer.
+# SPDX-License-Identifier: LGPL-2.1-or-later
+set -euo pipefail
+cd "$(dirname "$0")"
+
+export LD_LIBRARY_PATH=$PWD/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
+export GST_PLUGIN_PATH_1_0=$PWD/gst GST_PLUGIN_SYSTEM_PATH_1_0=$PWD/plugins
+export GST_REGISTRY_1_0=$PWD/registry.bin GST_REGISTRY_FORK=no
+
+# Containers often get NVIDIA's library without the .icd file that names it.
+if [[ -z ${OCL_ICD_VENDORS:-} ]] && ! compgen -G '/etc/OpenCL/vendors/*.icd' >/dev/null; then
+  export OCL_ICD_VENDORS=libnvidia-opencl.so.1
+fi
+
+# run_tests [NAME...]: runs the named tests, or all of them.
+run_tests() {
+  local name command passed=0 failed=0
+  while read -r name command; do
+    (($# == 0)) || [[ " $* " == *" $name "* ]] || continue
+    echo "==> $name"
+    if bash -c "$command" </dev/null; then
+      passed=$((passed + 1))
+    else
+      echo "FAILED: $name"
+      failed=$((failed + 1))
+    fi
+  done <tests.txt
+  echo "$passed passed, $failed failed"
+  ((passed > 0 && failed == 0))
+}
+
+case ${1:-} in
+  devices) gst/tools/gst-gpufilters-devices ;;
+  test) run_tests "${@:2}" ;;
+  bench) tests/bench/gpufilters-bench "${@:2}" ;;
+  *)
+    echo "Usage: $0 devices | bench | test [NAME...]" >&2
+    echo "Tests: $(cut -d ' ' -f 1 tests.txt | xargs)" >&2
+    exit 2
+    ;;
+esac

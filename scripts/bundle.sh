@@ -1,0 +1,7 @@
+#!/usr/bin/env bash
+# Builds everything and packs it for a machine without GStreamer; prints the archive's path.
+# SPDX-License-Identifier: LGPL-2.1-or-later
+source "$(dirname "$0")/common.sh"
+
+build
+"$PYTHON" "$ROOT/scripts/bundle.py" "$BUILD_DIR"
