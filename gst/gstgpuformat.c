@@ -18,11 +18,15 @@ describe_video (const GstVideoInfo *info)
     .blue_weight = 0.114,
   };
 
+  /* GStreamer 1.22 gives the V of P010 an offset of 1 byte, in place of 2. */
+  guint sample_size = format.depth > 8 ? 2 : 1;
+
   for (int i = 0; i < format.n_components; i++)
     format.components[i] = (GpuComponent){
       .plane = (int) finfo->plane[i],
       .pitch = finfo->pixel_stride[i],
-      .shift = (int) (8 * finfo->poffset[i] + finfo->shift[i]),
+      .shift = (int) (8 * GST_ROUND_UP_N (finfo->poffset[i], sample_size) +
+          finfo->shift[i]),
       .x_subsampling = (int) finfo->w_sub[i],
       .y_subsampling = (int) finfo->h_sub[i],
     };

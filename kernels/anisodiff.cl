@@ -34,9 +34,8 @@ INLINE Job
 open_job (Job job, global const float *kappas)
 {
   int index = job.diffusion.kappa_index;
-  /* Beyond these the result is the same, and floats would overflow. */
-  float kappa =
-      clamp (index < 0 ? job.diffusion.kappa : kappas[index], 1e-6f, 1e9f);
+  float kappa = clamp (index < 0 ? job.diffusion.kappa : kappas[index],
+      GPU_MIN_KAPPA, GPU_MAX_KAPPA);
   float square = kappa * kappa;
 
   job.rate = job.diffusion.delta_t;

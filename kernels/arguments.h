@@ -91,6 +91,10 @@ typedef enum {
   GPU_CONDUCTION_TUKEY,
 } GpuConduction;
 
+/* Beyond these the result is the same, and floats would overflow. */
+#define GPU_MIN_KAPPA 1e-6f
+#define GPU_MAX_KAPPA 1e9f
+
 /* One launch of diffusion. */
 typedef struct {
   cl_float kappa;

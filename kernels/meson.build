@@ -6,11 +6,12 @@ kernel_includes = files(
   'anisodiff.cl', 'arguments.h', 'border.cl', 'lanes.cl', 'minpick.cl',
   'samples.cl', 'shade.cl', 'sobel.cl', 'sobel_columns.cl', 'strength.cl')
 
+embed_kernels = find_program('embed.py')
 embedded_kernels = custom_target('embedded-kernels',
   input: kernel_programs,
   output: ['gpusources.c', 'gpusources.h'],
   depend_files: kernel_includes,
-  command: [find_program('embed.py'), '@OUTPUT@', '@INPUT@'])
+  command: [embed_kernels, '@OUTPUT@', '@INPUT@'])
 kernels_dep = declare_dependency(
   sources: embedded_kernels[1],
   include_directories: '.')

@@ -72,6 +72,6 @@ GROUP_OF (GROUP, 1) void measure_kappa (global const uchar *source,
   barrier (CLK_LOCAL_MEM_FENCE);
 
   if (item == 0)
-    kappas[index] =
-        median (histogram, columns * rows) * kappa_per_sigma / (6 * 0.6745f);
+    kappas[index] = fmax (GPU_MIN_KAPPA,
+        median (histogram, columns * rows) * kappa_per_sigma / (6 * 0.6745f));
 }

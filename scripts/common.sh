@@ -65,7 +65,7 @@ configure() {
     say "Configuring $BUILD_DIR"
     quietly meson setup "$@" "$BUILD_DIR" "$ROOT"
   elif (($#)); then
-    quietly meson configure "$@" "$BUILD_DIR"
+    quietly meson setup --reconfigure "$@" "$BUILD_DIR" "$ROOT"
   fi
 }
 
@@ -86,6 +86,16 @@ build_plugin() {
 # Makes GStreamer load the plugin from $BUILD_DIR, and leaves the user's registry alone.
 use_built_plugin() {
   export GST_PLUGIN_PATH=$BUILD_DIR/gst GST_REGISTRY=$BUILD_DIR/registry.bin
+}
+
+# use_peers [PIP_PACKAGE...]: points $PYTHON at the system's packages plus the peers from PyPI.
+# shellcheck disable=SC2120 # The packages are optional.
+use_peers() {
+  local venv=$BUILD_DIR/peers-venv
+  need_packages opencv-doc python3-venv
+  [[ -x $venv/bin/pip ]] || "$PYTHON" -m venv --system-site-packages "$venv"
+  quietly "$venv/bin/pip" install --no-compile --requirement "$ROOT/tests/peers/requirements.txt" "$@"
+  PYTHON=$venv/bin/python
 }
 
 # quietly COMMAND...: shows the command's output only if it fails.

@@ -27,6 +27,8 @@ if build_tests
   subdir('delivery')
 endif
 
-if dependency('gstreamer-app-1.0', version: gst_required, required: get_option('benchmark')).found()
+bench_app_dep = dependency('gstreamer-app-1.0', version: gst_required,
+  required: get_option('benchmark'))
+if bench_app_dep.found()
   subdir('bench')
 endif

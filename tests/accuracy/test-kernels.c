@@ -51,7 +51,9 @@ run_frame (
 
 GST_START_TEST (test_every_kernel)
 {
-  gint n_variants = g_str_equal (cases[__i__].element, "gpusobel")
+  /* The small device has no images. */
+  gint n_variants = g_str_equal (cases[__i__].element, "gpusobel") &&
+          !g_getenv ("CL_PROBE_DEVICE")
       ? N_SOBEL_VARIANTS
       : N_VARIANTS;
 

@@ -1,1 +1,10 @@
-# The bench folder's targets.
+yardstick_sources = custom_target('yardstick-sources',
+  input: 'yardsticks.cl',
+  output: ['yardstick-sources.c', 'yardstick-sources.h'],
+  command: [embed_kernels, '@OUTPUT@', '@INPUT@'])
+bench_deps = [gst_dep, bench_app_dep, opencl_dep, math_dep]
+timers = files('trial.c', 'yardsticks.c') + [yardstick_sources]
+
+executable('gpufilters-bench', 'live.c', 'main.c', timers, dependencies: bench_deps)
+# For compare.py.
+shared_module('timers', timers, dependencies: bench_deps)

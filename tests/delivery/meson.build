@@ -1,1 +1,2 @@
-# The plugin's interface is compared with docs/interface.ini here.
+test('interface', executable('describe-interface', 'describe-interface.c', dependencies: gst_dep),
+  args: files('../../docs/interface.ini'), suite: 'delivery', env: test_env)

@@ -4,8 +4,10 @@
 
 #include <glib/gstdio.h>
 
+#define CAPS "video/x-raw,format=GRAY8,width=320,height=240"
+/* A pattern that is the same after a restart, as snow is not. */
 #define SOURCE \
-  "videotestsrc num-buffers=2 ! capsfilter name=size caps=video/x-raw,format=GRAY8"
+  "videotestsrc num-buffers=2 pattern=smpte75 ! capsfilter name=size caps=" CAPS
 
 static Player *
 element_player_new (gint element)
@@ -91,7 +93,7 @@ GST_START_TEST (test_frame_too_large_for_the_device)
   assert_mentions (error, "too large");
 
   cl_probe_disguise (0);
-  gst_util_set_object_arg (size, "caps", "video/x-raw,format=GRAY8");
+  gst_util_set_object_arg (size, "caps", CAPS);
   assert_recovers (player, element);
 }
 GST_END_TEST

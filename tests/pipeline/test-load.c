@@ -292,8 +292,10 @@ static GstBusSyncReply
 drop_picks (
     G_GNUC_UNUSED GstBus *bus, GstMessage *message, G_GNUC_UNUSED gpointer data)
 {
-  return GST_MESSAGE_TYPE (message) == GST_MESSAGE_ELEMENT ? GST_BUS_DROP
-                                                           : GST_BUS_PASS;
+  if (GST_MESSAGE_TYPE (message) != GST_MESSAGE_ELEMENT)
+    return GST_BUS_PASS;
+  gst_message_unref (message);
+  return GST_BUS_DROP;
 }
 
 GST_START_TEST (test_long_run)

@@ -18,7 +18,9 @@ static const struct {
   { SOURCE " ! jpegenc ! jpegdec", "identity" },
   { H264 " ! avdec_h264", "identity" },
   { SCENE " is-live=true ! video/x-raw,format=YUY2," SHAPE, "identity" },
-  { SOURCE, "jpegenc ! jpegdec" },
+  /* Whole blocks, or jpegenc would encode the rows' padding too. */
+  { SCENE " ! video/x-raw,format=I420,width=208,height=112",
+      "jpegenc ! jpegdec" },
   { SOURCE, "x264enc speed-preset=veryfast threads=1 ! avdec_h264" },
   { SOURCE, "compositor sink_0::xpos=8 ! video/x-raw,format=I420" },
   { SOURCE,

@@ -36,14 +36,14 @@ static const struct {
 } ramps[] = {
   { "gpusobel", "gain", 1, 5 },
   { "gpusobel", "threshold", 10, 90 },
-  { "gpusobel output=canny", "canny-high", 20, 100 },
+  { "gpusobel output=canny canny-low=0", "canny-high", 0, 80 },
   { "gpuanisodiff", "kappa", 4, 60 },
   { "gpuanisodiff", "delta-t", 0.03125, 0.15625 },
   { "gpuanisodiff", "iterations", 1, 13 },
   { "gpuminpick draw=true", "count", 1, 41 },
   { "gpuminpick draw=true min-distance=1", "min-distance", 2, 26 },
   { "gpuminpick draw=true", "min-value", 40, 160 },
-  { "gpuminpick draw=true", "region-x", 0, 80 },
+  { "gpuminpick draw=true region-width=16", "region-x", 0, 80 },
 };
 
 GST_START_TEST (test_controller_follows_stream_time)
@@ -102,18 +102,20 @@ static const gchar *const *const switches[] = {
 GST_START_TEST (test_switch_acts_on_the_next_frame)
 {
   const gchar *const *step = switches[__i__];
-  g_autoptr (GString) description = g_string_new (*step);
+  const gchar *element = *step;
+  g_autoptr (GString) settings = g_string_new (NULL);
   g_autoptr (Picture) picture = picture_new ("NV12", 96, 64, PATTERN_SCENE);
   g_autoptr (Rig) rig = rig_new (*step, NULL);
   g_autoptr (Picture) previous = rig_filter (rig, picture);
 
   while (*++step) {
     rig_set (rig, "%s", *step);
-    g_string_append_printf (description, " %s", *step);
+    g_string_append_printf (settings, " %s", *step);
+    g_autoptr (Rig) fresh_rig = rig_new (element, "%s", settings->str);
     g_autoptr (Picture) actual = rig_filter (rig, picture);
-    g_autoptr (Picture) fresh = filter_stepwise (description->str, picture);
+    g_autoptr (Picture) fresh = rig_filter (fresh_rig, picture);
 
-    fail_unless (picture_equal (actual, fresh), "%s", description->str);
+    fail_unless (picture_equal (actual, fresh), "%s", settings->str);
     fail_if (picture_equal (actual, previous), "%s has no effect", *step);
     picture_free (previous);
     previous = g_steal_pointer (&actual);

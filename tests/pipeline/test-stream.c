@@ -295,8 +295,8 @@ GST_END_TEST
 
 GST_START_TEST (test_state_changes)
 {
-  static const GstState states[] = { GST_STATE_PAUSED, GST_STATE_NULL,
-    GST_STATE_PLAYING, GST_STATE_PAUSED, GST_STATE_PLAYING, GST_STATE_READY };
+  static const GstState states[] = { GST_STATE_PAUSED, GST_STATE_READY,
+    GST_STATE_PLAYING, GST_STATE_PAUSED, GST_STATE_PLAYING, GST_STATE_NULL };
   g_autoptr (GPtrArray) input = record (SOURCE, 5);
   g_autoptr (GPtrArray) expected = filter_each (CHAIN, input);
   g_autoptr (Player) player =
@@ -304,9 +304,6 @@ GST_START_TEST (test_state_changes)
 
   for (gsize i = 0; i < G_N_ELEMENTS (states); i++)
     player_set_state (player, states[i]);
-  /* Drops the end of the earlier run. */
-  gst_bus_set_flushing (GST_ELEMENT_BUS (player), TRUE);
-  gst_bus_set_flushing (GST_ELEMENT_BUS (player), FALSE);
 
   player_run_to_end (player);
   g_autoptr (GPtrArray) actual = player_take_pictures (player, "sink");

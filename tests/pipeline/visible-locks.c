@@ -1,4 +1,5 @@
-/* Shows GLib's locks to ThreadSanitizer, which cannot see the futexes they are made of.
+/* Shows GLib's locks to ThreadSanitizer, which cannot see the futexes they are
+ * made of.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 #define _GNU_SOURCE
 #include <dlfcn.h>
@@ -7,11 +8,12 @@
 
 /* The function that the enclosing one stands in front of. */
 #define REAL(function) \
-  __extension__ ({ \
+  __extension__({ \
     static gpointer real; \
     gpointer found = __atomic_load_n (&real, __ATOMIC_RELAXED); \
     if (!found) \
-      __atomic_store_n (&real, found = dlsym (RTLD_NEXT, #function), __ATOMIC_RELAXED); \
+      __atomic_store_n ( \
+          &real, found = dlsym (RTLD_NEXT, #function), __ATOMIC_RELAXED); \
     (__typeof__ (function) *) found; \
   })
 

@@ -88,6 +88,9 @@ sample_address (const GstVideoFrame *frame, gint c, gint x, gint y)
   guint offset = c == 3 ? 6 - offsets[0] - offsets[1] - offsets[2] : offsets[c];
   guint plane = format->plane[c];
 
+  /* GStreamer 1.22's table is wrong here. */
+  if (format->format == GST_VIDEO_FORMAT_P010_10LE && c == 2)
+    offset = 2;
   return (guint8 *) frame->data[plane] +
       (gssize) y * frame->info.stride[plane] +
       (gssize) x * format->pixel_stride[c == 3 ? 0 : c] + offset;

@@ -1,0 +1,87 @@
+"""Things to time. Each is a context manager that gives a function: one round's seconds a frame."""
+# SPDX-License-Identifier: LGPL-2.1-or-later
+import ctypes
+import os
+import re
+import statistics
+import subprocess
+import time
+from contextlib import contextmanager
+from ctypes import c_char_p, c_double, c_int, c_size_t, c_uint, c_void_p
+
+import cv2
+
+ROUND_SECONDS = 0.1
+PHOTOGRAPH = "/usr/share/doc/opencv-doc/examples/data/building.jpg"
+
+timers = ctypes.CDLL(os.path.join(os.environ["BUILD_DIR"], "tests/bench/libtimers.so"))
+for name, result, *arguments in (
+        ("trial_new", c_void_p, c_char_p, c_char_p, c_void_p, c_size_t, c_int),
+        ("trial_time", c_double, c_void_p, c_uint),
+        ("trial_free", None, c_void_p),
+        ("yardsticks_new", c_void_p),
+        ("yardsticks_time_plain_diffusion", c_double, c_void_p, c_void_p, c_int, c_int, c_int),
+        ("yardsticks_free", None, c_void_p)):
+    getattr(timers, name).restype, getattr(timers, name).argtypes = result, arguments
+
+
+def photograph(width, height):
+    """Extended by mirroring: scaling it up would leave too few edges."""
+    image = cv2.imread(PHOTOGRAPH)
+    return cv2.copyMakeBorder(image, 0, height - image.shape[0], 0, width - image.shape[1],
+                              cv2.BORDER_REFLECT)
+
+
+def in_rounds(time_frames):
+    return lambda: time_frames(1 + int(ROUND_SECONDS / time_frames(1)))
+
+
+@contextmanager
+def pipeline(elements, caps, frame):
+    trial = timers.trial_new(elements.encode(), caps.encode(), frame.ctypes.data, frame.nbytes, 0)
+    yield in_rounds(lambda frames: timers.trial_time(trial, frames))
+    timers.trial_free(trial)
+
+
+def video(elements, name, frame, height=None):
+    return pipeline(elements, f"video/x-raw,format={name},width={frame.shape[1]},"
+                    f"height={height or frame.shape[0]},framerate=30/1", frame)
+
+
+def matrix(elements, values):
+    height, width = values.shape
+    return pipeline(elements, f"application/x-gpu-matrix,format=F32LE,width={width},height={height}",
+                    values)
+
+
+@contextmanager
+def function(run):
+    def time_once():
+        start = time.perf_counter()
+        run()
+        return time.perf_counter() - start
+
+    yield in_rounds(lambda frames: statistics.median(time_once() for _ in range(frames)))
+
+
+@contextmanager
+def plain_diffusion(gray, iterations):
+    yardsticks = timers.yardsticks_new()
+    height, width = gray.shape
+    yield lambda: timers.yardsticks_time_plain_diffusion(
+        yardsticks, gray.ctypes.data, width, height, iterations)
+    timers.yardsticks_free(yardsticks)
+
+
+@contextmanager
+def ffmpeg(graph, gray):
+    """FFmpeg's bench filter times the graph alone, frame by frame."""
+    height, width = gray.shape
+    device = "-init_hw_device opencl=cl:,device_name=pthread" if "opencl" in graph else ""
+    command = (f"ffmpeg -nostats {device} -f rawvideo -pixel_format gray -video_size {width}x{height}"
+               f" -i - -vf loop=10:1,bench=start,{graph},bench=stop -f null -").split()
+
+    def time_round():
+        log = subprocess.run(command, input=gray.tobytes(), capture_output=True, check=True).stderr
+        return statistics.median(map(float, re.findall(rb"\] t:([\d.]+)", log)))
+    yield time_round

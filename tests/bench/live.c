@@ -1,0 +1,93 @@
+/* The default chain on live 1080p60 NV12.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "live.h"
+
+typedef struct {
+  GstElement *pipeline;
+  guint count;
+  gdouble first_arrival;
+  gdouble latencies[LIVE_FRAMES];
+} Watch;
+
+static void
+note_latency (
+    G_GNUC_UNUSED GstElement *identity, GstBuffer *buffer, Watch *watch)
+{
+  map_and_unmap (buffer);
+  if (watch->count == 0)
+    watch->first_arrival = now ();
+  watch->latencies[watch->count++] =
+      (gdouble) GST_CLOCK_DIFF (GST_BUFFER_PTS (buffer),
+          gst_element_get_current_running_time (watch->pipeline)) /
+      GST_SECOND;
+}
+
+/* The sink drops late frames and has the filters drop them, as a video sink
+ * does. */
+static void
+start (Watch *watch, guint frames)
+{
+  watch->pipeline = launch (
+      "videotestsrc is-live=true num-buffers=%u ! "
+      "video/x-raw,format=NV12,width=1920,height=1080,framerate=60/1 ! " CHAIN
+      " ! identity name=output ! queue ! fakesink name=sink sync=true qos=true max-lateness=5000000",
+      frames);
+
+  g_autoptr (GstElement) output =
+      gst_bin_get_by_name (GST_BIN (watch->pipeline), "output");
+  g_signal_connect (output, "handoff", G_CALLBACK (note_latency), watch);
+  gst_element_set_state (watch->pipeline, GST_STATE_PLAYING);
+}
+
+/* Returns how many frames the sink showed. */
+static guint
+finish (Watch *watch)
+{
+  g_autoptr (GstElement) sink =
+      gst_bin_get_by_name (GST_BIN (watch->pipeline), "sink");
+  g_autoptr (GstStructure) stats = NULL;
+  guint64 rendered = 0;
+
+  gst_message_unref (gst_bus_timed_pop (
+      GST_ELEMENT_BUS (watch->pipeline), GST_CLOCK_TIME_NONE));
+  g_object_get (sink, "stats", &stats, NULL);
+  gst_structure_get_uint64 (stats, "rendered", &rendered);
+  return (guint) rendered;
+}
+
+static void
+watch_clear (Watch *watch)
+{
+  gst_element_set_state (watch->pipeline, GST_STATE_NULL);
+  gst_object_unref (watch->pipeline);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Watch, watch_clear)
+
+LiveResult
+live_run (void)
+{
+  /* While it is open its device keeps the built kernels. */
+  g_auto (Watch) warm_up = { 0 };
+  g_auto (Watch) watch = { 0 };
+
+  start (&warm_up, 1);
+  finish (&warm_up);
+  start (&watch, LIVE_FRAMES);
+
+  guint rendered = finish (&watch);
+  return (LiveResult){ LIVE_FRAMES - rendered,
+    quantile (watch.latencies, watch.count, 0.5),
+    quantile (watch.latencies, watch.count, 0.99) };
+}
+
+gdouble
+live_time_first_frame (void)
+{
+  g_auto (Watch) watch = { 0 };
+  gdouble begin = now ();
+
+  start (&watch, 1);
+  finish (&watch);
+  return watch.first_arrival - begin;
+}

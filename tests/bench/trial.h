@@ -1,0 +1,34 @@
+/* Times elements inside a pipeline. compare.py calls this too, through ctypes.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+#pragma once
+
+#include <gst/gst.h>
+
+typedef enum {
+  /* From ordinary system memory to a mapped output. */
+  TRIAL_END_TO_END,
+  /* The input is on the device and the output stays there: kernels alone. */
+  TRIAL_RESIDENT,
+} TrialRoute;
+
+typedef struct Trial Trial;
+
+/* Starts "appsrc ! @elements ! fakesink" and warms it up on a copy of the
+ * frame. Any failure ends the program with its message. */
+Trial *trial_new (const gchar *elements, const gchar *caps, gconstpointer frame,
+    gsize size, TrialRoute route);
+void trial_free (Trial *trial);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Trial, trial_free)
+
+/* The median of the seconds from one output to the next. */
+gdouble trial_time (Trial *trial, guint frames);
+
+/* The "context" and "device" of the elements' GstContext. */
+gpointer trial_get_opencl (Trial *trial, const gchar *field);
+
+/* Parses a pipeline, with the same end on failure. */
+GstElement *launch (const gchar *description, ...) G_GNUC_PRINTF (1, 2);
+void map_and_unmap (GstBuffer *buffer);
+/* Sorts the values. */
+gdouble quantile (gdouble *values, guint count, gdouble part);
+gdouble now (void);

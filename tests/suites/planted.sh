@@ -1,0 +1,35 @@
+#!/usr/bin/env bash
+# Checks the checks: plants faults in a copy of the source, and requires a test to catch each.
+# SPDX-License-Identifier: LGPL-2.1-or-later
+# shellcheck source=../../scripts/common.sh
+source "$(dirname "$0")/../../scripts/common.sh"
+
+need_packages oclgrind gstreamer1.0-plugins-good
+original=$ROOT
+ROOT=$BUILD_DIR/planted/source
+BUILD_DIR=$BUILD_DIR/planted/build
+mkdir -p "$ROOT"
+cp -ru "$original"/{meson.build,meson_options.txt,docs,gst,kernels,tests} "$ROOT"
+configure -Ddebug=false
+
+# plant FAULT FILE SED_SCRIPT COMPLAINT MESON_TEST_ARGUMENT...
+plant() {
+  local fault=$1 file=$2 script=$3 complaint=$4 output
+  sed "$script" "$original/$file" >"$ROOT/$file"
+  ! cmp -s "$original/$file" "$ROOT/$file" || die "$file has changed; plant $fault anew"
+  ninja -C "$BUILD_DIR" --quiet gst/libgstgpufilters.so
+  output=$(meson test -C "$BUILD_DIR" --print-errorlogs "${@:5}" 2>&1) && output=
+  cp "$original/$file" "$ROOT/$file"
+  grep -m 1 -- "$complaint" <<<"$output" || die "nothing caught $fault. $output"
+  say "Caught $fault"
+}
+
+export GST_CHECKS=test_every_kernel
+plant "a short halo" gst/compute/gpuanisodiff.c \
+  's/? GPU_DIFFUSION_TILE_HALO :/? GPU_DIFFUSION_TILE_HALO + 1 :/' 'expected' kernels
+plant "a missing barrier" kernels/sobel_tiled.cl '/barrier (/d' 'data race' \
+  kernels --wrapper "$ROOT/tests/accuracy/under-oclgrind.sh"
+
+export GST_CHECKS=test_state_changes
+plant "a leaked cl_mem" gst/compute/gpuqueue.c '/clReleaseMemObject (scratch->mem)/d' \
+  'leaked OpenCL objects' stream
