@@ -80,9 +80,8 @@ limit_step (GstGpuAnisodiff *self, GpuAnisodiffParams *params)
   params->delta_t = LARGEST_STABLE_STEP;
 }
 
-static gboolean
-gst_gpu_anisodiff_process (
-    GstGpuFilter *filter, const GstGpuJob *job, GError **error)
+static void
+gst_gpu_anisodiff_process (GstGpuFilter *filter, const GstGpuJob *job)
 {
   GstGpuAnisodiff *self = GST_GPU_ANISODIFF (filter);
   GpuAnisodiffParams params = ((const Settings *) job->settings)->params;
@@ -91,20 +90,15 @@ gst_gpu_anisodiff_process (
   limit_step (self, &params);
 
   /* So that a stream that fades in from no iterations does not stall then. */
-  if (params.iterations == 0 && !self->kernels_ready &&
-      !gpu_anisodiff_prepare (
-          job->queue, &params, &job->format->samples, error))
-    return FALSE;
+  if (params.iterations == 0 && !self->kernels_ready)
+    gpu_anisodiff_prepare (job->queue, &params, &job->format->samples);
   self->kernels_ready = TRUE;
 
-  if (job->out &&
-      !gpu_anisodiff (job->queue, &params, job->in, job->out,
-          job->message ? &kappa : NULL, error))
-    return FALSE;
-
+  if (job->out)
+    gpu_anisodiff (
+        job->queue, &params, job->in, job->out, job->message ? &kappa : NULL);
   if (job->message)
     gst_structure_set (job->message, "kappa", G_TYPE_DOUBLE, kappa, NULL);
-  return TRUE;
 }
 
 static void
@@ -168,7 +162,6 @@ install_properties (GObjectClass *klass)
 static void
 gst_gpu_anisodiff_class_init (GstGpuAnisodiffClass *klass)
 {
-
   gst_gpu_filter_class_setup (
       GST_GPU_FILTER_CLASS (klass), "gpuanisodiff", GST_GPU_VIDEO_CAPS);
   gst_element_class_set_static_metadata (GST_ELEMENT_CLASS (klass),

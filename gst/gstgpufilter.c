@@ -295,8 +295,7 @@ open_output (GstGpuFilterPrivate *priv, GstGpuFrame *frame, GstBuffer *buffer,
     crop->height = priv->layout.crop.height;
   }
   return gst_gpu_layout_init (&layout, &priv->out_format, buffer, error) &&
-      gst_gpu_frame_open_output (
-          frame, buffer, &layout, priv->queue->device, error);
+      gst_gpu_frame_open_output (frame, buffer, &layout, priv->queue, error);
 }
 
 static gboolean
@@ -317,7 +316,11 @@ run_job (GstGpuFilter *self, GstBuffer *input, GstGpuJob job, GError **error)
       return FALSE;
     job.out = &out.frame;
   }
-  return GST_GPU_FILTER_GET_CLASS (self)->process (self, &job, error);
+
+  GST_GPU_FILTER_GET_CLASS (self)->process (self, &job);
+  if (out.output)
+    gpu_buffer_end_overwrite (out.output, priv->queue);
+  return gpu_queue_finish (priv->queue, error);
 }
 
 static GstFlowReturn

@@ -45,9 +45,9 @@ struct _GstGpuFilterClass {
   /* Optional; the default is GST_GPU_ACCESS_WRITE. */
   GstGpuAccess (*get_access) (
       gconstpointer settings, const GstGpuFormat *format);
-  /* No kernel may still be running when it returns. */
-  gboolean (*process) (
-      GstGpuFilter *filter, const GstGpuJob *job, GError **error);
+  /* Launches the kernels. The base class waits for them and reports a failure.
+   */
+  void (*process) (GstGpuFilter *filter, const GstGpuJob *job);
 };
 
 /* Call first in class_init. Adds the pads, and has the base class keep the

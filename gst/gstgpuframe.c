@@ -53,13 +53,13 @@ is_on_device (GstBuffer *buffer, const GstGpuLayout *layout, GpuDevice *device)
 
 static gboolean
 open_on_device (GstGpuFrame *frame, GstBuffer *buffer,
-    const GstGpuLayout *layout, cl_mem (*use) (GpuBuffer *, GError **),
-    GError **error)
+    const GstGpuLayout *layout, GError **error)
 {
   for (int i = 0; i < frame->frame.format->n_planes; i++) {
     Location at = locate (buffer, layout->spans[i]);
     GstMemory *memory = gst_buffer_peek_memory (buffer, at.index);
-    cl_mem mem = use (gst_gpu_memory_get_buffer (memory, frame->device), error);
+    cl_mem mem = gpu_buffer_use (
+        gst_gpu_memory_get_buffer (memory, frame->device), error);
 
     if (!mem)
       return FALSE;
@@ -134,7 +134,7 @@ gst_gpu_frame_open_input (GstGpuFrame *frame, GstBuffer *buffer,
 {
   *frame = (GstGpuFrame){ .frame = layout->frame, .device = device };
   if (is_on_device (buffer, layout, device))
-    return open_on_device (frame, buffer, layout, gpu_buffer_use, error);
+    return open_on_device (frame, buffer, layout, error);
   if (device->info.shares_memory)
     return open_in_place (frame, buffer, layout, error);
   return open_staged (frame, buffer, layout, staging, error);
@@ -142,11 +142,17 @@ gst_gpu_frame_open_input (GstGpuFrame *frame, GstBuffer *buffer,
 
 gboolean
 gst_gpu_frame_open_output (GstGpuFrame *frame, GstBuffer *buffer,
-    const GstGpuLayout *layout, GpuDevice *device, GError **error)
+    const GstGpuLayout *layout, GpuQueue *queue, GError **error)
 {
-  *frame = (GstGpuFrame){ .frame = layout->frame, .device = device };
-  return open_on_device (
-      frame, buffer, layout, gpu_buffer_use_for_overwrite, error);
+  GstMemory *memory = gst_buffer_peek_memory (buffer, 0);
+  cl_mem mem;
+
+  *frame = (GstGpuFrame){ .frame = layout->frame,
+    .output = gst_gpu_memory_get_buffer (memory, queue->device) };
+  mem = gpu_buffer_begin_overwrite (frame->output, queue, error);
+  for (int i = 0; i < frame->frame.format->n_planes; i++)
+    set_plane (frame, i, mem, memory->offset + layout->spans[i].start);
+  return mem != NULL;
 }
 
 void

@@ -9,6 +9,7 @@
 /* Start it as zeros. It borrows the buffer, and must outlive the kernels. */
 typedef struct {
   GpuFrame frame;
+  GpuBuffer *output;
 
   /* Host memory that the kernels read in place. */
   GpuDevice *device;
@@ -21,9 +22,10 @@ gboolean gst_gpu_frame_open_input (GstGpuFrame *frame, GstBuffer *buffer,
     const GstGpuLayout *layout, GpuDevice *device, GpuBuffer **staging,
     GError **error);
 
-/* buffer is one memory on the device, and kernels will write all of it. */
+/* buffer is one memory on the device, and kernels will write all of it.
+ * Call gpu_buffer_end_overwrite () on frame->output after their launches. */
 gboolean gst_gpu_frame_open_output (GstGpuFrame *frame, GstBuffer *buffer,
-    const GstGpuLayout *layout, GpuDevice *device, GError **error);
+    const GstGpuLayout *layout, GpuQueue *queue, GError **error);
 
 void gst_gpu_frame_close (GstGpuFrame *frame);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (GstGpuFrame, gst_gpu_frame_close)

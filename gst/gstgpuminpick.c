@@ -92,9 +92,8 @@ gst_gpu_min_pick_get_access (gconstpointer settings, const GstGpuFormat *format)
       : GST_GPU_ACCESS_READ;
 }
 
-static gboolean
-gst_gpu_min_pick_process (
-    GstGpuFilter *filter, const GstGpuJob *job, GError **error)
+static void
+gst_gpu_min_pick_process (GstGpuFilter *filter, const GstGpuJob *job)
 {
   GpuPicks *picks = GST_GPU_MIN_PICK (filter)->picks;
   const Settings *settings = job->settings;
@@ -102,16 +101,13 @@ gst_gpu_min_pick_process (
 
   clip_to_extent (&region.x, &region.width, settings->columns);
   clip_to_extent (&region.y, &region.height, settings->rows);
-  if (!gpu_minpick (
-          job->queue, &settings->params, job->in, &region, picks, error) ||
-      (job->out &&
-          !gpu_mark (job->queue, picks, &region, job->in, job->out, error)))
-    return FALSE;
+  gpu_minpick (job->queue, &settings->params, job->in, &region, picks);
+  if (job->out)
+    gpu_mark (job->queue, picks, &region, job->in, job->out);
 
   gst_gpu_min_pick_meta_attach (job->buffer, job->in, picks, job->message);
   if (settings->roi_size > 0 && !gst_gpu_format_is_matrix (job->format))
     add_regions_of_interest (job, picks, settings->roi_size);
-  return TRUE;
 }
 
 static void

@@ -86,21 +86,17 @@ gst_gpu_sobel_fixate_caps (G_GNUC_UNUSED GstBaseTransform *trans,
   return gst_caps_fixate (choices);
 }
 
-static gboolean
-gst_gpu_sobel_process (
-    G_GNUC_UNUSED GstGpuFilter *filter, const GstGpuJob *job, GError **error)
+static void
+gst_gpu_sobel_process (G_GNUC_UNUSED GstGpuFilter *filter, const GstGpuJob *job)
 {
   const Settings *settings = job->settings;
   GpuGradientStats stats;
 
-  if (!gpu_sobel (job->queue, &settings->params, job->in, job->out,
-          job->message ? &stats : NULL, error))
-    return FALSE;
-
+  gpu_sobel (job->queue, &settings->params, job->in, job->out,
+      job->message ? &stats : NULL);
   if (job->message)
     gst_structure_set (job->message, "max-gradient", G_TYPE_DOUBLE,
         stats.largest, "mean-gradient", G_TYPE_DOUBLE, stats.mean, NULL);
-  return TRUE;
 }
 
 static void

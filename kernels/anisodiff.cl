@@ -17,8 +17,9 @@ typedef struct {
   global const float *old_state;
   global float *new_state;
   GpuDiffusion diffusion;
-  float shape; /* kappa, as flux () wants it */
-  float rate; /* delta-t, and the constant factor that flux () leaves out */
+  float shape; /* kappa, as get_fluxes () wants it */
+  float
+      rate; /* delta-t, and the constant factor that get_fluxes () leaves out */
 } Job;
 
 #define ANISODIFF_ARGUMENTS \
@@ -51,78 +52,90 @@ open_job (Job job, global const float *kappas)
   return job;
 }
 
-/* 2 ^ -x for x >= 0, within 3e-7, at a fraction of the cost of PoCL's exp. */
-INLINE float_n
-halvings (float_n x)
+/* Among a pixel and its right, lower and lower right neighbours. Each flux is
+ * computed once, for both of its ends. */
+enum {
+  EAST,
+  SOUTH,
+  FALLING,
+  RISING,
+};
+
+typedef struct {
+  float_n to[4];
+} Fluxes;
+
+/* Each step is taken in all directions before the next, so that a CPU has
+ * independent work at hand. */
+#define EACH_WAY _Pragma ("unroll") for (int i = 0; i < NEIGHBORS / 2; i++)
+
+/* Multiplies by 2 ^ -(d x d x shape), within 3e-7, at a fraction of the cost of
+ * PoCL's exp. */
+INLINE void
+apply_gaussian (float_n d[4], float shape)
 {
+  const float terms[] = { 0.00967152039f, 0.0555073377f, 0.24022242f,
+    0.693146978f, 1 };
   const float rounder = 0x1.8p23f;
+  float_n limit = 60 / shape, square[4], whole[4], part[4], power[4];
 
-  x = LESSER (x, (float_n) 60);
-
-  float_n whole = rounder - x;
-  float_n f = (rounder - whole) - x;
-  float_n power = 1 +
-      f *
-          (0.693146978f +
-              f *
-                  (0.24022242f +
-                      f *
-                          (0.0555073377f +
-                              f * (0.00967152039f + f * 0.00132647461f))));
-  return AS (float, AS (uint, power) + (AS (uint, whole) << 23));
+  EACH_WAY square[i] = LESSER (d[i] * d[i], limit);
+  EACH_WAY whole[i] = rounder - square[i] * shape;
+  EACH_WAY part[i] = (rounder - whole[i]) - square[i] * shape;
+  EACH_WAY power[i] = 0.00132647461f;
+#pragma unroll
+  for (int term = 0; term < 5; term++)
+    EACH_WAY power[i] = power[i] * part[i] + terms[term];
+  EACH_WAY d[i] *=
+      AS (float, AS (uint, power[i]) + (AS (uint, whole[i]) << 23));
 }
 
 /* c (d) x d */
-INLINE float_n
-flux (float_n d, float shape)
-{
-  if (CONDUCTION == GPU_CONDUCTION_QUADRATIC)
-    return d / (d * d + shape);
-  if (CONDUCTION == GPU_CONDUCTION_EXPONENTIAL)
-    return d * halvings (d * d * shape);
-
-  float_n root = 1 - d * d * shape;
-  root = GREATER (root, (float_n) 0);
-  return d * root * root;
-}
-
-/* What a pixel and its right, lower and lower right neighbours gain from the
- * four fluxes among them. Each flux is computed once, for both of its ends. */
-typedef struct {
-  float_n here;
-  float_n right;
-  float_n below;
-  float_n below_right;
-} Gains;
-
-INLINE Gains
-exchange (float_n here, float_n right, float_n below, float_n below_right,
+INLINE Fluxes
+get_fluxes (float_n here, float_n right, float_n below, float_n below_right,
     float shape)
 {
-  float_n east = flux (right - here, shape);
-  float_n south = flux (below - here, shape);
+  float_n d[4] = { right - here, below - here, below_right - here,
+    below - right };
+  float_n t[4];
 
-  if (NEIGHBORS == 4)
-    return (Gains){ east + south, -east, -south, (float_n) 0 };
-
-  float_n falling = flux (below_right - here, shape);
-  float_n rising = flux (below - right, shape);
-  return (Gains){ east + south + 0.5f * falling, 0.5f * rising - east,
-    -0.5f * rising - south, -0.5f * falling };
+  if (CONDUCTION == GPU_CONDUCTION_EXPONENTIAL) {
+    apply_gaussian (d, shape);
+  } else if (CONDUCTION == GPU_CONDUCTION_QUADRATIC) {
+    EACH_WAY t[i] = d[i] * d[i] + shape;
+    EACH_WAY d[i] /= t[i];
+  } else {
+    EACH_WAY t[i] = 1 - d[i] * d[i] * shape;
+    EACH_WAY t[i] = GREATER (t[i], (float_n) 0);
+    EACH_WAY d[i] *= t[i] * t[i];
+  }
+  return (Fluxes){ { d[0], d[1], d[2], d[3] } };
 }
 
-/* One iteration for a vector, given the gains of its own lanes and of the
+INLINE float_n
+owed_to_the_right (Fluxes flux)
+{
+  return NEIGHBORS == 8 ? 0.5f * flux.to[RISING] - flux.to[EAST]
+                        : -flux.to[EAST];
+}
+
+/* One iteration for a vector, given the fluxes of its own lanes and of the
  * vector to its left. *carry brings in what the row above owes it, and takes
  * what it owes the row below. */
 INLINE float_n
-advance (float_n here, Gains own, Gains left, float_n *carry, float rate)
+advance (float_n here, Fluxes own, Fluxes left, float_n *carry, float rate)
 {
-  float_n gain = own.here + SHIFT_IN (left.right, own.right) + *carry;
+  float_n gain = *carry + own.to[EAST] + own.to[SOUTH];
 
-  *carry = own.below;
-  if (NEIGHBORS == 8)
-    *carry += SHIFT_IN (left.below_right, own.below_right);
-  return here + rate * gain;
+  *carry = -own.to[SOUTH];
+  if (NEIGHBORS == 8) {
+    gain += 0.5f * own.to[FALLING];
+    *carry -= 0.5f * own.to[RISING];
+    *carry -= 0.5f * SHIFT_IN (left.to[FALLING], own.to[FALLING]);
+  }
+  return here +
+      rate *
+      (gain + SHIFT_IN (owed_to_the_right (left), owed_to_the_right (own)));
 }
 
 /* A reflected picture stays reflected as it diffuses, so one reflection gives

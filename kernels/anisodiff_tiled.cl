@@ -31,11 +31,11 @@ read_stretch (local const float4 *tile, int column, int row)
 INLINE float4
 advance_stretch (Job job, Stretch row, Stretch below, float4 *carry)
 {
-  Gains own =
-      exchange (row.here, row.right, below.here, below.right, job.shape);
+  Fluxes own =
+      get_fluxes (row.here, row.right, below.here, below.right, job.shape);
   /* Only the last lane of these is used, so only one is computed. */
-  Gains left = exchange ((float4) row.left, row.here.s0000, (float4) below.left,
-      below.here.s0000, job.shape);
+  Fluxes left = get_fluxes ((float4) row.left, row.here.s0000,
+      (float4) below.left, below.here.s0000, job.shape);
 
   return advance (row.here, own, left, carry, job.rate);
 }

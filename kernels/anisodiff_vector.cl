@@ -18,11 +18,11 @@ INLINE void
 advance_row (Job job, local float_n *row, local const float_n *below,
     local float_n *carries, int span)
 {
-  Gains left = { (float_n) 0, (float_n) 0, (float_n) 0, (float_n) 0 };
+  Fluxes left = { { 0 } };
 
   for (int v = 0; v < span; v++) {
     float_n here = row[v], carry = carries[v];
-    Gains own = exchange (here, one_to_the_right (row + v), below[v],
+    Fluxes own = get_fluxes (here, one_to_the_right (row + v), below[v],
         one_to_the_right (below + v), job.shape);
 
     row[v] = advance (here, own, left, &carry, job.rate);
@@ -70,8 +70,13 @@ kernel GROUP_OF (1, 1) void anisodiff (
     int source_row = extended_index (job, y, from.height);
     local float_n *row = lines + slot * pitch;
 
-    for (int v = 0; v < span; v++)
-      row[v] = load_state (job, left + v * LANES, source_row);
+    for (int v = 0; v < span; v++) {
+      int x = left + v * LANES;
+
+      PREFETCH (ROW (source, from, y + 1) + x * IN_PITCH);
+      PREFETCH (ROW (target, to, y - iterations) + x * IN_PITCH);
+      row[v] = load_state (job, x, source_row);
+    }
 
     /* Each iteration is valid on one row fewer at the top than the last. */
     for (int i = 0; i < iterations && 2 * i < y - top; i++) {

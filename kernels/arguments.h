@@ -112,6 +112,7 @@ enum {
   GPU_DIFFUSION_TILE_HALO = 4,
   GPU_DIFFUSION_TILE_ITEMS = 16, /* work-items across a tile */
   GPU_DIFFUSION_ITEM_ROWS = 4,
+  GPU_NOISE_BLOCK = 8, /* pixels square; half a vector */
 };
 
 /* gpuminpick */

@@ -152,7 +152,8 @@ link_edges (
         int last = LESSER (front.y + 1, height - 1);
 
         for (int row = GREATER (front.y - 1, 0); row <= last; row++) {
-          claim (&flood, stack, front.word, row, reach);
+          claim (&flood, stack, front.word, row,
+              row == front.y ? reach & ~front.bits : reach);
           if (front.bits & 1 && front.word > 0)
             claim (&flood, stack, front.word - 1, row, 1u << (WORD - 1));
           if (front.bits >> (WORD - 1) && front.word < flood.words - 1)

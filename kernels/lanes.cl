@@ -25,6 +25,14 @@ typedef VECTOR (float) float_n;
 #define GREATER(a, b) ((a) > (b) ? (a) : (b))
 #define SIZE_OF(a) GREATER (a, -(a))
 
+/* PoCL's prefetch does nothing. Only compilers that go straight to machine code
+ * know the builtin. */
+#if defined(__x86_64__) || defined(__aarch64__)
+#define PREFETCH(address) __builtin_prefetch (address)
+#else
+#define PREFETCH(address)
+#endif
+
 /* SHIFT_IN is v one lane up, with the last lane of before in its first. */
 #if LANES == 16
 #define LANE_INDEX(type) \
@@ -53,6 +61,7 @@ typedef VECTOR (float) float_n;
     return PASTE (name##_, LANES) (v); \
   }
 
+#define ADD(a, b) ((a) + (b))
 #define EITHER(a, b) ((a) | (b))
 DEFINE_FOLD (or_lanes, ushort, EITHER)
 

@@ -165,6 +165,27 @@ lowest_in_group (ulong key, local ulong *keys)
   return key;
 }
 
+DEFINE_FOLD (lowest_key, ulong, LESSER)
+
+/* Among this work-item's share of the rows. */
+INLINE ulong
+lowest_row_key (Search search)
+{
+  int height = search.from.height, whole = PICKERS == 1 ? height & -LANES : 0;
+  VECTOR (ulong) lowest = NO_KEY;
+
+  for (int v = 0; v < whole / LANES; v++) {
+    VECTOR (ulong) keys = ((global const VECTOR (ulong) *) search.row_keys)[v];
+
+    lowest = LESSER (lowest, keys);
+  }
+
+  ulong best = lowest_key (lowest);
+  for (int y = whole + get_local_id (0); y < height; y += PICKERS)
+    best = LESSER (best, search.row_keys[y]);
+  return best;
+}
+
 /* This work-item's share of the search for the column of a segment's key. */
 INLINE ulong
 find_column (Search search, global ushort *ruled_out, ulong key)
@@ -218,11 +239,8 @@ GROUP_OF (PICKERS, 1) void pick (SEARCH_ARGUMENTS, global ushort *ruled_out,
   int found;
 
   for (found = 0; found < count; found++) {
-    ulong best = NO_KEY;
+    ulong best = lowest_in_group (lowest_row_key (search), keys);
 
-    for (int y = item; y < from.height; y += PICKERS)
-      best = LESSER (best, row_keys[y]);
-    best = lowest_in_group (best, keys);
     if (best == NO_KEY)
       break;
 

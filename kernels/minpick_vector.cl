@@ -3,30 +3,52 @@
 
 #include "minpick.cl"
 
+INLINE rank_n
+scan_whole_segment (Search search, int left, int y)
+{
+  rank_n best[2] = { (rank_n) ((RANK) ~0), (rank_n) ((RANK) ~0) };
+
+  search.source += left * IN_PITCH;
+#pragma unroll
+  for (int i = 0; i < SEGMENT / LANES; i++) {
+    rank_n ranks = load_ranks (search, i * LANES, y, true);
+
+    best[i % 2] = LESSER (best[i % 2], ranks);
+  }
+  return LESSER (best[0], best[1]);
+}
+
+INLINE rank_n
+scan_segment (Search search, int left, int y)
+{
+  int right = LESSER (left + SEGMENT, search.from.width);
+  rank_n best = (RANK) ~0;
+
+  if (IN_PITCH <= 4 && right - left == SEGMENT)
+    return scan_whole_segment (search, left, y);
+
+  for (int x = left; x < right; x += LANES) {
+    rank_n ranks = load_ranks (search, x, y, false);
+
+    best = LESSER (best, ranks);
+  }
+  return best;
+}
+
 kernel GROUP_OF (1, 1) void scan (SEARCH_ARGUMENTS)
 {
   Search search = OPEN_SEARCH ();
 
   FOR_EACH_ROW (y, from.height) {
-    for (int left = 0; left < from.width; left += SEGMENT) {
-      int right = LESSER (left + SEGMENT, from.width);
-      rank_n best = (RANK) ~0;
-      int x;
+    global ulong *key = segment_keys + y * segments_in_row (search);
+    ulong row_key = NO_KEY;
 
-      for (x = left; x + LANES <= right; x += LANES) {
-        rank_n ranks = load_ranks (search, x, y, true);
-
-        best = LESSER (best, ranks);
-      }
-      if (x < right) {
-        rank_n ranks = load_ranks (search, x, y, false);
-
-        best = LESSER (best, ranks);
-      }
-      segment_keys[y * segments_in_row (search) + left / SEGMENT] =
-          make_key (search, lowest_lane (best), left, y);
+    for (int left = 0; left < from.width; left += SEGMENT, key++) {
+      *key = make_key (
+          search, lowest_lane (scan_segment (search, left, y)), left, y);
+      row_key = LESSER (row_key, *key);
     }
-    update_row_key (search, y);
+    row_keys[y] = row_key;
     row_touched[y] = false;
   }
 }

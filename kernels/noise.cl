@@ -1,77 +1,137 @@
-/* Measures the noise of a component, for auto-kappa.
+/* Measures the noise and the texture of a component, for auto-kappa.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "samples.cl"
 
-/* Bins are the leading bits of a float: 32 an octave, for 1 to 2 ^ 20. */
+#define BLOCK GPU_NOISE_BLOCK
+
+/* Bins are the leading bits of a float: 32 an octave, for 1 to 2 ^ 26. */
 #define BIN_SHIFT 18
-#define BINS (20 * 32)
+#define BINS (26 * 32)
+#define BIN_OF(as_bits, plus_one) \
+  ((as_bits (plus_one) - as_int (1.0f)) >> BIN_SHIFT)
 
-INLINE int
-bin_of (int response)
-{
-  return (as_int ((float) (response + 1)) - as_int (1.0f)) >> BIN_SHIFT;
-}
-
-/* The lowest whole response of a bin. */
+/* The lowest whole number of a bin. */
 INLINE float
 bin_start (int bin)
 {
   return ceil (as_float (as_int (1.0f) + (bin << BIN_SHIFT))) - 1;
 }
 
-INLINE int
-second_difference (global const uchar *row, GpuView from, int x)
+INLINE void
+count (local uint *bin)
 {
-  return load_sample (row, IN, from, x - 1) +
-      load_sample (row, IN, from, x + 1) - 2 * load_sample (row, IN, from, x);
+  if (GROUP == 1)
+    ++*bin;
+  else
+    atomic_inc (bin);
 }
 
-/* Interpolated within its bin, so that it does not jump between frames. */
+/* The value with that many below it, interpolated within its bin so that it
+ * does not jump between frames. */
 INLINE float
-median (local const uint *histogram, int count)
+value_at (local const uint *histogram, float rank)
 {
-  float rank = 0.5f * count;
   int bin = 0;
 
   while (rank > histogram[bin])
     rank -= histogram[bin++];
-  if (bin == 0)
-    return 0;
   return mix (bin_start (bin), bin_start (bin + 1), rank / histogram[bin]) -
       0.5f;
 }
 
-/* The mask (1 -2 1) x (1 -2 1) is blind to ramps and to straight edges along
- * the axes, and its median ignores the other edges. On Gaussian noise that
- * median is 6 x 0.6745 sigma. Looks at every step-th pixel of every step-th
- * row. */
+DEFINE_FOLD (add_lanes, int, ADD)
+
+/* Takes two blocks side by side, from (x + 1, y + 1) on. Each adds its sum of
+ * |(1 -2 1) x (1 -2 1)|, a mask that is blind to ramps and to straight edges,
+ * to one histogram, and its gradients to the other. */
+INLINE void
+measure_blocks (global const uchar *source, GpuView from, int x, int y,
+    local uint *roughness, local uint *gradients)
+{
+  int_n here[BLOCK + 2], slope[BLOCK + 2], bend[BLOCK + 2];
+  int_n total = 0, zeros = 0;
+
+  for (int i = 0; i < BLOCK + 2; i++) {
+    global const uchar *row = ROW (source, from, y + i);
+    int_n left = CONVERT (int, read_samples (row, IN, from, x));
+    int_n right = CONVERT (int, read_samples (row, IN, from, x + 2));
+
+    here[i] = CONVERT (int, read_samples (row, IN, from, x + 1));
+    slope[i] = right - left;
+    bend[i] = left + right - 2 * here[i];
+  }
+  for (int i = 1; i <= BLOCK; i++) {
+    int_n response = bend[i - 1] + bend[i + 1] - 2 * bend[i];
+
+    total += SIZE_OF (response);
+    zeros -= response == 0;
+  }
+
+  for (int first = 0; first < LANES; first += BLOCK) {
+    int_n inside = LANE_INDEX (int) / BLOCK == first / BLOCK;
+
+    /* Black bars, graphics and clipped highlights say nothing of the noise. */
+    if (add_lanes (zeros & inside) > BLOCK * BLOCK / 2)
+      continue;
+    count (
+        roughness + BIN_OF (as_int, (float) (add_lanes (total & inside) + 1)));
+
+    for (int i = 1; i <= BLOCK; i++) {
+      int_n size = SIZE_OF (slope[i]) + SIZE_OF (here[i + 1] - here[i - 1]);
+      Cells bins = { AS (uint, BIN_OF (as_int16, CONVERT (float, size + 1))) };
+
+      for (int lane = first; lane < first + BLOCK; lane++)
+        count (gradients + bins.lane[lane]);
+    }
+  }
+}
+
+/* The smoothest quarter of the blocks shows the noise. The more of the median
+ * gradient is picture and not noise, the more detail there is to lose, and the
+ * lower the best kappa lies. docs/design.md has the fit. */
+INLINE float
+choose_kappa (
+    local const uint *roughness, local const uint *gradients, int blocks)
+{
+  int measured = 0;
+
+  for (int bin = 0; bin < BINS; bin++)
+    measured += roughness[bin];
+
+  /* It slides to nothing as a frame goes from half to mostly clean. */
+  float rank = LESSER (0.25f * measured, measured - 0.375f * blocks);
+  if (rank <= 0)
+    return 0;
+
+  /* On Gaussian noise alone, both are its standard deviation. */
+  float sigma = value_at (roughness, rank) / (4.24f * BLOCK * BLOCK);
+  float gradient = value_at (gradients, 0.5f * BLOCK * BLOCK * measured) / 2.1f;
+  return sigma * pow (sigma / GREATER (gradient, sigma), 1.6f);
+}
+
+/* Looks at every step-th pair of blocks, across and down. */
 kernel
 GROUP_OF (GROUP, 1) void measure_kappa (global const uchar *source,
     GpuView from, int step, float kappa_per_sigma, global float *kappas,
     int index)
 {
-  local uint histogram[BINS];
+  local uint roughness[BINS], gradients[BINS];
   int item = get_local_id (0);
-  int columns = divide_up (max (from.width - 2, 0), step);
-  int rows = divide_up (max (from.height - 2, 0), step);
+  int columns = divide_up (max (from.width - 2, 0) / LANES, step);
+  int rows = divide_up (max (from.height - 2, 0) / BLOCK, step);
 
   for (int bin = item; bin < BINS; bin += GROUP)
-    histogram[bin] = 0;
+    roughness[bin] = gradients[bin] = 0;
   barrier (CLK_LOCAL_MEM_FENCE);
 
-  for (int y = 1; y < from.height - 1; y += step) {
-    for (int x = 1 + item * step; x < from.width - 1; x += GROUP * step) {
-      int response = second_difference (ROW (source, from, y - 1), from, x) +
-          second_difference (ROW (source, from, y + 1), from, x) -
-          2 * second_difference (ROW (source, from, y), from, x);
-
-      atomic_inc (histogram + bin_of (SIZE_OF (response)));
-    }
-  }
+  for (int i = item; i < columns * rows; i += GROUP)
+    measure_blocks (source, from, i % columns * step * LANES,
+        i / columns * step * BLOCK, roughness, gradients);
   barrier (CLK_LOCAL_MEM_FENCE);
 
   if (item == 0)
     kappas[index] = fmax (GPU_MIN_KAPPA,
-        median (histogram, columns * rows) * kappa_per_sigma / (6 * 0.6745f));
+        kappa_per_sigma *
+            choose_kappa (roughness, gradients, 2 * columns * rows));
 }

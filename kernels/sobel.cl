@@ -18,9 +18,11 @@
 #endif
 #if IN_DEPTH == 8 && MASK <= 5
 #define SUM short
+#define SUM_MAX SHRT_MAX
 #define PRODUCT int
 #else
 #define SUM int
+#define SUM_MAX INT_MAX
 #define PRODUCT long
 #endif
 typedef VECTOR (LINE) line_n;
@@ -139,6 +141,14 @@ level_at (float origin, float_n steps, GpuShading shading)
   return CONVERT (ushort, CONVERT (int, LESSER (level, white)));
 }
 
+/* Whether the L1 norm of the sums is itself the level, with no need of floats.
+ */
+INLINE bool
+is_textbook (GpuShading shading)
+{
+  return NORM == 1 && MASK == 3 && shading.scale == 1;
+}
+
 INLINE ushort_n
 level_of (sum_n gx, sum_n gy, GpuShading shading)
 {
@@ -154,6 +164,12 @@ level_of (sum_n gx, sum_n gy, GpuShading shading)
                    : (ushort_n) shading.off;
   }
 
+  if (OUTPUT == GPU_OUTPUT_MAGNITUDE && is_textbook (shading)) {
+    sum_n size = SIZE_OF (gx) + SIZE_OF (gy);
+    sum_n room = (SUM) LESSER (shading.on - shading.off, SUM_MAX);
+
+    return CONVERT (ushort, LESSER (size, room)) + (ushort) shading.off;
+  }
   if (OUTPUT == GPU_OUTPUT_MAGNITUDE)
     return level_at (shading.off, size_of (gx, gy) * shading.scale, shading);
 
@@ -210,7 +226,6 @@ emit (Sink *sink, int x, int y, const sum_n smoothed[MASK],
     store_grey (sink->frames, x, y, level_of (gx, gy, sink->shading));
 }
 
-#define ADD(a, b) ((a) + (b))
 DEFINE_FOLD (add_lanes, float, ADD)
 DEFINE_FOLD (largest_lane, float, GREATER)
 

@@ -7,8 +7,8 @@
 
 #include <math.h>
 
-/* Enough for a median that moves by half a percent between frames. */
-#define NOISE_SAMPLES 65536.0
+/* Enough for a kappa that moves by one percent between frames. */
+#define NOISE_SAMPLES 500e3
 /* Pixel-iterations to enqueue before looking for a cancel: a tenth of a second
  * on a slow CPU. */
 #define WORK_BETWEEN_WAITS 100e6
@@ -27,24 +27,29 @@ typedef struct {
 static float
 get_kappa_per_sigma (const GpuAnisodiffParams *params)
 {
-  static const double at_defaults[] = {
-    [GPU_CONDUCTION_EXPONENTIAL] = 2.0,
-    [GPU_CONDUCTION_QUADRATIC] = 1.1,
-    [GPU_CONDUCTION_TUKEY] = 2.5,
+  static const struct {
+    double at_defaults;
+    double decline; /* the power of the diffusion time */
+  } fits[] = {
+    [GPU_CONDUCTION_EXPONENTIAL] = { 2.9, -0.4 },
+    [GPU_CONDUCTION_QUADRATIC] = { 1.7, -0.7 },
+    [GPU_CONDUCTION_TUKEY] = { 5.1, -0.42 },
   };
   double weights = params->neighbors == 8 ? 6 : 4;
   double time = params->iterations * params->delta_t * weights / (5 * 6 / 7.0);
 
-  return (float) (at_defaults[params->conduction] / sqrt (MAX (time, 0.1)));
+  return (float) (fits[params->conduction].at_defaults *
+      pow (MAX (time, 0.1), fits[params->conduction].decline));
 }
 
 static void
 measure_kappa (const Anisodiff *job, const GpuSurface *from, cl_int index)
 {
-  const GpuProgram program = { .source = gpu_source_noise, .in = from };
+  const GpuProgram program = {
+    .source = gpu_source_noise, .in = from, .lanes = 2 * GPU_NOISE_BLOCK
+  };
   double pixels = (double) from->view.width * from->view.height;
-  /* Odd, so as not to fall in with a codec's blocks. */
-  cl_int step = (int) ceil (sqrt (pixels / NOISE_SAMPLES)) | 1;
+  cl_int step = (int) ceil (sqrt (pixels / NOISE_SAMPLES));
   cl_float kappa_per_sigma = get_kappa_per_sigma (job->params);
 
   GPU_LAUNCH (job->queue, &program, "measure_kappa",
@@ -167,9 +172,9 @@ is_overwritten (const GpuFrame *frame, int plane, int n_diffused)
   return bytes == gpu_frame_get_plane (frame, plane).view.width;
 }
 
-gboolean
+void
 gpu_anisodiff (GpuQueue *queue, const GpuAnisodiffParams *params,
-    const GpuFrame *in, const GpuFrame *out, double *kappa, GError **error)
+    const GpuFrame *in, const GpuFrame *out, double *kappa)
 {
   int n_diffused = count_diffused (params, in->format);
   gboolean measured = params->auto_kappa && n_diffused > 0;
@@ -205,17 +210,14 @@ gpu_anisodiff (GpuQueue *queue, const GpuAnisodiffParams *params,
 
   if (kappa && measured)
     gpu_queue_read (queue, job.kappas, sizeof first_kappa, &first_kappa);
-  if (!gpu_queue_finish (queue, error))
-    return FALSE;
   if (kappa)
     *kappa = measured ? first_kappa : params->kappa;
-  return TRUE;
 }
 
 /* Drivers finish compiling at the first launch, so this filters one pixel. */
-gboolean
-gpu_anisodiff_prepare (GpuQueue *queue, const GpuAnisodiffParams *params,
-    const GpuFormat *format, GError **error)
+void
+gpu_anisodiff_prepare (
+    GpuQueue *queue, const GpuAnisodiffParams *params, const GpuFormat *format)
 {
   const int room = 16;
   cl_mem mem =
@@ -231,5 +233,5 @@ gpu_anisodiff_prepare (GpuQueue *queue, const GpuAnisodiffParams *params,
   }
   gpu_clear_frame (queue, &frames[0]);
   once.iterations = 1;
-  return gpu_anisodiff (queue, &once, &frames[0], &frames[1], NULL, error);
+  gpu_anisodiff (queue, &once, &frames[0], &frames[1], NULL);
 }

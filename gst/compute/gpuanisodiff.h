@@ -23,10 +23,10 @@ typedef struct {
 } GpuAnisodiffParams;
 
 /* The frames have the same format and size. *kappa, unless NULL, gets the one
- * used for the first component. Returns when the device has finished. */
-gboolean gpu_anisodiff (GpuQueue *queue, const GpuAnisodiffParams *params,
-    const GpuFrame *in, const GpuFrame *out, double *kappa, GError **error);
+ * used for the first component. */
+void gpu_anisodiff (GpuQueue *queue, const GpuAnisodiffParams *params,
+    const GpuFrame *in, const GpuFrame *out, double *kappa);
 
 /* Builds the kernels ahead of the first frame that needs them. */
-gboolean gpu_anisodiff_prepare (GpuQueue *queue,
-    const GpuAnisodiffParams *params, const GpuFormat *format, GError **error);
+void gpu_anisodiff_prepare (
+    GpuQueue *queue, const GpuAnisodiffParams *params, const GpuFormat *format);

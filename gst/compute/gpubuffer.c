@@ -26,6 +26,12 @@ struct _GpuBuffer {
   cl_event pending;
   cl_int pending_status;
 
+  /* For a device that shares memory, where each wait for a map or an unmap
+   * costs as much as a small frame. A map for reading lasts until the next
+   * write, and follows the kernels in their queue if the host read the frame
+   * before. */
+  gboolean host_read;
+
   /* For a device with memory of its own. host is the staging buffer's map. */
   cl_mem staging;
   gboolean host_stale;
@@ -171,9 +177,13 @@ enqueue_upload (GpuBuffer *buffer)
 static gboolean
 bring_to_host (GpuBuffer *buffer, gboolean write, GError **error)
 {
-  if (shares_memory (buffer))
+  if (shares_memory (buffer)) {
+    buffer->host_read = TRUE;
+    if (write && buffer->host)
+      enqueue_unmap (buffer, buffer->mem);
     return wait_for_pending (buffer, error) &&
-        map_now (buffer, buffer->mem, write, error);
+        (buffer->host || map_now (buffer, buffer->mem, write, error));
+  }
 
   if (write && buffer->pending) {
     buffer->prefetch = PREFETCH_OFF;
@@ -201,12 +211,12 @@ gpu_buffer_unmap (GpuBuffer *buffer)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&buffer->lock);
 
-  if (--buffer->map_count > 0)
+  if (--buffer->map_count > 0 || !buffer->host_writes)
     return;
 
   if (shares_memory (buffer)) {
     enqueue_unmap (buffer, buffer->mem);
-  } else if (buffer->host_writes) {
+  } else {
     buffer->device_stale = TRUE;
     if (buffer->prefetch == PREFETCH_ON)
       enqueue_upload (buffer);
@@ -236,11 +246,25 @@ gpu_buffer_use (GpuBuffer *buffer, GError **error)
 }
 
 cl_mem
-gpu_buffer_use_for_overwrite (GpuBuffer *buffer, GError **error)
+gpu_buffer_begin_overwrite (GpuBuffer *buffer, GpuQueue *queue, GError **error)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&buffer->lock);
 
   buffer->device_stale = FALSE;
   buffer->host_stale = TRUE;
-  return wait_for_pending (buffer, error) ? buffer->mem : NULL;
+  if (!wait_for_pending (buffer, error))
+    return NULL;
+  if (shares_memory (buffer) && buffer->host)
+    gpu_queue_unmap (queue, buffer->mem, g_steal_pointer (&buffer->host));
+  return buffer->mem;
+}
+
+void
+gpu_buffer_end_overwrite (GpuBuffer *buffer, GpuQueue *queue)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&buffer->lock);
+
+  if (buffer->host_read)
+    buffer->host = gpu_queue_map (queue, buffer->mem, buffer->size);
+  buffer->host_read = FALSE;
 }

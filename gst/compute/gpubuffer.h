@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "gpudevice.h"
+#include "gpuqueue.h"
 
 /* Thread-safe, with the rule of GstMemory: many readers, or one writer. */
 typedef struct _GpuBuffer GpuBuffer;
@@ -21,7 +21,12 @@ void gpu_buffer_unmap (GpuBuffer *buffer);
 /* Kernels cannot use it then. Decoders keep their reference frames so. */
 gboolean gpu_buffer_is_mapped_for_writing (GpuBuffer *buffer);
 
-/* For kernels, which get what the host last wrote. They must have finished
- * before the next map for writing, and before any map if they write. */
+/* For kernels that read it, which get what the host last wrote. They must have
+ * finished before the next map for writing. */
 cl_mem gpu_buffer_use (GpuBuffer *buffer, GError **error);
-cl_mem gpu_buffer_use_for_overwrite (GpuBuffer *buffer, GError **error);
+
+/* Around the launches of kernels that write all of it. The queue must have
+ * finished before any other use. */
+cl_mem gpu_buffer_begin_overwrite (
+    GpuBuffer *buffer, GpuQueue *queue, GError **error);
+void gpu_buffer_end_overwrite (GpuBuffer *buffer, GpuQueue *queue);

@@ -48,6 +48,7 @@ gpu_canny (GpuQueue *queue, const GpuCannyParams *params, const GpuSurface *map,
         gpu_queue_cover (queue, gpu_divide_up (width, queue->lanes), height),
         GPU_SURFACE_ARGS (from), GPU_SURFACE_ARGS (to), GPU_ARG (*shading),
         GPU_MEM_ARG (bitmaps));
-    gpu_queue_read (queue, rounds, sizeof rounds_wanted, &rounds_wanted);
-  } while (gpu_queue_wait (queue) && ++round < rounds_wanted);
+  } while (
+      gpu_queue_read (queue, rounds, sizeof rounds_wanted, &rounds_wanted) &&
+      ++round < rounds_wanted);
 }

@@ -31,9 +31,9 @@ draw_rings (GpuQueue *queue, const GpuPicks *picks, const GpuRect *region,
       GPU_ARG (inner), GPU_ARG (outer), GPU_ARG (sample));
 }
 
-gboolean
+void
 gpu_mark (GpuQueue *queue, const GpuPicks *picks, const GpuRect *region,
-    const GpuFrame *in, const GpuFrame *out, GError **error)
+    const GpuFrame *in, const GpuFrame *out)
 {
   const GpuFormat *format = out->format;
 
@@ -49,5 +49,4 @@ gpu_mark (GpuQueue *queue, const GpuPicks *picks, const GpuRect *region,
       draw_rings (queue, picks, region, out, i, 0, format->white);
     }
   }
-  return gpu_queue_finish (queue, error);
 }

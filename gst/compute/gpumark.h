@@ -5,8 +5,6 @@
 
 #include "gpuminpick.h"
 
-/* picks and region are those of the queue's last gpu_minpick (). Returns when
- * the device has finished. */
-gboolean gpu_mark (GpuQueue *queue, const GpuPicks *picks,
-    const GpuRect *region, const GpuFrame *in, const GpuFrame *out,
-    GError **error);
+/* picks and region are those of the queue's last gpu_minpick (). */
+void gpu_mark (GpuQueue *queue, const GpuPicks *picks, const GpuRect *region,
+    const GpuFrame *in, const GpuFrame *out);

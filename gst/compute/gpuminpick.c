@@ -116,10 +116,9 @@ launch_search (GpuQueue *queue, const GpuMinPickParams *params,
 #undef SEARCH_ARGS
 }
 
-gboolean
+void
 gpu_minpick (GpuQueue *queue, const GpuMinPickParams *params,
-    const GpuFrame *frame, const GpuRect *region, GpuPicks *picks,
-    GError **error)
+    const GpuFrame *frame, const GpuRect *region, GpuPicks *picks)
 {
   const GpuFormat *format = frame->format;
   gsize record_size =
@@ -128,24 +127,21 @@ gpu_minpick (GpuQueue *queue, const GpuMinPickParams *params,
       sizeof (cl_uint) + params->count * sizeof (GpuPickResult);
   GpuRanking ranking;
 
-  picks->raw.count = 0;
+  picks->count = 0;
   picks->records = (const guint8 *) &picks->raw + records_start;
-  if (get_ranking (params, format, &ranking) && region->width > 0 &&
-      region->height > 0) {
-    picks->results = gpu_queue_get_scratch (queue, "picks", sizeof picks->raw);
-    launch_search (queue, params, frame, region, ranking, picks->results);
-    gpu_queue_read (queue, picks->results,
-        records_start + params->count * record_size, &picks->raw);
-  }
-  if (!gpu_queue_finish (queue, error))
-    return FALSE;
+  if (!get_ranking (params, format, &ranking) || region->width == 0 ||
+      region->height == 0)
+    return;
 
-  picks->count = picks->raw.count;
+  picks->results = gpu_queue_get_scratch (queue, "picks", sizeof picks->raw);
+  launch_search (queue, params, frame, region, ranking, picks->results);
+  if (gpu_queue_read (queue, picks->results,
+          records_start + params->count * record_size, &picks->raw))
+    picks->count = picks->raw.count;
   for (guint i = 0; i < picks->count; i++) {
     const GpuPickResult *found = &picks->raw.picks[i];
 
     picks->picks[i] = (GpuPick){ found->x + region->x, found->y + region->y,
       to_value (found->bits, format->value_type) };
   }
-  return TRUE;
 }

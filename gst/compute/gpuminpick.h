@@ -43,8 +43,7 @@ typedef struct {
   } raw;
 } GpuPicks;
 
-/* region is inside the frame, and may be empty. Returns when the device has
- * finished. */
-gboolean gpu_minpick (GpuQueue *queue, const GpuMinPickParams *params,
-    const GpuFrame *frame, const GpuRect *region, GpuPicks *picks,
-    GError **error);
+/* region is inside the frame, and may be empty. Waits for the picks; after a
+ * failure there are none. */
+void gpu_minpick (GpuQueue *queue, const GpuMinPickParams *params,
+    const GpuFrame *frame, const GpuRect *region, GpuPicks *picks);

@@ -158,6 +158,17 @@ get_kernel (GpuQueue *queue, const GpuProgram *program, const char *name)
   return kernel;
 }
 
+/* Takes the outcome of an enqueue. */
+static gboolean
+track (GpuQueueImpl *impl, cl_int status, const char *action,
+    const cl_event *event)
+{
+  if (!gpu_check (status, action, &impl->error))
+    return FALSE;
+  g_ptr_array_add (impl->events, *event);
+  return TRUE;
+}
+
 void
 gpu_queue_launch (GpuQueue *queue, const GpuProgram *program, const char *name,
     GpuGrid grid, const GpuArg *args)
@@ -181,8 +192,7 @@ gpu_queue_launch (GpuQueue *queue, const GpuProgram *program, const char *name,
   if (status == CL_SUCCESS)
     status = clEnqueueNDRangeKernel (
         impl->commands, kernel, 2, NULL, global, local, 0, NULL, &event);
-  if (gpu_check (status, "launch a kernel", &impl->error))
-    g_ptr_array_add (impl->events, event);
+  track (impl, status, "launch a kernel", &event);
 }
 
 GpuGrid
@@ -245,19 +255,6 @@ gpu_queue_get_image (GpuQueue *queue, int width, int height)
   return impl->image;
 }
 
-void
-gpu_queue_read (GpuQueue *queue, cl_mem mem, gsize size, gpointer target)
-{
-  GpuQueueImpl *impl = IMPL (queue);
-  cl_event event;
-
-  if (!impl->error &&
-      gpu_check (clEnqueueReadBuffer (impl->commands, mem, CL_FALSE, 0, size,
-                     target, 0, NULL, &event),
-          "read a kernel's results", &impl->error))
-    g_ptr_array_add (impl->events, event);
-}
-
 static void
 drain (GpuQueueImpl *impl)
 {
@@ -281,6 +278,46 @@ gpu_queue_wait (GpuQueue *queue)
     g_set_error_literal (
         &impl->error, GPU_ERROR, GPU_ERROR_CANCELLED, "Cancelled.");
   return !impl->error;
+}
+
+gboolean
+gpu_queue_read (GpuQueue *queue, cl_mem mem, gsize size, gpointer target)
+{
+  GpuQueueImpl *impl = IMPL (queue);
+  cl_event event;
+
+  if (!impl->error)
+    track (impl,
+        clEnqueueReadBuffer (
+            impl->commands, mem, CL_FALSE, 0, size, target, 0, NULL, &event),
+        "read a kernel's results", &event);
+  return gpu_queue_wait (queue);
+}
+
+gpointer
+gpu_queue_map (GpuQueue *queue, cl_mem mem, gsize size)
+{
+  GpuQueueImpl *impl = IMPL (queue);
+  cl_event event;
+  cl_int status;
+  gpointer host;
+
+  if (impl->error)
+    return NULL;
+  host = clEnqueueMapBuffer (impl->commands, mem, CL_FALSE, CL_MAP_READ, 0,
+      size, 0, NULL, &event, &status);
+  return track (impl, status, "map a frame", &event) ? host : NULL;
+}
+
+void
+gpu_queue_unmap (GpuQueue *queue, cl_mem mem, gpointer host)
+{
+  GpuQueueImpl *impl = IMPL (queue);
+  cl_event event;
+
+  track (impl,
+      clEnqueueUnmapMemObject (impl->commands, mem, host, 0, NULL, &event),
+      "hand a frame to the device", &event);
 }
 
 gboolean

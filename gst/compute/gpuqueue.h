@@ -75,12 +75,16 @@ cl_mem gpu_queue_get_scratch (GpuQueue *queue, const char *name, gsize size);
 /* Likewise, one image of 16-bit samples. */
 cl_mem gpu_queue_get_image (GpuQueue *queue, int width, int height);
 
-/* target is valid after the next wait. */
-void gpu_queue_read (GpuQueue *queue, cl_mem mem, gsize size, gpointer target);
-
 /* Waits for all that is enqueued, and returns whether to go on. */
 gboolean gpu_queue_wait (GpuQueue *queue);
+/* Likewise, with a read at the end. */
+gboolean gpu_queue_read (
+    GpuQueue *queue, cl_mem mem, gsize size, gpointer target);
 
-/* Waits too, and clears the failure that it reports. No command is running
+/* Both only enqueue. The map is for reading, and NULL after a failure. */
+gpointer gpu_queue_map (GpuQueue *queue, cl_mem mem, gsize size);
+void gpu_queue_unmap (GpuQueue *queue, cl_mem mem, gpointer host);
+
+/* Waits, and clears the failure that it reports. No command is running
  * when it returns, so the memory that they used may go. */
 gboolean gpu_queue_finish (GpuQueue *queue, GError **error);

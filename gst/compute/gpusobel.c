@@ -225,9 +225,9 @@ launch_picture (const Sobel *sobel, const GpuFrame *out)
   }
 }
 
-gboolean
+void
 gpu_sobel (GpuQueue *queue, const GpuSobelParams *params, const GpuFrame *in,
-    const GpuFrame *out, GpuGradientStats *stats, GError **error)
+    const GpuFrame *out, GpuGradientStats *stats)
 {
   int mask_sum = get_mask_sum (params->operator_, params->mask_size);
   const Sobel sobel = {
@@ -255,14 +255,9 @@ gpu_sobel (GpuQueue *queue, const GpuSobelParams *params, const GpuFrame *in,
     launch_picture (&sobel, out);
   }
 
-  if (stats)
-    gpu_queue_read (queue, sobel.tally, sizeof tally, &tally);
-  if (!gpu_queue_finish (queue, error))
-    return FALSE;
-
   if (stats) {
+    gpu_queue_read (queue, sobel.tally, sizeof tally, &tally);
     stats->largest = (double) tally.largest / mask_sum;
     stats->mean = (double) tally.total / mask_sum / in->width / in->height;
   }
-  return TRUE;
 }

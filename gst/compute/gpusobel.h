@@ -32,8 +32,6 @@ typedef struct {
   double mean;
 } GpuGradientStats;
 
-/* out has the format of in, or a grey one. stats may be NULL. Returns when
- * the device has finished. */
-gboolean gpu_sobel (GpuQueue *queue, const GpuSobelParams *params,
-    const GpuFrame *in, const GpuFrame *out, GpuGradientStats *stats,
-    GError **error);
+/* out has the format of in, or a grey one. Waits for stats, unless NULL. */
+void gpu_sobel (GpuQueue *queue, const GpuSobelParams *params,
+    const GpuFrame *in, const GpuFrame *out, GpuGradientStats *stats);

@@ -66,7 +66,7 @@ GST_START_TEST (test_kappa_follows_each_frames_noise_and_is_the_one_used)
     g_autoptr (Picture) out = rig_filter (rig, in);
     gdouble kappa = pop_kappa (rig, in);
 
-    fail_unless (kappa > 0.5 * frames[i].sigma && kappa < 2 * frames[i].sigma,
+    fail_unless (kappa > frames[i].sigma && kappa < 2 * frames[i].sigma,
         "kappa is %g for a sigma of %g", kappa, frames[i].sigma);
     rig_set (fixed, "kappa=%.17g", kappa);
     g_autoptr (Picture) expected = check_and_read (fixed, in);
@@ -111,6 +111,25 @@ GST_START_TEST (test_each_component_has_its_own_kappa)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_black_bars_do_not_hide_the_noise)
+{
+  g_autoptr (Rig) rig = auto_kappa_new (__i__);
+  g_autoptr (Picture) in = picture_new ("GRAY8", 322, 242, PATTERN_BLACK);
+
+  fill_with_noise (in->components[0], 128, 10);
+  picture_free (rig_filter (rig, in));
+  gdouble without = pop_kappa (rig, in);
+
+  FOR_EACH_SAMPLE (in->components[0], x, y)
+    if (y < 40 || y >= 202)
+      AT (in->components[0], x, y) = 16;
+  picture_free (rig_filter (rig, in));
+  gdouble with = pop_kappa (rig, in);
+
+  fail_unless (fabs (with / without - 1) < 0.1, "%g, not %g", with, without);
+}
+GST_END_TEST;
+
 GST_START_TEST (test_a_clean_frame_stays_clean)
 {
   static const Pattern clean[] = { PATTERN_BLACK, PATTERN_WHITE,
@@ -152,6 +171,8 @@ add_tests (TCase *tests)
       test_kappa_follows_each_frames_noise_and_is_the_one_used, 0, N_VARIANTS);
   tcase_add_loop_test (
       tests, test_each_component_has_its_own_kappa, 0, 2 * N_VARIANTS);
+  tcase_add_loop_test (
+      tests, test_black_bars_do_not_hide_the_noise, 0, N_VARIANTS);
   tcase_add_loop_test (tests, test_a_clean_frame_stays_clean, 0, N_VARIANTS);
   tcase_add_loop_test (tests,
       test_frames_too_small_to_measure_get_a_usable_kappa, 0, N_VARIANTS);

@@ -27,8 +27,6 @@ static const struct {
       "iterations=2 conduction=tukey neighbors=4 border=zero" },
   { "gpuanisodiff", "YUY2", 19, 5, "iterations=1 components=luma" },
   { "gpuanisodiff", "RGBA", 19, 5, "iterations=1" },
-  { "gpuanisodiff", "I420", 35, 19,
-      "iterations=1 auto-kappa=true post-messages=true" },
   { "gpuminpick", "GRAY8", 261, 19, "" },
   { "gpuminpick", "P010_10LE", 261, 9,
       "order=largest min-distance=6 count=20 draw=true" },
@@ -40,10 +38,7 @@ static void
 run_frame (
     Rig *rig, const gchar *format, gint width, gint height, Storage storage)
 {
-  gboolean measured = settings_is (rig->settings, "auto-kappa", "true");
-  /* With a measured kappa, a clean frame is the one whose result is known. */
-  g_autoptr (Picture) in = picture_new (
-      format, width, height, measured ? PATTERN_WHITE : PATTERN_SCENE);
+  g_autoptr (Picture) in = picture_new (format, width, height, PATTERN_SCENE);
 
   check_picture (
       rig, in, &(Layout){ .separate_planes = TRUE, .storage = storage });
@@ -69,6 +64,28 @@ GST_START_TEST (test_every_kernel)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_noise_kernel)
+{
+  /* The last block ends at the frame's last byte. */
+  g_autoptr (Picture) in = picture_new ("GRAY16_LE", 34, 18, PATTERN_SCENE);
+  const Layout layout = { .separate_planes = TRUE,
+    .storage = STORAGE_GUARD_AFTER };
+  gdouble kappas[N_VARIANTS];
+
+  for (gint i = 0; i < N_VARIANTS; i++) {
+    g_autoptr (Rig) rig =
+        rig_new ("gpuanisodiff auto-kappa=true post-messages=true",
+            "iterations=1 kernel-variant=%s", variants[i]);
+
+    gst_buffer_unref (
+        rig_process (rig, in->caps, picture_to_buffer (in, &layout)));
+    g_autoptr (GstStructure) message = rig_pop_element_message (rig);
+    kappas[i] = message_double (message, "kappa");
+  }
+  fail_unless (kappas[0] > 1 && kappas[0] == kappas[1]);
+}
+GST_END_TEST;
+
 GST_START_TEST (test_every_matrix_kernel)
 {
   static const MatrixLayout layouts[] = { { "F32LE", 4, 0,
@@ -87,5 +104,6 @@ void
 add_tests (TCase *tests)
 {
   tcase_add_loop_test (tests, test_every_kernel, 0, COUNT (cases));
+  tcase_add_test (tests, test_noise_kernel);
   tcase_add_loop_test (tests, test_every_matrix_kernel, 0, N_VARIANTS);
 }

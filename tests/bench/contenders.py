@@ -16,7 +16,7 @@ PHOTOGRAPH = "/usr/share/doc/opencv-doc/examples/data/building.jpg"
 
 timers = ctypes.CDLL(os.path.join(os.environ["BUILD_DIR"], "tests/bench/libtimers.so"))
 for name, result, *arguments in (
-        ("trial_new", c_void_p, c_char_p, c_char_p, c_void_p, c_size_t, c_int),
+        ("trial_new", c_void_p, c_char_p, c_char_p, c_void_p, c_size_t, c_void_p, c_int),
         ("trial_time", c_double, c_void_p, c_uint),
         ("trial_free", None, c_void_p),
         ("yardsticks_new", c_void_p),
@@ -38,7 +38,9 @@ def in_rounds(time_frames):
 
 @contextmanager
 def pipeline(elements, caps, frame):
-    trial = timers.trial_new(elements.encode(), caps.encode(), frame.ctypes.data, frame.nbytes, 0)
+    """The elements read the very memory that a peer does."""
+    trial = timers.trial_new(
+        elements.encode(), caps.encode(), frame.ctypes.data, frame.nbytes, None, 0)
     yield in_rounds(lambda frames: timers.trial_time(trial, frames))
     timers.trial_free(trial)
 

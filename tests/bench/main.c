@@ -41,12 +41,12 @@ scene_new (gint width, gint height)
 static Trial *
 case_start (Case spec)
 {
-  g_autofree guint8 *scene = scene_new (spec.width, spec.height);
+
   g_autofree gchar *caps = g_strdup_printf (
       "video/x-raw,format=GRAY8,width=%d,height=%d", spec.width, spec.height);
 
-  return trial_new (
-      spec.elements, caps, scene, (gsize) spec.width * spec.height, spec.route);
+  return trial_new (spec.elements, caps, scene_new (spec.width, spec.height),
+      (gsize) spec.width * spec.height, g_free, spec.route);
 }
 
 /* Leaves each case's median over alternating rounds in @seconds. */

@@ -145,7 +145,7 @@ move_frame_to_device (Trial *trial, gconstpointer frame, gsize size)
   ask_elements (trial, query);
   gst_query_parse_nth_allocation_pool (
       query, 0, &trial->pool, NULL, NULL, NULL);
-  gst_clear_buffer (&trial->frame);
+  g_autoptr (GstBuffer) on_host G_GNUC_UNUSED = g_steal_pointer (&trial->frame);
   if (!gst_buffer_pool_set_active (trial->pool, TRUE) ||
       gst_buffer_pool_acquire_buffer (trial->pool, &trial->frame, NULL) !=
           GST_FLOW_OK)
@@ -154,8 +154,8 @@ move_frame_to_device (Trial *trial, gconstpointer frame, gsize size)
 }
 
 Trial *
-trial_new (const gchar *elements, const gchar *caps, gconstpointer frame,
-    gsize size, TrialRoute route)
+trial_new (const gchar *elements, const gchar *caps, gpointer frame, gsize size,
+    GDestroyNotify free_frame, TrialRoute route)
 {
   Trial *trial = g_new0 (Trial, 1);
 
@@ -164,7 +164,8 @@ trial_new (const gchar *elements, const gchar *caps, gconstpointer frame,
       "fakesink name=sink sync=false signal-handoffs=true enable-last-sample=false",
       caps, elements);
   trial->source = gst_bin_get_by_name (GST_BIN (trial->pipeline), "source");
-  trial->frame = gst_buffer_new_memdup (frame, size);
+  trial->frame = gst_buffer_new_wrapped_full (
+      GST_MEMORY_FLAG_READONLY, frame, size, 0, size, frame, free_frame);
   trial->route = route;
   trial->done = g_async_queue_new ();
 

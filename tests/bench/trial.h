@@ -13,10 +13,11 @@ typedef enum {
 
 typedef struct Trial Trial;
 
-/* Starts "appsrc ! @elements ! fakesink" and warms it up on a copy of the
- * frame. Any failure ends the program with its message. */
-Trial *trial_new (const gchar *elements, const gchar *caps, gconstpointer frame,
-    gsize size, TrialRoute route);
+/* Starts "appsrc ! @elements ! fakesink" and warms it up on the @frame,
+ * which must last until the trial is freed or @free_frame is called. Any
+ * failure ends the program with its message. */
+Trial *trial_new (const gchar *elements, const gchar *caps, gpointer frame,
+    gsize size, GDestroyNotify free_frame, TrialRoute route);
 void trial_free (Trial *trial);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Trial, trial_free)
 

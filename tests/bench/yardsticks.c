@@ -35,8 +35,9 @@ yardsticks_new (void)
   cl_device_type type;
   cl_int status;
 
-  self->keeper = trial_new ("gpusobel",
-      "video/x-raw,format=GRAY8,width=4,height=1", "gray", 4, TRIAL_END_TO_END);
+  self->keeper =
+      trial_new ("gpusobel", "video/x-raw,format=GRAY8,width=4,height=1",
+          g_malloc0 (4), 4, g_free, TRIAL_END_TO_END);
   self->context = trial_get_opencl (self->keeper, "context");
   cl_device_id device = trial_get_opencl (self->keeper, "device");
 

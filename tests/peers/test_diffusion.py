@@ -10,6 +10,8 @@ from scipy import ndimage
 
 from plugin import PHOTOGRAPHS, VARIANTS, Element, deepened, differences, photograph
 
+NOT_IN_THE_FIT = ("blox.jpg", "box.png", "pca_test1.jpg", "text_defocus.jpg")
+
 
 def convolved_diffusion(image, kappa, iterations):
     """Eight directional differences by zero-padded convolution, as MATLAB's anisodiff2D does."""
@@ -70,11 +72,11 @@ class AutoKappaTest(unittest.TestCase):
     def test_within_1_db_of_the_best_fixed_kappa(self):
         random = np.random.default_rng(1)
         with Element("gpuanisodiff auto-kappa=true") as auto, Element("gpuanisodiff") as fixed:
-            for name, sigma in itertools.product(PHOTOGRAPHS, (5, 10, 20, 30)):
+            for name, sigma in itertools.product(PHOTOGRAPHS + NOT_IN_THE_FIT, (5, 10, 20, 30)):
                 for clean, level in in_both_depths(name):
                     noisy = with_noise(clean, sigma * level, random)
                     scores = []
-                    for kappa in sigma * level * np.geomspace(0.25, 4, 17):
+                    for kappa in sigma * level * np.geomspace(0.125, 4, 21):
                         fixed.set("kappa", kappa)
                         scores.append(psnr(fixed.filter(noisy), clean))
                     with self.subTest(name, sigma=sigma, dtype=clean.dtype.name):

@@ -10,4 +10,6 @@ use_built_plugin
 use_peers
 
 cd "$ROOT/tests/peers"
+# Where Clover is installed, it crashes after NumPy and GStreamer: see docs/drivers.md.
+export LD_PRELOAD=libgcc_s.so.1
 G_DEBUG=fatal-warnings POCL_SIGFPE_HANDLER=0 "$PYTHON" -m unittest --verbose
