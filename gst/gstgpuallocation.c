@@ -44,6 +44,16 @@ gst_gpu_allocation_set_pool (GstQuery *query, GstAllocator *allocator)
   return TRUE;
 }
 
+void
+gst_gpu_allocation_copy_min_buffers (GstQuery *query, GstQuery *decided)
+{
+  guint min_buffers;
+
+  gst_query_parse_nth_allocation_pool (
+      decided, 0, NULL, NULL, &min_buffers, NULL);
+  gst_query_add_allocation_pool (query, NULL, 0, min_buffers, 0);
+}
+
 gboolean
 gst_gpu_allocation_has_memory (GstQuery *query)
 {

@@ -11,3 +11,6 @@ gboolean gst_gpu_allocation_set_pool (GstQuery *query, GstAllocator *allocator);
 
 /* Whether an element has put a pool or an allocator of its own in it. */
 gboolean gst_gpu_allocation_has_memory (GstQuery *query);
+
+/* Asks for as many buffers as the pool of decided does. */
+void gst_gpu_allocation_copy_min_buffers (GstQuery *query, GstQuery *decided);

@@ -2,6 +2,7 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "gstgpufilter.h"
+#include "compute/gpuplane.h"
 #include "gstgpuallocation.h"
 #include "gstgpucontext.h"
 #include "gstgpuframe.h"
@@ -189,8 +190,8 @@ gst_gpu_filter_decide_allocation (GstBaseTransform *trans, GstQuery *query)
 }
 
 static gboolean
-gst_gpu_filter_propose_allocation (GstBaseTransform *trans,
-    G_GNUC_UNUSED GstQuery *decide_query, GstQuery *query)
+gst_gpu_filter_propose_allocation (
+    GstBaseTransform *trans, GstQuery *decide_query, GstQuery *query)
 {
   if (GST_GPU_FILTER_GET_CLASS (trans)->is_analyzer) {
     gboolean answered = gst_pad_peer_query (trans->srcpad, query);
@@ -200,6 +201,9 @@ gst_gpu_filter_propose_allocation (GstBaseTransform *trans,
       return answered;
   } else {
     gst_query_add_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL);
+    /* Frames that may pass through are then held downstream. */
+    if (GST_GPU_FILTER_GET_CLASS (trans)->get_access && decide_query)
+      gst_gpu_allocation_copy_min_buffers (query, decide_query);
   }
   return set_pool (trans, query);
 }
@@ -304,6 +308,7 @@ run_job (GstGpuFilter *self, GstBuffer *input, GstGpuJob job, GError **error)
   GstGpuFilterPrivate *priv = PRIVATE (self);
   g_auto (GstGpuFrame) in = { 0 };
   g_auto (GstGpuFrame) out = { 0 };
+  GpuFrame target;
 
   if (priv->access != GST_GPU_ACCESS_NONE) {
     if (!gst_gpu_frame_open_input (&in, input, &priv->layout,
@@ -314,10 +319,14 @@ run_job (GstGpuFilter *self, GstBuffer *input, GstGpuJob job, GError **error)
   if (priv->access == GST_GPU_ACCESS_WRITE) {
     if (!open_output (priv, &out, job.buffer, error))
       return FALSE;
-    job.out = &out.frame;
+    target = out.frame;
+    target.extra_chroma_row = in.frame.extra_chroma_row;
+    job.out = &target;
   }
 
   GST_GPU_FILTER_GET_CLASS (self)->process (self, &job);
+  if (out.frame.extra_chroma_row && !in.frame.extra_chroma_row)
+    gpu_repeat_last_chroma_row (priv->queue, &out.frame);
   if (out.output)
     gpu_buffer_end_overwrite (out.output, priv->queue);
   return gpu_queue_finish (priv->queue, error);

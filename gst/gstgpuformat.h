@@ -26,7 +26,7 @@
 typedef struct {
   GpuFormat samples;
   gint width;
-  gint height; /* of a buffer, which may be one field */
+  gint height;
   GstVideoInfo video; /* unset for a matrix */
 } GstGpuFormat;
 

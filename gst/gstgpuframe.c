@@ -29,14 +29,6 @@ set_plane (GstGpuFrame *frame, int plane, cl_mem mem, gsize start)
 }
 
 static gboolean
-fail_to_map (GError **error)
-{
-  g_set_error_literal (error, GPU_ERROR, GPU_ERROR_UNSUPPORTED,
-      "Could not map the input buffer's memory for reading.");
-  return FALSE;
-}
-
-static gboolean
 is_on_device (GstBuffer *buffer, const GstGpuLayout *layout, GpuDevice *device)
 {
   for (int i = 0; i < layout->frame.format->n_planes; i++) {
@@ -69,8 +61,8 @@ open_on_device (GstGpuFrame *frame, GstBuffer *buffer,
 }
 
 static gboolean
-open_in_place (GstGpuFrame *frame, GstBuffer *buffer,
-    const GstGpuLayout *layout, GError **error)
+open_in_place (
+    GstGpuFrame *frame, GstBuffer *buffer, const GstGpuLayout *layout)
 {
   for (int i = 0; i < frame->frame.format->n_planes; i++) {
     Location at = locate (buffer, layout->spans[i]);
@@ -82,9 +74,9 @@ open_in_place (GstGpuFrame *frame, GstBuffer *buffer,
 
     if (!memory || !gst_memory_map (memory, map, GST_MAP_READ)) {
       g_clear_pointer (&memory, gst_memory_unref);
-      return fail_to_map (error);
+      return FALSE;
     }
-    mem = gpu_device_wrap (frame->device, map->data, map->size, error);
+    mem = gpu_device_wrap (frame->device, map->data, map->size);
     if (!mem)
       return FALSE;
     set_plane (frame, i, mem, at.skip);
@@ -118,8 +110,11 @@ open_staged (GstGpuFrame *frame, GstBuffer *buffer, const GstGpuLayout *layout,
         gst_buffer_extract (buffer, layout->spans[i].start, pinned + starts[i],
             layout->spans[i].size) == layout->spans[i].size;
   gpu_buffer_unmap (*staging);
-  if (!copied)
-    return fail_to_map (error);
+  if (!copied) {
+    g_set_error_literal (error, GPU_ERROR, GPU_ERROR_UNSUPPORTED,
+        "Could not map the input buffer's memory for reading.");
+    return FALSE;
+  }
 
   mem = gpu_buffer_use (*staging, error);
   for (int i = 0; i < n_planes; i++)
@@ -135,8 +130,13 @@ gst_gpu_frame_open_input (GstGpuFrame *frame, GstBuffer *buffer,
   *frame = (GstGpuFrame){ .frame = layout->frame, .device = device };
   if (is_on_device (buffer, layout, device))
     return open_on_device (frame, buffer, layout, error);
-  if (device->info.shares_memory)
-    return open_in_place (frame, buffer, layout, error);
+  if (device->info.shares_memory) {
+    if (open_in_place (frame, buffer, layout))
+      return TRUE;
+    /* An integrated GPU cannot pin all memory: a camera's, for one. */
+    gst_gpu_frame_close (frame);
+    *frame = (GstGpuFrame){ .frame = layout->frame, .device = device };
+  }
   return open_staged (frame, buffer, layout, staging, error);
 }
 

@@ -16,8 +16,8 @@ typedef struct {
   GstMapInfo maps[GPU_MAX_PLANES];
 } GstGpuFrame;
 
-/* *staging starts as NULL, and is kept for the next frame: a device with memory
- * of its own gets other allocators' frames through it. */
+/* *staging starts as NULL, and is kept for the next frame: frames that the
+ * device cannot read in place go through it. */
 gboolean gst_gpu_frame_open_input (GstGpuFrame *frame, GstBuffer *buffer,
     const GstGpuLayout *layout, GpuDevice *device, GpuBuffer **staging,
     GError **error);

@@ -117,6 +117,30 @@ place_plane (GstGpuLayout *layout, int plane, gsize offset, gint stride,
 }
 
 static gboolean
+place_planes (GstGpuLayout *layout, const gsize offsets[], const gint strides[],
+    const guint origin[2], gsize buffer_size, GError **error)
+{
+  for (int i = 0; i < layout->frame.format->n_planes; i++)
+    if (!place_plane (
+            layout, i, offsets[i], strides[i], origin, buffer_size, error))
+      return FALSE;
+  return TRUE;
+}
+
+static gboolean
+planes_overlap (const GstGpuLayout *layout)
+{
+  const GstGpuSpan *spans = layout->spans;
+
+  for (int i = 0; i < layout->frame.format->n_planes; i++)
+    for (int j = 0; j < i; j++)
+      if (spans[i].start < spans[j].start + spans[j].size &&
+          spans[j].start < spans[i].start + spans[i].size)
+        return TRUE;
+  return FALSE;
+}
+
+static gboolean
 is_interlaced (const GstVideoInfo *info, GstBuffer *buffer)
 {
   if (info->interlace_mode == GST_VIDEO_INTERLACE_MODE_MIXED)
@@ -130,6 +154,8 @@ gst_gpu_layout_init (GstGpuLayout *layout, const GstGpuFormat *format,
 {
   const GstVideoInfo *info = &format->video;
   const GstVideoMeta *meta = gst_buffer_get_video_meta (buffer);
+  const gsize *offsets = meta ? meta->offset : info->offset;
+  const gint *strides = meta ? meta->stride : info->stride;
   gsize size = gst_buffer_get_size (buffer);
   guint origin[2] = { 0, 0 };
 
@@ -156,14 +182,17 @@ gst_gpu_layout_init (GstGpuLayout *layout, const GstGpuFormat *format,
 
   layout->frame.interlaced = is_interlaced (info, buffer);
   layout->is_default = !layout->is_window && size >= info->size;
-  for (int i = 0; i < format->samples.n_planes; i++) {
-    gsize offset = meta ? meta->offset[i] : info->offset[i];
-    gint stride = meta ? meta->stride[i] : info->stride[i];
-
-    if (!place_plane (layout, i, offset, stride, origin, size, error))
-      return FALSE;
+  for (int i = 0; i < format->samples.n_planes; i++)
     layout->is_default &=
-        offset == info->offset[i] && stride == info->stride[i];
-  }
-  return TRUE;
+        offsets[i] == info->offset[i] && strides[i] == info->stride[i];
+
+  /* GStreamer's layout has room for the extra row; a capture card's may not. */
+  layout->frame.extra_chroma_row = layout->frame.interlaced &&
+      format->height % 4 == 2 && format->samples.components[1].y_subsampling;
+  if (layout->frame.extra_chroma_row &&
+      place_planes (layout, offsets, strides, origin, size, NULL) &&
+      !planes_overlap (layout))
+    return TRUE;
+  layout->frame.extra_chroma_row = FALSE;
+  return place_planes (layout, offsets, strides, origin, size, error);
 }

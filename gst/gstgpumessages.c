@@ -3,8 +3,8 @@
 
 #include "gstgpumessages.h"
 
-/* On a pipeline: the device whose failure it was told of. Never dereferenced.
- */
+/* On a pipeline or an element: the device of its last error. Never
+ * dereferenced. */
 #define FAILED_DEVICE "gst-gpufilters-failed-device"
 
 GstStructure *
@@ -38,22 +38,25 @@ get_pipeline (GstElement *element)
 
 /* Returns the device that was noted before. */
 static gpointer
-note_failed_device (GstElement *element, GpuDevice *device)
+note_failed_device (
+    GstElement *element, gboolean on_pipeline, GpuDevice *device)
 {
-  g_autoptr (GstObject) pipeline = get_pipeline (element);
+  g_autoptr (GstObject) holder =
+      on_pipeline ? get_pipeline (element) : gst_object_ref (element);
   gpointer before;
 
-  GST_OBJECT_LOCK (pipeline);
-  before = g_object_get_data (G_OBJECT (pipeline), FAILED_DEVICE);
-  g_object_set_data (G_OBJECT (pipeline), FAILED_DEVICE, device);
-  GST_OBJECT_UNLOCK (pipeline);
+  GST_OBJECT_LOCK (holder);
+  before = g_object_get_data (G_OBJECT (holder), FAILED_DEVICE);
+  g_object_set_data (G_OBJECT (holder), FAILED_DEVICE, device);
+  GST_OBJECT_UNLOCK (holder);
   return before;
 }
 
 void
 gst_gpu_forget_errors (GstElement *element)
 {
-  note_failed_device (element, NULL);
+  note_failed_device (element, TRUE, NULL);
+  note_failed_device (element, FALSE, NULL);
 }
 
 void
@@ -61,7 +64,9 @@ gst_gpu_post_error (GstElement *element, GpuDevice *device, const GError *error)
 {
   if (error->code == GPU_ERROR_BAD_FRAME)
     GST_ELEMENT_ERROR (element, STREAM, FORMAT, ("%s", error->message), (NULL));
-  else if (device && note_failed_device (element, device) == device)
+  else if (device &&
+      note_failed_device (element, error->code == GPU_ERROR_DRIVER, device) ==
+          device)
     gpu_log ("After the first error: %s", error->message);
   else if (error->code == GPU_ERROR_NO_DEVICE)
     GST_ELEMENT_ERROR (

@@ -12,8 +12,9 @@
 GstStructure *gst_gpu_frame_message_new (const gchar *name,
     const GstSegment *segment, GstBuffer *buffer, const GpuFrame *frame);
 
-/* A failing device fails every element on it, so a pipeline gets only the first
- * such error until an element starts again. device may be NULL. */
+/* An element posts only its first error until it starts again. A failing device
+ * fails every element on it, so of those errors a pipeline gets only the first.
+ * device may be NULL. */
 void gst_gpu_post_error (
     GstElement *element, GpuDevice *device, const GError *error);
 void gst_gpu_forget_errors (GstElement *element);

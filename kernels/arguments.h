@@ -36,6 +36,11 @@ typedef enum {
 } GpuOperator;
 
 typedef enum {
+  GPU_NORM_L1 = 1,
+  GPU_NORM_L2,
+} GpuNorm;
+
+typedef enum {
   GPU_OUTPUT_MAGNITUDE,
   GPU_OUTPUT_X,
   GPU_OUTPUT_Y,

@@ -27,17 +27,22 @@ count (local uint *bin)
     atomic_inc (bin);
 }
 
-/* The value with that many below it, interpolated within its bin so that it
- * does not jump between frames. */
+/* Of the values between two ranks: steadier from frame to frame than one. */
 INLINE float
-value_at (local const uint *histogram, float rank)
+mean_between (local const uint *histogram, float first, float last)
 {
-  int bin = 0;
+  float below = 0, total = 0;
 
-  while (rank > histogram[bin])
-    rank -= histogram[bin++];
-  return mix (bin_start (bin), bin_start (bin + 1), rank / histogram[bin]) -
-      0.5f;
+  for (int bin = 0; below < last; below += histogram[bin++]) {
+    float from = fmax (first - below, 0),
+          to = fmin (last - below, histogram[bin]);
+
+    if (to > from)
+      total += (to - from) *
+          mix (bin_start (bin), bin_start (bin + 1),
+              0.5f * (from + to) / histogram[bin]);
+  }
+  return total / (last - first) - 0.5f;
 }
 
 DEFINE_FOLD (add_lanes, int, ADD)
@@ -87,9 +92,9 @@ measure_blocks (global const uchar *source, GpuView from, int x, int y,
   }
 }
 
-/* The smoothest quarter of the blocks shows the noise. The more of the median
- * gradient is picture and not noise, the more detail there is to lose, and the
- * lower the best kappa lies. docs/design.md has the fit. */
+/* The smoother blocks show the noise. The more the gradients exceed what it
+ * explains, the more there is to lose, and the lower the best kappa lies.
+ * docs/design.md has the fit. */
 INLINE float
 choose_kappa (
     local const uint *roughness, local const uint *gradients, int blocks)
@@ -104,10 +109,17 @@ choose_kappa (
   if (rank <= 0)
     return 0;
 
-  /* On Gaussian noise alone, both are its standard deviation. */
-  float sigma = value_at (roughness, rank) / (4.24f * BLOCK * BLOCK);
-  float gradient = value_at (gradients, 0.5f * BLOCK * BLOCK * measured) / 2.1f;
-  return sigma * pow (sigma / GREATER (gradient, sigma), 1.6f);
+  /* On Gaussian noise alone, all three are its standard deviation. */
+  float pixels = BLOCK * BLOCK * measured;
+  float sigma = mean_between (roughness, 0.2f * rank, 1.8f * rank) /
+      (4.2f * BLOCK * BLOCK);
+  float texture =
+      mean_between (gradients, 0.45f * pixels, 0.55f * pixels) / 2.1f;
+  float edges =
+      mean_between (gradients, 0.988f * pixels, 0.992f * pixels) / 5.6f;
+
+  return sigma * pow (sigma / fmax (texture, sigma), 1.45f) *
+      pow (1.03f - sigma / fmax (edges, sigma), -0.13f);
 }
 
 /* Looks at every step-th pair of blocks, across and down. */

@@ -270,8 +270,9 @@ store_rounded (
 
   uint_n cells =
       samples_to_cells (CONVERT (ushort, CONVERT (int, values)), packing, view);
-  if (packing.pitch > divide_up (packing.depth, 8))
+  int bytes = divide_up (packing.depth, 8);
+  if (packing.pitch > bytes)
     cells |= load_cells (row, packing.pitch, x, view.width) &
-        ~(sample_max (packing) << view.shift[0]);
+        ~(((1u << 8 * bytes) - 1) << (view.shift[0] & ~7));
   store_cells (row, packing.pitch, x, view.width, cells);
 }

@@ -74,7 +74,7 @@ open_sink (Frames frames, GpuShading shading, global const GpuTally *tally)
 INLINE strength_n
 strength_of (sum_n gx, sum_n gy)
 {
-  if (NORM == 1)
+  if (NORM == GPU_NORM_L1)
     return CONVERT (STRENGTH, SIZE_OF (gx) + SIZE_OF (gy));
 
   strength_n x = CONVERT (STRENGTH, gx);
@@ -85,7 +85,7 @@ strength_of (sum_n gx, sum_n gy)
 INLINE float_n
 size_of (sum_n gx, sum_n gy)
 {
-  if (NORM == 1)
+  if (NORM == GPU_NORM_L1)
     return CONVERT (float, SIZE_OF (gx) + SIZE_OF (gy));
 
   float_n x = CONVERT (float, gx);
@@ -146,7 +146,7 @@ level_at (float origin, float_n steps, GpuShading shading)
 INLINE bool
 is_textbook (GpuShading shading)
 {
-  return NORM == 1 && MASK == 3 && shading.scale == 1;
+  return NORM == GPU_NORM_L1 && MASK == 3 && shading.scale == 1;
 }
 
 INLINE ushort_n

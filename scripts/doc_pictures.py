@@ -64,7 +64,7 @@ def main() -> None:
         "output=x gain=3", "output=y gain=3", "output=direction threshold=15",
         "threshold=40", "output=canny", "invert=true gain=3",
         "normalize=true", "overlay=true gain=2",
-        "output=canny overlay=true overlay-color=0xff00ffff"])
+        "output=canny overlay=true"])
     save_element_sheet("gpuanisodiff", noisy, [
         "", "auto-kappa=true",
         "kappa=30 iterations=15 conduction=exponential", "kappa=30 iterations=15",

@@ -8,6 +8,7 @@ DOCS = Path(__file__).resolve().parent.parent / "docs"
 MARKED_TABLE = re.compile(r"(<!-- table: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 # Limits that only say what the type can hold.
 UNLIMITED = {"inf", "1.7976931348623157e+308", "4294967295"}
+LISTED_LAST = {"kernel-variant", "post-messages"}
 
 INTERFACE = configparser.ConfigParser(interpolation=None)
 INTERFACE.read(DOCS / "interface.ini", encoding="utf-8")
@@ -39,7 +40,7 @@ def values(spec: Property) -> str:
     kind = "double" if spec["type"] == "gdouble" else "uint"
     low, high = spec["minimum"], spec["maximum"]
     if high in UNLIMITED:
-        return f"{kind}, from {number(low)}" if float(low) > 0 or spec["minimum"] == "0" else kind
+        return kind if float(low) < 0 else f"{kind}, {'from' if low == '0' else 'above'} 0"
     return f"{kind}, {number(low)} to {number(high)}"
 
 
@@ -73,8 +74,9 @@ def table(name: str) -> str:
     shared = shared_properties()
     if name == "shared":
         return property_table(shared)
-    return property_table({key: spec for key, spec in properties(name).items()
-                           if key not in shared})
+    own = properties(name)
+    keys = sorted((key for key in own if key not in shared), key=LISTED_LAST.__contains__)
+    return property_table({key: own[key] for key in keys})
 
 
 def with_fresh_tables(page: str) -> str:

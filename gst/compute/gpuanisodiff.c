@@ -31,9 +31,9 @@ get_kappa_per_sigma (const GpuAnisodiffParams *params)
     double at_defaults;
     double decline; /* the power of the diffusion time */
   } fits[] = {
-    [GPU_CONDUCTION_EXPONENTIAL] = { 2.9, -0.4 },
-    [GPU_CONDUCTION_QUADRATIC] = { 1.7, -0.7 },
-    [GPU_CONDUCTION_TUKEY] = { 5.1, -0.42 },
+    [GPU_CONDUCTION_EXPONENTIAL] = { 2.5, -0.4 },
+    [GPU_CONDUCTION_QUADRATIC] = { 1.48, -0.7 },
+    [GPU_CONDUCTION_TUKEY] = { 4.4, -0.42 },
   };
   double weights = params->neighbors == 8 ? 6 : 4;
   double time = params->iterations * params->delta_t * weights / (5 * 6 / 7.0);
@@ -140,11 +140,12 @@ diffuse (
     job->work_enqueued +=
         (double) from->view.width * from->view.height * diffusion.iterations;
 
-    /* The tiled kernel's list ends at the argument of no size. */
-    GPU_LAUNCH (queue, &program, "anisodiff", grid, GPU_SURFACE_ARGS (from),
-        GPU_SURFACE_ARGS (to), GPU_MEM_ARG (job->states[(i + 1) % 2]),
-        GPU_MEM_ARG (job->states[i % 2]), GPU_MEM_ARG (job->kappas),
-        GPU_ARG (diffusion), { local_size, NULL }, GPU_ARG (chunk));
+    const GpuArg args[] = { GPU_SURFACE_ARGS (from), GPU_SURFACE_ARGS (to),
+      GPU_MEM_ARG (job->states[(i + 1) % 2]), GPU_MEM_ARG (job->states[i % 2]),
+      GPU_MEM_ARG (job->kappas), GPU_ARG (diffusion), { local_size, NULL },
+      GPU_ARG (chunk) };
+    gpu_queue_launch (queue, &program, "anisodiff", grid, args,
+        G_N_ELEMENTS (args) - (queue->tiled ? 2 : 0));
   }
 }
 

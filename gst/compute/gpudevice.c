@@ -246,8 +246,7 @@ gpu_device_create_buffer (GpuDevice *device, cl_mem_flags flags, gsize size,
 /* Commands on two buffers over the same host memory are undefined, so the
  * branches of a tee share one. */
 cl_mem
-gpu_device_wrap (
-    GpuDevice *device, gconstpointer data, gsize size, GError **error)
+gpu_device_wrap (GpuDevice *device, gconstpointer data, gsize size)
 {
   GpuDeviceImpl *impl = IMPL (device);
   cl_mem mem = NULL;
@@ -263,7 +262,7 @@ gpu_device_wrap (
   }
   if (!mem) {
     mem = gpu_device_create_buffer (device,
-        CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR, size, (gpointer) data, error);
+        CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR, size, (gpointer) data, NULL);
     if (mem)
       g_array_append_vals (impl->wrappers, &(Wrapper){ data, size, mem, 1 }, 1);
   }

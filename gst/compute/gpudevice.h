@@ -42,9 +42,9 @@ cl_mem gpu_device_create_buffer (GpuDevice *device, cl_mem_flags flags,
     gsize size, gpointer data, GError **error);
 
 /* Lets kernels read host memory where it lies, on a device that shares memory.
- * data must stay as it is until the unwrap, which must follow the kernels. */
-cl_mem gpu_device_wrap (
-    GpuDevice *device, gconstpointer data, gsize size, GError **error);
+ * data must stay as it is until the unwrap, which must follow the kernels.
+ * NULL if the device cannot. */
+cl_mem gpu_device_wrap (GpuDevice *device, gconstpointer data, gsize size);
 void gpu_device_unwrap (GpuDevice *device, cl_mem mem);
 
 /* Waits for a command, and releases its event. */

@@ -4,40 +4,46 @@
 #include "gpuerror.h"
 
 #define NAMED(status) #status, status
-#define FREE_MEMORY \
-  "There is not enough memory: use smaller frames, or run less on the device."
+#define NO_MEMORY \
+  GPU_ERROR_NO_MEMORY, \
+      "There is not enough memory: use smaller frames, or run less on the device."
 #define DEVICE_LOST \
-  "The device failed or was reset: see the system log, and restart the pipeline."
+  GPU_ERROR_DRIVER, \
+      "The device failed or was reset: see the system log, and restart the pipeline."
+#define UNEXPECTED GPU_ERROR_DRIVER, ""
 
-static const struct {
+typedef struct {
   const char *name;
   cl_int status;
+  GpuError code;
   const char *remedy;
-} statuses[] = {
-  { NAMED (CL_MEM_OBJECT_ALLOCATION_FAILURE), FREE_MEMORY },
-  { NAMED (CL_OUT_OF_HOST_MEMORY), FREE_MEMORY },
-  { NAMED (CL_INVALID_BUFFER_SIZE), FREE_MEMORY },
-  { NAMED (CL_OUT_OF_RESOURCES),
+} Cause;
+
+static const Cause causes[] = {
+  { NAMED (CL_MEM_OBJECT_ALLOCATION_FAILURE), NO_MEMORY },
+  { NAMED (CL_OUT_OF_HOST_MEMORY), NO_MEMORY },
+  { NAMED (CL_INVALID_BUFFER_SIZE), NO_MEMORY },
+  { NAMED (CL_OUT_OF_RESOURCES), GPU_ERROR_DRIVER,
       "The device is out of memory or was reset: use smaller frames, or restart the pipeline." },
   { NAMED (CL_DEVICE_NOT_AVAILABLE), DEVICE_LOST },
   { NAMED (CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST), DEVICE_LOST },
   { NAMED (CL_INVALID_COMMAND_QUEUE), DEVICE_LOST },
-  { NAMED (CL_INVALID_WORK_GROUP_SIZE), "Try kernel-variant=vector." },
-  { NAMED (CL_IMAGE_FORMAT_NOT_SUPPORTED), "Try kernel-variant=auto." },
-  { NAMED (CL_INVALID_IMAGE_SIZE),
+  { NAMED (CL_INVALID_WORK_GROUP_SIZE), GPU_ERROR_UNSUPPORTED,
+      "Try kernel-variant=vector." },
+  { NAMED (CL_IMAGE_FORMAT_NOT_SUPPORTED), GPU_ERROR_UNSUPPORTED,
+      "Try kernel-variant=auto." },
+  { NAMED (CL_INVALID_IMAGE_SIZE), GPU_ERROR_UNSUPPORTED,
       "The frame is too large for an image: try kernel-variant=auto." },
-  { NAMED (CL_BUILD_PROGRAM_FAILURE), "" },
-  { NAMED (CL_COMPILER_NOT_AVAILABLE), "" },
-  { NAMED (CL_DEVICE_NOT_FOUND), "" },
-  { NAMED (CL_INVALID_ARG_SIZE), "" },
-  { NAMED (CL_INVALID_CONTEXT), "" },
-  { NAMED (CL_INVALID_DEVICE), "" },
-  { NAMED (CL_INVALID_EVENT), "" },
-  { NAMED (CL_INVALID_KERNEL_ARGS), "" },
-  { NAMED (CL_INVALID_MEM_OBJECT), "" },
-  { NAMED (CL_INVALID_OPERATION), "" },
-  { NAMED (CL_INVALID_VALUE), "" },
-  { NAMED (CL_MAP_FAILURE), "" },
+  { NAMED (CL_COMPILER_NOT_AVAILABLE), UNEXPECTED },
+  { NAMED (CL_INVALID_ARG_SIZE), UNEXPECTED },
+  { NAMED (CL_INVALID_CONTEXT), UNEXPECTED },
+  { NAMED (CL_INVALID_DEVICE), UNEXPECTED },
+  { NAMED (CL_INVALID_EVENT), UNEXPECTED },
+  { NAMED (CL_INVALID_KERNEL_ARGS), UNEXPECTED },
+  { NAMED (CL_INVALID_MEM_OBJECT), UNEXPECTED },
+  { NAMED (CL_INVALID_OPERATION), UNEXPECTED },
+  { NAMED (CL_INVALID_VALUE), UNEXPECTED },
+  { NAMED (CL_MAP_FAILURE), UNEXPECTED },
 };
 
 static GpuLogFunc log_func;
@@ -51,24 +57,18 @@ gpu_error_quark (void)
 gboolean
 gpu_check (cl_int status, const char *action, GError **error)
 {
-  const char *name = "OpenCL error", *remedy = "";
+  Cause cause = { "OpenCL error", status, UNEXPECTED };
 
   if (status == CL_SUCCESS)
     return TRUE;
   if (!error || *error)
     return FALSE;
 
-  for (gsize i = 0; i < G_N_ELEMENTS (statuses); i++) {
-    if (statuses[i].status == status) {
-      name = statuses[i].name;
-      remedy = statuses[i].remedy;
-    }
-  }
-  g_set_error (error, GPU_ERROR,
-      g_str_equal (remedy, FREE_MEMORY) ? GPU_ERROR_NO_MEMORY
-                                        : GPU_ERROR_DRIVER,
-      "Could not %s: %s (%d).%s%s", action, name, status, *remedy ? " " : "",
-      remedy);
+  for (gsize i = 0; i < G_N_ELEMENTS (causes); i++)
+    if (causes[i].status == status)
+      cause = causes[i];
+  g_set_error (error, GPU_ERROR, cause.code, "Could not %s: %s (%d).%s%s",
+      action, cause.name, status, *cause.remedy ? " " : "", cause.remedy);
   return FALSE;
 }
 

@@ -16,7 +16,7 @@ gpu_frame_get_component (const GpuFrame *frame, int component)
       .offset = plane->offset,
       .stride = plane->stride,
       .width = gpu_divide_up (frame->width, 1 << layout->x_subsampling),
-      .height = gpu_divide_up (frame->height, 1 << layout->y_subsampling),
+      .height = gpu_divide_up (frame->height, 1 << layout->y_subsampling) + (layout->y_subsampling && frame->extra_chroma_row),
       .shift = { layout->shift },
     },
     .pitch = layout->pitch,
@@ -50,6 +50,7 @@ gpu_frame_get_plane (const GpuFrame *frame, int plane)
         component.view.width > bytes.view.width) {
       bytes.mem = component.mem;
       bytes.view = component.view;
+      bytes.view.shift[0] = 0;
     }
   }
   return bytes;

@@ -56,6 +56,9 @@ typedef struct {
   int width;
   int height;
   gboolean interlaced;
+  /* Interlaced 4:2:0 whose fields have odd heights: each rounds up on its own.
+   */
+  gboolean extra_chroma_row;
   GpuPlane planes[GPU_MAX_PLANES];
 } GpuFrame;
 

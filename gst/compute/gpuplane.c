@@ -13,15 +13,19 @@ cover_bytes (const GpuQueue *queue, const GpuSurface *bytes)
       queue, gpu_divide_up (bytes->view.width, 16), bytes->view.height);
 }
 
+static void
+copy (GpuQueue *queue, GpuSurface from, GpuSurface to)
+{
+  GPU_LAUNCH (queue, &program, "copy_plane", cover_bytes (queue, &to),
+      GPU_SURFACE_ARGS (&from), GPU_SURFACE_ARGS (&to));
+}
+
 void
 gpu_copy_plane (
     GpuQueue *queue, const GpuFrame *in, const GpuFrame *out, int plane)
 {
-  GpuSurface from = gpu_frame_get_plane (in, plane);
-  GpuSurface to = gpu_frame_get_plane (out, plane);
-
-  GPU_LAUNCH (queue, &program, "copy_plane", cover_bytes (queue, &to),
-      GPU_SURFACE_ARGS (&from), GPU_SURFACE_ARGS (&to));
+  copy (
+      queue, gpu_frame_get_plane (in, plane), gpu_frame_get_plane (out, plane));
 }
 
 void
@@ -29,6 +33,20 @@ gpu_copy_frame (GpuQueue *queue, const GpuFrame *in, const GpuFrame *out)
 {
   for (int plane = 0; plane < in->format->n_planes; plane++)
     gpu_copy_plane (queue, in, out, plane);
+}
+
+void
+gpu_repeat_last_chroma_row (GpuQueue *queue, const GpuFrame *frame)
+{
+  for (int plane = 1; plane < frame->format->n_planes; plane++) {
+    GpuSurface from = gpu_frame_get_plane (frame, plane), to = from;
+    gint64 last = to.view.height - 1;
+
+    from.view.offset += MAX (last - 2, 0) * from.view.stride;
+    to.view.offset += last * to.view.stride;
+    to.view.height = 1;
+    copy (queue, from, to);
+  }
 }
 
 static void

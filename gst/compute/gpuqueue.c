@@ -171,7 +171,7 @@ track (GpuQueueImpl *impl, cl_int status, const char *action,
 
 void
 gpu_queue_launch (GpuQueue *queue, const GpuProgram *program, const char *name,
-    GpuGrid grid, const GpuArg *args)
+    GpuGrid grid, const GpuArg *args, guint n_args)
 {
   GpuQueueImpl *impl = IMPL (queue);
   const size_t local[2] = { grid.items[0], grid.items[1] };
@@ -187,7 +187,7 @@ gpu_queue_launch (GpuQueue *queue, const GpuProgram *program, const char *name,
   if (!kernel)
     return;
 
-  for (cl_uint i = 0; args[i].size && status == CL_SUCCESS; i++)
+  for (cl_uint i = 0; i < n_args && status == CL_SUCCESS; i++)
     status = clSetKernelArg (kernel, i, args[i].size, args[i].value);
   if (status == CL_SUCCESS)
     status = clEnqueueNDRangeKernel (
@@ -199,7 +199,9 @@ GpuGrid
 gpu_queue_cover (const GpuQueue *queue, int steps_in_row, int height)
 {
   int strips = (int) queue->device->info.compute_units * STRIPS_PER_CORE;
-  int rows = queue->group_size / 32;
+  /* 64 work-items: these kernels promise the compiler no size, and any fits
+   * that. */
+  const int rows = 2;
 
   if (!queue->tiled)
     return (GpuGrid){

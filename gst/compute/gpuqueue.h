@@ -60,11 +60,15 @@ typedef struct {
   }
 
 /* Enqueues a kernel, building it on first use. An empty grid does nothing. */
-#define GPU_LAUNCH(queue, program, name, grid, ...) \
-  gpu_queue_launch (queue, program, name, grid, \
-      (const GpuArg[]){ __VA_ARGS__, { 0, NULL } })
 void gpu_queue_launch (GpuQueue *queue, const GpuProgram *program,
-    const char *name, GpuGrid grid, const GpuArg *args);
+    const char *name, GpuGrid grid, const GpuArg *args, guint n_args);
+#define GPU_LAUNCH(queue, program, name, grid, ...) \
+  G_STMT_START \
+  { \
+    const GpuArg args[] = { __VA_ARGS__ }; \
+    gpu_queue_launch (queue, program, name, grid, args, G_N_ELEMENTS (args)); \
+  } \
+  G_STMT_END
 
 /* The grid of a kernel that loops with FOR_EACH_ROW and FOR_EACH_COLUMN. */
 GpuGrid gpu_queue_cover (const GpuQueue *queue, int steps_in_row, int height);

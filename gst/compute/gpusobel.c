@@ -115,11 +115,11 @@ launch_gradient (const Sobel *sobel, GpuOutput output,
         GPU_SURFACE_ARGS (from), GPU_MEM_ARG (image));
   }
 
-  /* An argument of no size ends the list. */
-  GPU_LAUNCH (queue, &program, "sobel", get_grid (queue, &from->view),
-      GPU_SURFACE_ARGS (from), GPU_SURFACE_ARGS (to), GPU_ARG (*shading),
-      GPU_MEM_ARG (sobel->tally), GPU_ARG (border),
-      { image ? sizeof (cl_mem) : 0, &image });
+  const GpuArg args[] = { GPU_SURFACE_ARGS (from), GPU_SURFACE_ARGS (to),
+    GPU_ARG (*shading), GPU_MEM_ARG (sobel->tally), GPU_ARG (border),
+    GPU_MEM_ARG (image) };
+  gpu_queue_launch (queue, &program, "sobel", get_grid (queue, &from->view),
+      args, G_N_ELEMENTS (args) - (image ? 0 : 1));
 }
 
 static GpuSurface

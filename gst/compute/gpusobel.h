@@ -5,11 +5,6 @@
 
 #include "gpuqueue.h"
 
-typedef enum {
-  GPU_NORM_L1 = 1,
-  GPU_NORM_L2,
-} GpuNorm;
-
 /* The properties of gpusobel. */
 typedef struct {
   int mask_size;

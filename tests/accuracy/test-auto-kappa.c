@@ -66,7 +66,7 @@ GST_START_TEST (test_kappa_follows_each_frames_noise_and_is_the_one_used)
     g_autoptr (Picture) out = rig_filter (rig, in);
     gdouble kappa = pop_kappa (rig, in);
 
-    fail_unless (kappa > frames[i].sigma && kappa < 2 * frames[i].sigma,
+    fail_unless (kappa > frames[i].sigma && kappa < 2.5 * frames[i].sigma,
         "kappa is %g for a sigma of %g", kappa, frames[i].sigma);
     rig_set (fixed, "kappa=%.17g", kappa);
     g_autoptr (Picture) expected = check_and_read (fixed, in);

@@ -190,15 +190,32 @@ GST_START_TEST (test_mixed_content_goes_by_each_buffers_flag)
   g_autoptr (Rig) rig = rig_new_for_kernel (__i__);
 
   for (gint height = 1; height <= 70; height += height < 12 ? 1 : 29) {
-    g_autoptr (Picture) in =
-        picture_new ("I420,interlace-mode=mixed", 35, height, PATTERN_SCENE);
-
     for (gint frame = 0; frame < 4; frame++) {
-      in->n_fields = 1 + frame % 2;
+      g_autoptr (Picture) in =
+          picture_new ("I420,interlace-mode=mixed", 35, height, PATTERN_SCENE);
+
+      if (frame % 2 == 0)
+        picture_make_progressive (in);
       check_picture (rig, in,
           frame < 2 ? NULL : &(Layout){ .storage = STORAGE_GUARD_AFTER });
     }
   }
+}
+GST_END_TEST;
+
+/* As 720x486 comes from a capture card: its last line has no chroma of its own.
+ */
+GST_START_TEST (test_interlaced_chroma_that_is_a_row_short)
+{
+  g_autoptr (Rig) rig = rig_new_for_kernel (__i__ + N_SOBEL_VARIANTS);
+  g_autoptr (Picture) in =
+      picture_new ("I420,interlace-mode=interleaved", 35, 6, PATTERN_WHITE);
+  g_autoptr (Picture) tight = picture_new ("I420", 35, 6, PATTERN_WHITE);
+  g_autoptr (GstBuffer) output = rig_process (rig, in->caps,
+      picture_to_buffer (tight, &(Layout){ .storage = STORAGE_GUARD_AFTER }));
+  g_autoptr (Picture) out = rig_read (rig, output);
+
+  fail_unless (picture_equal (in, out));
 }
 GST_END_TEST;
 
@@ -281,6 +298,8 @@ add_tests (TCase *tests)
       N_FILTER_KERNELS);
   tcase_add_loop_test (
       tests, test_mixed_content_goes_by_each_buffers_flag, 0, N_KERNELS);
+  tcase_add_loop_test (
+      tests, test_interlaced_chroma_that_is_a_row_short, 0, N_VARIANTS);
   tcase_add_loop_test (tests, test_gap_buffers, 0, N_ELEMENTS);
   tcase_add_loop_test (tests,
       test_times_flags_and_metas_are_kept_and_do_not_pile_up, 0,

@@ -14,6 +14,7 @@ check_format (Rig *rig, const gchar *format)
     { 66, 6, ",colorimetry=2:0:0:0" },
     { 131, 35, "" },
     { 37, 21, ",interlace-mode=interleaved" },
+    { 18, 10, ",interlace-mode=interleaved" },
   };
   gboolean yuv = GST_VIDEO_FORMAT_INFO_IS_YUV (
       gst_video_format_get_info (gst_video_format_from_string (format)));

@@ -141,8 +141,9 @@ check_random_frame (Rig *rig, GRand *rand, const gchar *format, gboolean first)
   g_autoptr (Picture) in = picture_new (
       fields, width, height, g_rand_int_range (rand, 0, PATTERN_BLACK + 1));
 
-  if (in->info.interlace_mode == GST_VIDEO_INTERLACE_MODE_MIXED)
-    in->n_fields = g_rand_int_range (rand, 1, 3);
+  if (in->info.interlace_mode == GST_VIDEO_INTERLACE_MODE_MIXED &&
+      one_in (rand, 2))
+    picture_make_progressive (in);
   layout.row_padding = random_size (rand, 100) - 1;
   layout.plane_padding = random_size (rand, 100) - 1;
   layout.bottom_up = one_in (rand, 5);

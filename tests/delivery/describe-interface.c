@@ -70,7 +70,8 @@ describe_property (
       file, group, "description", g_param_spec_get_blurb (spec));
   g_key_file_set_string (file, group, "type", g_type_name (spec->value_type));
   g_key_file_set_string (file, group, "access", access_of (spec));
-  describe_value (file, group, "default", &value);
+  if (spec->flags & G_PARAM_WRITABLE)
+    describe_value (file, group, "default", &value);
   describe_range (file, group, spec);
 }
 

@@ -10,7 +10,7 @@ from scipy import ndimage
 
 from plugin import PHOTOGRAPHS, VARIANTS, Element, deepened, differences, photograph
 
-NOT_IN_THE_FIT = ("blox.jpg", "box.png", "pca_test1.jpg", "text_defocus.jpg")
+NOT_IN_THE_FIT = ("box.png", "pca_test1.jpg", "right.jpg", "leuvenB.jpg")
 
 
 def convolved_diffusion(image, kappa, iterations):
@@ -92,7 +92,7 @@ class AutoKappaTest(unittest.TestCase):
                     auto.filter(with_noise(clean, sigma * level, random))
                     kappas.append(auto.message()["kappa"])
                 with self.subTest(sigma=sigma, dtype=clean.dtype.name):
-                    self.assertLess(max(kappas) / min(kappas), 1.04)
+                    self.assertLess(np.std(kappas) / np.mean(kappas), 0.015)
 
     def test_a_clean_photograph_stays_clean(self):
         with Element("gpuanisodiff auto-kappa=true") as auto:

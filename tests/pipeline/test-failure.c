@@ -98,6 +98,24 @@ GST_START_TEST (test_frame_too_large_for_the_device)
 }
 GST_END_TEST
 
+GST_START_TEST (test_each_branch_names_its_own_cause)
+{
+#define TOO_LARGE \
+  "videotestsrc ! video/x-raw,format=GRAY8,width=16384,height=8200 ! gpusobel"
+  g_autoptr (Player) player = player_new (
+      TOO_LARGE " name=a ! fakesink " TOO_LARGE " name=b ! fakesink");
+
+  cl_probe_disguise (CL_PROBE_SMALL);
+  gst_element_set_state (player, GST_STATE_PLAYING);
+  for (guint told = 0; told != 3;) {
+    g_autoptr (GstMessage) error = player_wait_for (player, GST_MESSAGE_ERROR);
+
+    told |= g_str_equal (GST_MESSAGE_SRC_NAME (error), "a") |
+        g_str_equal (GST_MESSAGE_SRC_NAME (error), "b") << 1;
+  }
+}
+GST_END_TEST
+
 GST_START_TEST (test_image_variant_needs_images)
 {
   g_autoptr (Player) player =
@@ -139,6 +157,7 @@ failure_suite (void)
   tcase_add_loop_test (tests, test_failed_build_gives_its_log, 0, N_ELEMENTS);
   tcase_add_loop_test (tests, test_frame_too_large_for_the_device, 0,
       N_ELEMENTS * N_MEMORY_MODELS);
+  tcase_add_test (tests, test_each_branch_names_its_own_cause);
   tcase_add_test (tests, test_image_variant_needs_images);
   tcase_add_loop_test (tests, test_restart_after_a_short_buffer, 0, N_ELEMENTS);
   return suite;

@@ -128,6 +128,9 @@ picture_from_buffer (GstCaps *caps, GstBuffer *buffer)
   guint mask = (guint) picture_peak (picture);
   GstVideoFrame frame;
 
+  if (picture->info.interlace_mode == GST_VIDEO_INTERLACE_MODE_MIXED &&
+      !GST_BUFFER_FLAG_IS_SET (buffer, GST_VIDEO_BUFFER_FLAG_INTERLACED))
+    picture_make_progressive (picture);
   fail_unless (
       gst_video_frame_map (&frame, &picture->info, buffer, GST_MAP_READ));
   for (gint c = 0; c < picture->n_components; c++) {
@@ -149,7 +152,8 @@ picture_from_buffer (GstCaps *caps, GstBuffer *buffer)
 /* Sets the offsets, strides and size of @info. The i-th plane in memory ends at
  * @ends[i]. */
 static void
-lay_out (const Layout *layout, GstVideoInfo *info, gsize *ends)
+lay_out (const Picture *picture, const Layout *layout, GstVideoInfo *info,
+    gsize *ends)
 {
   guint n_planes = GST_VIDEO_INFO_N_PLANES (info);
 
@@ -164,7 +168,7 @@ lay_out (const Layout *layout, GstVideoInfo *info, gsize *ends)
         stride = MAX (stride,
             GST_VIDEO_INFO_COMP_WIDTH (info, c) *
                 GST_VIDEO_INFO_COMP_PSTRIDE (info, c));
-        rows = GST_VIDEO_INFO_COMP_HEIGHT (info, c);
+        rows = picture->components[c].height;
       }
     }
     stride += layout->row_padding;
@@ -189,7 +193,7 @@ picture_to_buffer (const Picture *picture, const Layout *layout)
 
   if (layout) {
     options = *layout;
-    lay_out (layout, info, bounds + 1);
+    lay_out (picture, layout, info, bounds + 1);
     gst_buffer_add_video_meta_full (buffer,
         picture->n_fields == 2 ? GST_VIDEO_FRAME_FLAG_INTERLACED
                                : GST_VIDEO_FRAME_FLAG_NONE,

@@ -65,6 +65,11 @@ picture_new_for_caps (GstCaps *caps, Pattern pattern)
       .height = GST_VIDEO_INFO_COMP_HEIGHT (info, c) };
     guint32 seed = g_rand_int (rand);
 
+    /* Each field of 4:2:0 rounds its chroma up. */
+    if (picture->n_fields == 2 && info->height % 4 == 2 &&
+        plane.height < info->height)
+      plane.height++;
+
     plane.stride = plane.width;
     plane.samples = g_new (gdouble, (gsize) plane.width * plane.height);
     FOR_EACH_SAMPLE (plane, x, y)
@@ -90,6 +95,15 @@ Picture *
 picture_new_scratch (gint width, gint height)
 {
   return picture_new ("GRAY8", width, height, PATTERN_BLACK);
+}
+
+void
+picture_make_progressive (Picture *picture)
+{
+  picture->n_fields = 1;
+  for (gint c = 0; c < picture->n_components; c++)
+    picture->components[c].height =
+        GST_VIDEO_INFO_COMP_HEIGHT (&picture->info, c);
 }
 
 void

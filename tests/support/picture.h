@@ -46,6 +46,8 @@ extern const gchar *const video_formats[N_VIDEO_FORMATS];
 Picture *picture_new (
     const gchar *format, gint width, gint height, Pattern pattern);
 Picture *picture_new_for_caps (GstCaps *caps, Pattern pattern);
+/* For a frame of a mixed stream. */
+void picture_make_progressive (Picture *picture);
 void picture_free (Picture *picture);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Picture, picture_free)
 
