@@ -4,11 +4,6 @@
 #include "border.cl"
 #include "samples.cl"
 
-typedef union {
-  float_n all;
-  float lane[LANES];
-} Floats;
-
 typedef struct {
   global const uchar *source;
   GpuView from;
@@ -112,6 +107,18 @@ get_fluxes (float_n here, float_n right, float_n below, float_n below_right,
   return (Fluxes){ { d[0], d[1], d[2], d[3] } };
 }
 
+/* v one lane up, with the last lane of before in its first. */
+INLINE float_n
+shift_in (float_n before, float_n v)
+{
+  PARTS (float) first = { before }, second = { v }, shifted;
+
+#pragma unroll
+  for (int i = 0; i < LANES; i++)
+    shifted.lane[i] = i ? second.lane[i - 1] : first.lane[LANES - 1];
+  return shifted.all;
+}
+
 INLINE float_n
 owed_to_the_right (Fluxes flux)
 {
@@ -131,11 +138,11 @@ advance (float_n here, Fluxes own, Fluxes left, float_n *carry, float rate)
   if (NEIGHBORS == 8) {
     gain += 0.5f * own.to[FALLING];
     *carry -= 0.5f * own.to[RISING];
-    *carry -= 0.5f * SHIFT_IN (left.to[FALLING], own.to[FALLING]);
+    *carry -= 0.5f * shift_in (left.to[FALLING], own.to[FALLING]);
   }
   return here +
       rate *
-      (gain + SHIFT_IN (owed_to_the_right (left), owed_to_the_right (own)));
+      (gain + shift_in (owed_to_the_right (left), owed_to_the_right (own)));
 }
 
 /* A reflected picture stays reflected as it diffuses, so one reflection gives
@@ -154,7 +161,7 @@ INLINE float_n
 load_state (Job job, int x, int y)
 {
   int width = job.from.width;
-  Floats values;
+  PARTS (float) values;
 
   if (y < 0)
     return 0;

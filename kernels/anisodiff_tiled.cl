@@ -22,10 +22,10 @@ INLINE Stretch
 read_stretch (local const float4 *tile, int column, int row)
 {
   local const float4 *line = tile + clamp (row, 0, TILE_HEIGHT - 1) * ITEMS;
-  float4 here = line[column];
+  float4 here = line[column], right = here.s1233;
 
-  return (Stretch){ line[max (column - 1, 0)].s3, here,
-    (float4) (here.s123, line[min (column + 1, ITEMS - 1)].s0) };
+  right.s3 = line[min (column + 1, ITEMS - 1)].s0;
+  return (Stretch){ line[max (column - 1, 0)].s3, here, right };
 }
 
 INLINE float4

@@ -33,32 +33,41 @@ typedef VECTOR (float) float_n;
 #define PREFETCH(address)
 #endif
 
-/* SHIFT_IN is v one lane up, with the last lane of before in its first. */
 #if LANES == 16
+#define HALF_LANES 8
 #define LANE_INDEX(type) \
   ((VECTOR (type)) (0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
-#define SHIFT_IN(before, v) \
-  ((float_n) ((before).sf, (v).s012, (v).s3456, (v).s789abcde))
 #else
+#define HALF_LANES 2
 #define LANE_INDEX(type) ((VECTOR (type)) (0, 1, 2, 3))
-#define SHIFT_IN(before, v) ((float_n) ((before).s3, (v).s012))
 #endif
+
+/* Vectors are split and joined through this. It compiles to the same shuffles
+ * as swizzles do, on which Oclgrind's search for uninitialised reads fails. */
+#define PARTS(type) \
+  union { \
+    VECTOR (type) all; \
+    type lane[LANES]; \
+    PASTE (type, 4) quad[LANES / 4]; \
+    PASTE (type, HALF_LANES) side[2]; \
+  }
 
 /* Defines type name (vector), which folds the lanes with combine (a, b). */
 #define DEFINE_FOLD(name, type, combine) \
-  INLINE type name##_4 (PASTE (type, 4) v) \
+  INLINE type name##_2 (PASTE (type, 2) v) \
   { \
-    PASTE (type, 2) pair = combine (v.lo, v.hi); \
-    return combine (pair.lo, pair.hi); \
+    return combine (v.lo, v.hi); \
   } \
-  INLINE type name##_16 (PASTE (type, 16) v) \
+  INLINE type name##_8 (PASTE (type, 8) v) \
   { \
-    PASTE (type, 8) halves = combine (v.lo, v.hi); \
-    return name##_4 (combine (halves.lo, halves.hi)); \
+    PASTE (type, 4) quad = combine (v.lo, v.hi); \
+    return name##_2 (combine (quad.lo, quad.hi)); \
   } \
   INLINE type name (VECTOR (type) v) \
   { \
-    return PASTE (name##_, LANES) (v); \
+    PARTS (type) parts = { v }; \
+    return PASTE (name##_, HALF_LANES) ( \
+        combine (parts.side[0], parts.side[1])); \
   }
 
 #define ADD(a, b) ((a) + (b))

@@ -84,7 +84,8 @@ measure_blocks (global const uchar *source, GpuView from, int x, int y,
 
     for (int i = 1; i <= BLOCK; i++) {
       int_n size = SIZE_OF (slope[i]) + SIZE_OF (here[i + 1] - here[i - 1]);
-      Cells bins = { AS (uint, BIN_OF (as_int16, CONVERT (float, size + 1))) };
+      PARTS (uint)
+      bins = { AS (uint, BIN_OF (as_int16, CONVERT (float, size + 1))) };
 
       for (int lane = first; lane < first + BLOCK; lane++)
         count (gradients + bins.lane[lane]);

@@ -5,6 +5,19 @@
 
 #define EDGES ((Packing){ 2, 16, false, false })
 
+INLINE float_n
+add_pairs (float_n a, float_n b)
+{
+  PARTS (float) both[2] = { { a }, { b } }, even, odd;
+
+#pragma unroll
+  for (int i = 0; i < LANES; i++) {
+    even.lane[i] = both[2 * i / LANES].lane[2 * i % LANES];
+    odd.lane[i] = both[2 * i / LANES].lane[2 * i % LANES + 1];
+  }
+  return even.all + odd.all;
+}
+
 /* The mean of the map under each sample. An odd last row or column counts
  * twice, which leaves the mean as it is. */
 INLINE float_n
@@ -18,12 +31,9 @@ coverage (global const uchar *edges, GpuView map, GpuBlend blend, int x, int y)
     int first = x << blend.x_subsampling;
     float_n a = CONVERT (float, load_samples (row, EDGES, map, first));
 
-    if (blend.x_subsampling) {
-      float_n b =
-          CONVERT (float, load_samples (row, EDGES, map, first + LANES));
-
-      a = (float_n) (a.even, b.even) + (float_n) (a.odd, b.odd);
-    }
+    if (blend.x_subsampling)
+      a = add_pairs (
+          a, CONVERT (float, load_samples (row, EDGES, map, first + LANES)));
     total += a;
   }
   return total *

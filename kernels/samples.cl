@@ -74,8 +74,9 @@ read_quad (global const uchar *p, int pitch)
   if (pitch == 4)
     return as_uint4 (read16 (p));
 
-  uchar16 bytes = (uchar16) (read8 (p), read4 (p + 8), (uchar4) 0);
-  return as_uint4 (bytes.s012c345c678c9abc);
+  uint4 words = (uint4) (as_uint (read4 (p)), as_uint (read4 (p + 4)), 0,
+      as_uint (read4 (p + 8)));
+  return as_uint4 (as_uchar16 (words).s0128345867c8def8);
 }
 
 INLINE void
@@ -98,58 +99,56 @@ read_narrow (global const uchar *p, int pitch)
 {
   if (pitch == 1)
     return CONVERT (ushort, VECTOR (read) (p));
+
+  PARTS (ushort) cells;
 #if LANES == 16
-  return (ushort16) (as_ushort8 (read16 (p)), as_ushort8 (read16 (p + 16)));
+  cells.side[0] = as_ushort8 (read16 (p));
+  cells.side[1] = as_ushort8 (read16 (p + 16));
 #else
-  return as_ushort4 (read8 (p));
+  cells.all = as_ushort4 (read8 (p));
 #endif
+  return cells.all;
 }
 
 INLINE uint_n
 read_wide (global const uchar *p, int pitch)
 {
-#if LANES == 16
-  return (uint16) (read_quad (p, pitch), read_quad (p + 4 * pitch, pitch),
-      read_quad (p + 8 * pitch, pitch), read_quad (p + 12 * pitch, pitch));
-#else
-  return read_quad (p, pitch);
-#endif
+  PARTS (uint) cells;
+
+#pragma unroll
+  for (int i = 0; i < LANES / 4; i++)
+    cells.quad[i] = read_quad (p + 4 * i * pitch, pitch);
+  return cells.all;
 }
 
 INLINE void
 write_cells (global uchar *p, int pitch, uint_n cells)
 {
+  PARTS (ushort) narrow = { CONVERT (ushort, cells) };
+  PARTS (uint) wide = { cells };
+
   if (pitch == 1) {
     VECTOR (write) (p, CONVERT (uchar, cells));
+  } else if (pitch == 2) {
 #if LANES == 16
-  } else if (pitch == 2) {
-    write16 (p, as_uchar16 (CONVERT (ushort, cells).lo));
-    write16 (p + 16, as_uchar16 (CONVERT (ushort, cells).hi));
-  } else {
-    write_quad (p, pitch, cells.s0123);
-    write_quad (p + 4 * pitch, pitch, cells.s4567);
-    write_quad (p + 8 * pitch, pitch, cells.s89ab);
-    write_quad (p + 12 * pitch, pitch, cells.scdef);
+    write16 (p, as_uchar16 (narrow.side[0]));
+    write16 (p + 16, as_uchar16 (narrow.side[1]));
 #else
-  } else if (pitch == 2) {
-    write8 (p, as_uchar8 (CONVERT (ushort, cells)));
-  } else {
-    write_quad (p, pitch, cells);
+    write8 (p, as_uchar8 (narrow.all));
 #endif
+  } else {
+#pragma unroll
+    for (int i = 0; i < LANES / 4; i++)
+      write_quad (p + 4 * i * pitch, pitch, wide.quad[i]);
   }
 }
-
-typedef union {
-  uint_n all;
-  uint lane[LANES];
-} Cells;
 
 /* The cells from column x on, one by one. The row's last stands in for those
  * past its end, which are never read. */
 INLINE uint_n
 gather_cells (global const uchar *row, int pitch, int bytes, int x, int width)
 {
-  Cells cells;
+  PARTS (uint) cells;
 
 #pragma unroll 1
   for (int i = 0; i < LANES; i++)
@@ -176,7 +175,7 @@ store_cells (global uchar *row, int pitch, int x, int width, uint_n all)
     return;
   }
 
-  Cells cells = { all };
+  PARTS (uint) cells = { all };
 #pragma unroll 1
   for (int i = 0; x + i < width; i++)
     write_cell (row + (x + i) * pitch, pitch, cells.lane[i]);

@@ -17,15 +17,17 @@ INLINE void
 walk_down (Walk *walk, Sink *sink, int step, int x, int y, ushort4 before,
     ushort4 here, ushort4 after)
 {
-  ushort4 shifted[7] = { (ushort4) (before.s123, here.s0),
-    (ushort4) (before.hi, here.lo), (ushort4) (before.s3, here.s012), here,
-    (ushort4) (here.s123, after.s0), (ushort4) (here.hi, after.lo),
-    (ushort4) (here.s3, after.s012) };
+  union {
+    line_n quad[3];
+    LINE lane[12];
+  } luma = { { CONVERT (LINE, before), CONVERT (LINE, here),
+      CONVERT (LINE, after) } };
   line_n taps[MASK];
 
 #pragma unroll
-  for (int i = 0; i < MASK; i++)
-    taps[i] = CONVERT (LINE, shifted[3 - RADIUS + i]);
+  for (int i = 0, at = LANES - RADIUS; i < MASK; i++, at++)
+    taps[i] = (line_n) (luma.lane[at], luma.lane[at + 1], luma.lane[at + 2],
+        luma.lane[at + 3]);
 
 #pragma unroll
   for (int i = 0; i < MASK - 1; i++) {

@@ -105,6 +105,12 @@ kernel GROUP_OF (1, 1) void sobel (SOBEL_ARGUMENTS)
 #pragma unroll
   for (int i = 0; i < MASK; i++)
     rows[i] = luma[i];
+  /* Lanes and rows that nothing keeps are computed from these. */
+  for (int v = 0; v < divide_up (right - left, LANES) + 2; v++) {
+    smoothed_line[v] = derived_line[v] = 0;
+    for (int i = 0; i < MASK; i++)
+      luma[i][v] = 0;
+  }
 
   for (int y = top - 2 * RADIUS; y < bottom; y++) {
     int newest = border_index (y + RADIUS, from.height, border);

@@ -21,8 +21,11 @@ gpu_overlay_get_map (GpuQueue *queue, const GpuFrame *like)
   cl_mem mem =
       gpu_queue_get_scratch (queue, "overlay", (gsize) stride * like->height);
 
-  return (GpuFrame){ &map_format, like->width, like->height, like->interlaced,
-    { { mem, 0, stride } } };
+  return (GpuFrame){ .format = &map_format,
+    .width = like->width,
+    .height = like->height,
+    .interlaced = like->interlaced,
+    .planes = { { mem, 0, stride } } };
 }
 
 static double

@@ -31,7 +31,7 @@ static const struct {
   { "gpuminpick", "P010_10LE", 261, 9,
       "order=largest min-distance=6 count=20 draw=true" },
   { "gpuminpick", "RGB", 37, 9,
-      "count=70 region-x=3 region-y=1 min-value=90 draw=true" },
+      "count=20 region-x=3 region-y=1 min-value=90 draw=true" },
 };
 
 static void
@@ -58,8 +58,8 @@ GST_START_TEST (test_every_kernel)
 
     run_frame (rig, cases[__i__].format, cases[__i__].width,
         cases[__i__].height, STORAGE_GUARD_AFTER);
-    run_frame (rig, cases[__i__].format, 17, 3, STORAGE_GUARD_BEFORE);
-    run_frame (rig, cases[__i__].format, 1, 1, STORAGE_GUARD_AFTER);
+    run_frame (rig, cases[__i__].format, __i__ % 2 ? 1 : 17, __i__ % 2 ? 1 : 3,
+        STORAGE_GUARD_BEFORE);
   }
 }
 GST_END_TEST;

@@ -262,7 +262,7 @@ WRAPPER (cl_int, clEnqueueNDRangeKernel, cl_command_queue queue,
     cl_kernel kernel, cl_uint dimensions, const gsize *offset,
     const gsize *global, const gsize *local, EVENTS)
 {
-  cl_int refusal = disguise_check_launch (kernel, dimensions, local);
+  cl_int refusal = disguise_check_launch (queue, kernel, dimensions, local);
 
   if (refusal)
     return refusal;
@@ -300,6 +300,15 @@ WRAPPER (cl_int, clEnqueueCopyBuffer, cl_command_queue queue, cl_mem from,
 WRAPPER (cl_int, clEnqueueFillBuffer, cl_command_queue queue, cl_mem buffer,
     const void *pattern, gsize pattern_size, gsize offset, gsize size, EVENTS)
 {
+  /* After a fill, Oclgrind takes all but one pattern for uninitialised. */
+  if (g_getenv ("OCLGRIND_UNINITIALIZED")) {
+    g_autofree guint8 *bytes = g_malloc (size);
+
+    for (gsize i = 0; i < size; i++)
+      bytes[i] = ((const guint8 *) pattern)[i % pattern_size];
+    return ENQUEUE (
+        clEnqueueWriteBuffer, TRUE, buffer, CL_TRUE, offset, size, bytes);
+  }
   return ENQUEUE (
       clEnqueueFillBuffer, FALSE, buffer, pattern, pattern_size, offset, size);
 }

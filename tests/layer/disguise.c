@@ -116,10 +116,12 @@ disguise_check_image (void)
 }
 
 cl_int
-disguise_check_launch (cl_kernel kernel, cl_uint dimensions, const gsize *local)
+disguise_check_launch (cl_command_queue queue, cl_kernel kernel,
+    cl_uint dimensions, const gsize *local)
 {
   gsize work_group = 1;
   cl_ulong local_memory = 0;
+  cl_device_id device;
 
   if (!looks (CL_PROBE_SMALL))
     return CL_SUCCESS;
@@ -127,7 +129,9 @@ disguise_check_launch (cl_kernel kernel, cl_uint dimensions, const gsize *local)
     work_group *= local[i];
   if (work_group > SMALL_WORK_GROUP)
     return CL_INVALID_WORK_GROUP_SIZE;
-  driver.clGetKernelWorkGroupInfo (kernel, NULL, CL_KERNEL_LOCAL_MEM_SIZE,
+  driver.clGetCommandQueueInfo (
+      queue, CL_QUEUE_DEVICE, sizeof device, &device, NULL);
+  driver.clGetKernelWorkGroupInfo (kernel, device, CL_KERNEL_LOCAL_MEM_SIZE,
       sizeof local_memory, &local_memory, NULL);
   return local_memory > SMALL_LOCAL_MEMORY ? CL_OUT_OF_RESOURCES : CL_SUCCESS;
 }
