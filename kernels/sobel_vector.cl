@@ -28,13 +28,14 @@ pass_down (local line_n *rows[MASK], size_t v, ushort_n luma,
 INLINE void
 pad (local LINE *line, int left, int right, int width, int border)
 {
+  int start = left - LANES;
 #pragma unroll
   for (int i = 1; i <= RADIUS; i++) {
     int before = border_index (left - i, width, border);
     int after = border_index (right - 1 + i, width, border);
 
-    line[-i] = before < 0 ? 0 : line[before - left];
-    line[right - left - 1 + i] = after < 0 ? 0 : line[after - left];
+    line[left - i - start] = before < 0 ? 0 : line[before - start];
+    line[right - 1 + i - start] = after < 0 ? 0 : line[after - start];
   }
 }
 
@@ -46,8 +47,8 @@ pass_across (Sink *sink, local const LINE *smoothed, local const LINE *derived,
 {
   Frames frames = sink->frames;
 
-  smoothed += x - left - RADIUS;
-  derived += x - left - RADIUS;
+  smoothed += LANES + x - left - RADIUS;
+  derived += LANES + x - left - RADIUS;
   for (; x < end; x += LANES, smoothed += LANES, derived += LANES) {
     sum_n smoothed_taps[MASK], derived_taps[MASK];
 
@@ -91,8 +92,8 @@ kernel GROUP_OF (1, 1) void sobel (SOBEL_ARGUMENTS)
 {
   local line_n luma[MASK][SPAN], smoothed_line[SPAN], derived_line[SPAN];
   local GpuTally tallies[GROUP];
-  local LINE *smoothed = (local LINE *) (smoothed_line + 1);
-  local LINE *derived = (local LINE *) (derived_line + 1);
+  local LINE *smoothed = (local LINE *) smoothed_line;
+  local LINE *derived = (local LINE *) derived_line;
   Sink sink = OPEN_SINK ();
   int left = get_global_id (0) * CHUNK;
   int right = min (left + CHUNK, from.width);
