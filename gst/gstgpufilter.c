@@ -319,6 +319,7 @@ run_job (GstGpuFilter *self, GstBuffer *input, GstGpuJob job, GError **error)
   if (priv->access == GST_GPU_ACCESS_WRITE) {
     if (!open_output (priv, &out, job.buffer, error))
       return FALSE;
+    in.frame.extra_chroma_row &= out.frame.extra_chroma_row;
     target = out.frame;
     target.extra_chroma_row = in.frame.extra_chroma_row;
     job.out = &target;

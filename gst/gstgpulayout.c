@@ -186,7 +186,8 @@ gst_gpu_layout_init (GstGpuLayout *layout, const GstGpuFormat *format,
     layout->is_default &=
         offsets[i] == info->offset[i] && strides[i] == info->stride[i];
 
-  /* GStreamer's layout has room for the extra row; a capture card's may not. */
+  /* Most of GStreamer's layouts have the extra row; a capture card's may not.
+   */
   layout->frame.extra_chroma_row = layout->frame.interlaced &&
       format->height % 4 == 2 && format->samples.components[1].y_subsampling;
   if (layout->frame.extra_chroma_row &&

@@ -6,9 +6,7 @@
 
 #define WORD GPU_CANNY_WORD
 
-/* What one work-item may do before it leaves the rest to the next launch. */
 #define STACK_SIZE 32
-#define STEP_BUDGET 65536
 
 INLINE global uint *
 bitmap (global uint *bitmaps, int which, int width, int height)
@@ -95,6 +93,18 @@ typedef struct {
   int depth;
 } Flood;
 
+/* What exceeds the work-item's stack or budget is left to the next launch. */
+INLINE void
+follow (Flood *flood, Front stack[STACK_SIZE], int word, int y, uint bits)
+{
+  if (flood->depth < STACK_SIZE && flood->budget-- > 0) {
+    stack[flood->depth++] = (Front){ word, y, bits };
+  } else {
+    atomic_or (flood->next_seeds + y * flood->words + word, bits);
+    atomic_max (flood->rounds, flood->round + 2);
+  }
+}
+
 /* Makes edges of the weak pixels under reach. The atomic gives each pixel to
  * one work-item, so the order of the flood cannot change its result. */
 INLINE void
@@ -112,28 +122,22 @@ claim (Flood *flood, Front stack[STACK_SIZE], int word, int y, uint reach)
   }
 
   reach &= ~atomic_or (flood->edges + at, reach);
-  if (!reach)
-    return;
-  if (flood->depth < STACK_SIZE && flood->budget-- > 0) {
-    stack[flood->depth++] = (Front){ word, y, reach };
-  } else {
-    atomic_or (flood->next_seeds + at, reach);
-    atomic_max (flood->rounds, flood->round + 2);
-  }
+  if (reach)
+    follow (flood, stack, word, y, reach);
 }
 
 /* Follows weak pixels from the seeds, wherever in the frame they lead.
  * *rounds becomes the number of launches that this is known to take. */
 kernel void
-link_edges (
-    global uint *bitmaps, int width, int height, int round, global int *rounds)
+link_edges (global uint *bitmaps, int width, int height, int round, int budget,
+    global int *rounds)
 {
   int turn = round % 2;
   global uint *seeds = bitmap (bitmaps, GPU_CANNY_SEEDS + turn, width, height);
   Flood flood = { bitmap (bitmaps, GPU_CANNY_WEAK, width, height),
     bitmap (bitmaps, GPU_CANNY_EDGES, width, height),
     bitmap (bitmaps, GPU_CANNY_SEEDS + !turn, width, height), rounds, round,
-    divide_up (width, WORD), 0, 0 };
+    divide_up (width, WORD), budget, 0 };
   Front stack[STACK_SIZE];
 
   FOR_EACH_ROW (y, height) {
@@ -143,8 +147,7 @@ link_edges (
       if (!bits)
         continue;
       seeds[y * flood.words + word] = 0;
-      stack[flood.depth++] = (Front){ word, y, bits };
-      flood.budget = STEP_BUDGET;
+      follow (&flood, stack, word, y, bits);
 
       while (flood.depth > 0) {
         Front front = stack[--flood.depth];

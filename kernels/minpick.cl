@@ -159,7 +159,7 @@ lowest_in_group (ulong key, local ulong *keys)
 {
   keys[get_local_id (0)] = key;
   barrier (CLK_LOCAL_MEM_FENCE);
-  for (int i = 0; i < PICKERS; i++)
+  for (int i = 0; i < TEAM; i++)
     key = LESSER (key, keys[i]);
   barrier (CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
   return key;
@@ -171,7 +171,7 @@ DEFINE_FOLD (lowest_key, ulong, LESSER)
 INLINE ulong
 lowest_row_key (Search search)
 {
-  int height = search.from.height, whole = PICKERS == 1 ? height & -LANES : 0;
+  int height = search.from.height, whole = TEAM == 1 ? height & -LANES : 0;
   VECTOR (ulong) lowest = NO_KEY;
 
   for (int v = 0; v < whole / LANES; v++) {
@@ -181,7 +181,7 @@ lowest_row_key (Search search)
   }
 
   ulong best = lowest_key (lowest);
-  for (int y = whole + get_local_id (0); y < height; y += PICKERS)
+  for (int y = whole + get_local_id (0); y < height; y += TEAM)
     best = LESSER (best, search.row_keys[y]);
   return best;
 }
@@ -194,7 +194,7 @@ find_column (Search search, global ushort *ruled_out, ulong key)
   int right = min (KEY_X (key) + SEGMENT, search.from.width);
 
   for (int x = KEY_X (key) + get_local_id (0) * LANES; x < right;
-       x += PICKERS * LANES) {
+       x += TEAM * LANES) {
     rank_n ranks = load_ranks (search, x, y, false);
     uint hits = mask_to_bits (CONVERT (short, ranks == KEY_RANK (key)));
 
@@ -226,19 +226,20 @@ report (Search search, int x, int y, global GpuPickResult *pick,
 
 /* Takes the best key, rules out the pixels within reach of it, mends the keys
  * of the few segments that those lie in, and repeats. results gets the number
- * of picks, room for count picks, then a matrix's records. */
+ * of picks, room for count picks, then a matrix's records. One launch makes
+ * the picks from first to last - 1. */
 kernel
-GROUP_OF (PICKERS, 1) void pick (SEARCH_ARGUMENTS, global ushort *ruled_out,
-    int count, int reach, global uint *results)
+GROUP_OF (TEAM, 1) void pick (SEARCH_ARGUMENTS, global ushort *ruled_out,
+    int count, int first, int last, int reach, global uint *results)
 {
-  local ulong keys[PICKERS];
+  local ulong keys[TEAM];
   Search search = OPEN_SEARCH ();
   global GpuPickResult *picks = (global GpuPickResult *) (results + 1);
   global uchar *records = (global uchar *) (picks + count);
   int item = get_local_id (0);
   int found;
 
-  for (found = 0; found < count; found++) {
+  for (found = first ? results[0] : 0; found < last; found++) {
     ulong best = lowest_in_group (lowest_row_key (search), keys);
 
     if (best == NO_KEY)
@@ -250,7 +251,7 @@ GROUP_OF (PICKERS, 1) void pick (SEARCH_ARGUMENTS, global ushort *ruled_out,
     if (item == 0)
       report (search, x, y, picks + found, records + found * IN_PITCH);
     for (int row = max (y - reach, 0) + item;
-         row <= min (y + reach, from.height - 1); row += PICKERS)
+         row <= min (y + reach, from.height - 1); row += TEAM)
       rule_out (search, ruled_out, max (x - reach, 0),
           min (x + reach + 1, from.width), row);
     barrier (CLK_GLOBAL_MEM_FENCE);

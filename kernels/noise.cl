@@ -21,7 +21,7 @@ bin_start (int bin)
 INLINE void
 count (local uint *bin)
 {
-  if (GROUP == 1)
+  if (TEAM == 1)
     ++*bin;
   else
     atomic_inc (bin);
@@ -125,20 +125,19 @@ choose_kappa (
 
 /* Looks at every step-th pair of blocks, across and down. */
 kernel
-GROUP_OF (GROUP, 1) void measure_kappa (global const uchar *source,
-    GpuView from, int step, float kappa_per_sigma, global float *kappas,
-    int index)
+GROUP_OF (TEAM, 1) void measure_kappa (global const uchar *source, GpuView from,
+    int step, float kappa_per_sigma, global float *kappas, int index)
 {
   local uint roughness[BINS], gradients[BINS];
   int item = get_local_id (0);
   int columns = divide_up (max (from.width - 2, 0) / LANES, step);
   int rows = divide_up (max (from.height - 2, 0) / BLOCK, step);
 
-  for (int bin = item; bin < BINS; bin += GROUP)
+  for (int bin = item; bin < BINS; bin += TEAM)
     roughness[bin] = gradients[bin] = 0;
   barrier (CLK_LOCAL_MEM_FENCE);
 
-  for (int i = item; i < columns * rows; i += GROUP)
+  for (int i = item; i < columns * rows; i += TEAM)
     measure_blocks (source, from, i % columns * step * LANES,
         i / columns * step * BLOCK, roughness, gradients);
   barrier (CLK_LOCAL_MEM_FENCE);

@@ -53,7 +53,7 @@ measure_kappa (const Anisodiff *job, const GpuSurface *from, cl_int index)
   cl_float kappa_per_sigma = get_kappa_per_sigma (job->params);
 
   GPU_LAUNCH (job->queue, &program, "measure_kappa",
-      ((GpuGrid){ { 1, 1 }, { job->queue->group_size, 1 } }),
+      ((GpuGrid){ { 1, 1 }, { job->queue->team_size, 1 } }),
       GPU_SURFACE_ARGS (from), GPU_ARG (step), GPU_ARG (kappa_per_sigma),
       GPU_MEM_ARG (job->kappas), GPU_ARG (index));
 }
@@ -91,13 +91,13 @@ get_strips (const GpuQueue *queue, const GpuView *view, int iterations,
       (int) MIN (info->local_memory * 3 / 4, (cl_ulong) WAVEFRONT_BYTES);
   int widest = (budget / column_size - margin) / queue->lanes * queue->lanes;
   int columns = gpu_divide_up (view->width, widest);
-  int bands = gpu_divide_up (view->height, 8 * iterations);
+  /* Twice the vectors of the wavefront leaves room for the halo's rows. */
+  int bands = gpu_queue_count_strips (queue, view->height, 1, 8 * iterations,
+      2 * budget / (int) sizeof (cl_float16));
 
   *chunk = gpu_divide_up (view->width, columns * queue->lanes) * queue->lanes;
   *local_size = (gsize) column_size * (*chunk + margin);
-  return (GpuGrid){ { gpu_divide_up (view->width, *chunk),
-                        MIN (bands, (int) info->compute_units) },
-    { 1, 1 } };
+  return (GpuGrid){ { gpu_divide_up (view->width, *chunk), bands }, { 1, 1 } };
 }
 
 static void

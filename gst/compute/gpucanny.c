@@ -4,6 +4,9 @@
 #include "gpucanny.h"
 #include "gpusources.h"
 
+/* Following a word may fill the nine around it, bit by bit. */
+#define MAX_STEPS_PER_WORD (10 * GPU_CANNY_WORD)
+
 GpuSurface
 gpu_canny_get_map (
     GpuQueue *queue, const GpuStrengthType *type, const GpuSurface *from)
@@ -32,6 +35,7 @@ gpu_canny (GpuQueue *queue, const GpuCannyParams *params, const GpuSurface *map,
   cl_mem rounds = gpu_queue_get_scratch (queue, "rounds", sizeof (cl_int));
   GpuProgram program = { .source = gpu_source_canny, .out = to };
   cl_int round = 0, rounds_wanted = 0;
+  cl_int budget = queue->max_steps / MAX_STEPS_PER_WORD;
 
   g_snprintf (program.defines, sizeof program.defines, "-DSTRENGTH=%s",
       params->type->name);
@@ -42,7 +46,7 @@ gpu_canny (GpuQueue *queue, const GpuCannyParams *params, const GpuSurface *map,
   /* One round nearly always links all, so paint before asking. */
   do {
     GPU_LAUNCH (queue, &program, "link_edges", by_word, GPU_MEM_ARG (bitmaps),
-        GPU_ARG (width), GPU_ARG (height), GPU_ARG (round),
+        GPU_ARG (width), GPU_ARG (height), GPU_ARG (round), GPU_ARG (budget),
         GPU_MEM_ARG (rounds));
     GPU_LAUNCH (queue, &program, "paint_edges",
         gpu_queue_cover (queue, gpu_divide_up (width, queue->lanes), height),

@@ -6,9 +6,6 @@
 
 #include <math.h>
 
-/* Picking is a chain of short steps: more work-items would only wait. */
-#define TILED_PICKERS 64
-
 typedef union {
   float value;
   gint32 bits;
@@ -62,14 +59,30 @@ to_value (cl_uint bits, GpuValueType type)
 }
 
 static GpuGrid
-get_scan_grid (const GpuQueue *queue, int height)
+get_scan_grid (const GpuQueue *queue, int width, int height)
 {
   int rows = queue->group_size / GPU_PICK_SEGMENT_ITEMS;
 
   if (!queue->tiled)
-    return gpu_queue_cover (queue, 1, height);
+    return gpu_queue_cover (queue, gpu_divide_up (width, queue->lanes), height);
   return (GpuGrid){ { 1, gpu_divide_up (height, rows) },
     { GPU_PICK_SEGMENT_ITEMS, rows } };
+}
+
+/* A pick looks at every row's key, and rescans the segments within its reach.
+ */
+static int
+count_picks_per_launch (
+    const GpuQueue *queue, const GpuSurface *from, int reach)
+{
+  const int overhead = 512, pixels_per_step = from->pitch > 4 ? 1 : 8;
+  int rows = MIN (2 * reach + 1, from->view.height);
+  int columns = MIN (2 * (reach + GPU_PICK_SEGMENT), from->view.width);
+  int steps = overhead + gpu_divide_up (from->view.height, queue->team_size) +
+      gpu_divide_up (rows, queue->team_size) *
+          (columns / pixels_per_step + from->view.width / 8 + 8);
+
+  return CLAMP (queue->max_steps / steps, 1, GPU_MAX_PICKS);
 }
 
 static void
@@ -94,7 +107,6 @@ launch_search (GpuQueue *queue, const GpuMinPickParams *params,
   cl_mem row_touched = gpu_queue_get_scratch (queue, "rows touched", rows);
   cl_mem ruled_out = gpu_queue_get_scratch (queue, "ruled out",
       sizeof (cl_ushort) * rows * gpu_divide_up (frame->width, program.lanes));
-  int pickers = queue->tiled ? TILED_PICKERS : 1;
   cl_int count = (cl_int) params->count;
   cl_int reach = (cl_int) CLAMP (params->min_distance, 1, GPU_MAX_SIZE) - 1;
 
@@ -102,17 +114,21 @@ launch_search (GpuQueue *queue, const GpuMinPickParams *params,
       (gint64) region->y * from.view.stride + (gint64) region->x * from.pitch;
   from.view.width = region->width;
   from.view.height = region->height;
-  g_snprintf (program.defines, sizeof program.defines,
-      "-DVALUE_TYPE=%d -DPICKERS=%d", frame->format->value_type, pickers);
+  g_snprintf (program.defines, sizeof program.defines, "-DVALUE_TYPE=%d",
+      frame->format->value_type);
 
 #define SEARCH_ARGS \
   GPU_SURFACE_ARGS (&from), GPU_ARG (ranking), GPU_MEM_ARG (segment_keys), \
       GPU_MEM_ARG (row_keys), GPU_MEM_ARG (row_touched)
-  GPU_LAUNCH (queue, &program, "scan", get_scan_grid (queue, region->height),
-      SEARCH_ARGS);
-  GPU_LAUNCH (queue, &program, "pick", ((GpuGrid){ { 1, 1 }, { pickers, 1 } }),
-      SEARCH_ARGS, GPU_MEM_ARG (ruled_out), GPU_ARG (count), GPU_ARG (reach),
-      GPU_MEM_ARG (results));
+  GPU_LAUNCH (queue, &program, "scan",
+      get_scan_grid (queue, region->width, region->height), SEARCH_ARGS);
+  for (cl_int first = 0, last; first < count; first = last) {
+    last = MIN (first + count_picks_per_launch (queue, &from, reach), count);
+    GPU_LAUNCH (queue, &program, "pick",
+        ((GpuGrid){ { 1, 1 }, { queue->team_size, 1 } }), SEARCH_ARGS,
+        GPU_MEM_ARG (ruled_out), GPU_ARG (count), GPU_ARG (first),
+        GPU_ARG (last), GPU_ARG (reach), GPU_MEM_ARG (results));
+  }
 #undef SEARCH_ARGS
 }
 

@@ -3,12 +3,18 @@
 
 #include "gpuqueue.h"
 
+#include <string.h>
+
 #define MAX_GROUP_SIZE 256
 /* What the largest tile takes for each work-item, with room for the driver. */
 #define LOCAL_BYTES_PER_ITEM 80
-/* More strips than cores, so that one busy core does not hold up the frame. */
-#define STRIPS_PER_CORE 4
-#define MIN_STRIP_ROWS 8
+/* A single work-group's steps are short: more work-items would only wait. */
+#define TEAM_SIZE 64
+
+/* llvmpipe silently ends a work-item's loops after 65535 steps in all. */
+#define LLVMPIPE_MAX_STEPS 60000
+/* A display driver resets a kernel that runs for seconds. */
+#define GPU_MAX_STEPS (1 << 22)
 
 typedef struct {
   cl_mem mem;
@@ -67,14 +73,17 @@ gpu_queue_new (GpuDevice *device, GpuVariant variant, GpuCancelFunc cancelled,
     gpointer data, GError **error)
 {
   const GpuDeviceInfo *info = &device->info;
+  gboolean is_gpu = (info->type & CL_DEVICE_TYPE_GPU) != 0;
+  /* It runs work-items side by side in a CPU's vectors, as a GPU does. */
+  gboolean is_llvmpipe = strstr (info->name, "llvmpipe") != NULL;
+  int max_steps = is_gpu ? GPU_MAX_STEPS : G_MAXINT;
   cl_command_queue commands;
   GpuQueueImpl *impl;
   gboolean tiled;
   cl_int status;
 
   if (variant == GPU_VARIANT_AUTO)
-    variant = info->type & CL_DEVICE_TYPE_GPU ? GPU_VARIANT_TILED
-                                              : GPU_VARIANT_VECTOR;
+    variant = is_gpu || is_llvmpipe ? GPU_VARIANT_TILED : GPU_VARIANT_VECTOR;
   tiled = variant != GPU_VARIANT_VECTOR;
 
   if (variant == GPU_VARIANT_IMAGE && !info->has_images) {
@@ -94,6 +103,8 @@ gpu_queue_new (GpuDevice *device, GpuVariant variant, GpuCancelFunc cancelled,
     .tiled = tiled,
     .lanes = tiled ? 4 : 16,
     .group_size = tiled ? fit_group_size (info) : 1,
+    .team_size = tiled || is_llvmpipe ? TEAM_SIZE : 1,
+    .max_steps = is_llvmpipe ? LLVMPIPE_MAX_STEPS : max_steps,
   };
   impl->commands = commands;
   impl->cancelled = cancelled;
@@ -135,9 +146,9 @@ get_kernel (GpuQueue *queue, const GpuProgram *program, const char *name)
   options_start = impl->key->len;
   /* Denormals, in which diffusion's tails end, are very slow on CPUs. */
   g_string_append_printf (impl->key,
-      "-cl-std=CL1.2 -cl-denorms-are-zero -w -DTILED=%d -DLANES=%d -DGROUP=%d %s",
+      "-cl-std=CL1.2 -cl-denorms-are-zero -w -DTILED=%d -DLANES=%d -DGROUP=%d -DTEAM=%d %s",
       queue->tiled, program->lanes ? program->lanes : queue->lanes,
-      queue->group_size, program->defines);
+      queue->group_size, queue->team_size, program->defines);
   if (program->in)
     gpu_surface_define (program->in, "IN", impl->key);
   if (program->out)
@@ -195,18 +206,32 @@ gpu_queue_launch (GpuQueue *queue, const GpuProgram *program, const char *name,
   track (impl, status, "launch a kernel", &event);
 }
 
+int
+gpu_queue_count_strips (const GpuQueue *queue, int height, int per_core,
+    int min_rows, int steps_per_row)
+{
+  int wanted = MIN ((int) queue->device->info.compute_units * per_core,
+      gpu_divide_up (height, min_rows));
+  int max_rows = CLAMP (queue->max_steps / steps_per_row, 1, GPU_MAX_SIZE);
+
+  return MAX (wanted, gpu_divide_up (height, max_rows));
+}
+
 GpuGrid
 gpu_queue_cover (const GpuQueue *queue, int steps_in_row, int height)
 {
-  int strips = (int) queue->device->info.compute_units * STRIPS_PER_CORE;
+  /* A step may loop over its lanes. */
+  int steps_per_row = steps_in_row * (queue->lanes + 4);
   /* 64 work-items: these kernels promise the compiler no size, and any fits
    * that. */
   const int rows = 2;
 
   if (!queue->tiled)
-    return (GpuGrid){
-      { 1, MIN (strips, gpu_divide_up (height, MIN_STRIP_ROWS)) }, { 1, 1 }
-    };
+    return (GpuGrid){ { 1,
+                          gpu_queue_count_strips (queue, height,
+                              GPU_STRIPS_PER_CORE, GPU_MIN_STRIP_ROWS,
+                              steps_per_row) },
+      { 1, 1 } };
   return (GpuGrid){ { gpu_divide_up (steps_in_row, 32),
                         gpu_divide_up (height, rows) },
     { 32, rows } };

@@ -6,6 +6,10 @@
 #include "gpudevice.h"
 #include "gpuframe.h"
 
+/* More strips than cores, so that one busy core does not hold up the frame. */
+#define GPU_STRIPS_PER_CORE 4
+#define GPU_MIN_STRIP_ROWS 8
+
 typedef enum {
   GPU_VARIANT_AUTO,
   GPU_VARIANT_VECTOR,
@@ -23,6 +27,8 @@ typedef struct {
   gboolean tiled; /* any variant but vector */
   int lanes; /* pixels in a kernel's vectors */
   int group_size; /* work-items that share a tile; 1 for vector */
+  int team_size; /* work-items of a kernel that has only one work-group */
+  int max_steps; /* passes through all its loops that a work-item may make */
 } GpuQueue;
 
 /* cancelled is asked between the launches of long work. */
@@ -69,6 +75,11 @@ void gpu_queue_launch (GpuQueue *queue, const GpuProgram *program,
     gpu_queue_launch (queue, program, name, grid, args, G_N_ELEMENTS (args)); \
   } \
   G_STMT_END
+
+/* Into how many strips a vector kernel cuts the rows: per_core for each core if
+ * they then have min_rows, and more if max_steps needs it. */
+int gpu_queue_count_strips (const GpuQueue *queue, int height, int per_core,
+    int min_rows, int steps_per_row);
 
 /* The grid of a kernel that loops with FOR_EACH_ROW and FOR_EACH_COLUMN. */
 GpuGrid gpu_queue_cover (const GpuQueue *queue, int steps_in_row, int height);

@@ -67,7 +67,7 @@ static GpuGrid
 get_grid (const GpuQueue *queue, const GpuView *view)
 {
   int rows = queue->group_size / GPU_SOBEL_TILE_ITEMS;
-  GpuGrid strips = gpu_queue_cover (queue, 1, view->height);
+  int chunk = get_chunk_width (queue);
 
   if (queue->tiled)
     return (GpuGrid){
@@ -75,8 +75,10 @@ get_grid (const GpuQueue *queue, const GpuView *view)
           gpu_divide_up (view->height, rows * GPU_SOBEL_ITEM_ROWS) },
       { GPU_SOBEL_TILE_ITEMS, rows }
     };
-  strips.groups[0] = gpu_divide_up (view->width, get_chunk_width (queue));
-  return strips;
+  return (GpuGrid){ { gpu_divide_up (view->width, chunk),
+                        gpu_queue_count_strips (queue, view->height,
+                            GPU_STRIPS_PER_CORE, GPU_MIN_STRIP_ROWS, chunk) },
+    { 1, 1 } };
 }
 
 static GpuProgram

@@ -114,6 +114,9 @@ expect (Rig *rig, const Picture *in, GstCaps *out_caps)
 {
   Picture *expected = picture_new_for_caps (out_caps, PATTERN_BLACK);
 
+  if (in->n_fields == 1)
+    picture_make_progressive (expected);
+
   fail_unless (expected->info.width == in->info.width &&
       expected->info.height == in->info.height);
   if (rig_is (rig, "gpuanisodiff")) {

@@ -65,9 +65,11 @@ picture_new_for_caps (GstCaps *caps, Pattern pattern)
       .height = GST_VIDEO_INFO_COMP_HEIGHT (info, c) };
     guint32 seed = g_rand_int (rand);
 
-    /* Each field of 4:2:0 rounds its chroma up. */
+    /* Each field of 4:2:0 rounds its chroma up, where the format has room. */
     if (picture->n_fields == 2 && info->height % 4 == 2 &&
-        plane.height < info->height)
+        plane.height < info->height &&
+        info->size - info->offset[GST_VIDEO_INFO_N_PLANES (info) - 1] >
+            (gsize) plane.height * info->stride[1])
       plane.height++;
 
     plane.stride = plane.width;
