@@ -108,7 +108,7 @@ gst_gpu_filter_start (GstBaseTransform *trans)
   if (device)
     priv->queue =
         gpu_queue_new (device, variant, is_flushing, trans->srcpad, &error);
-  if (!priv->queue) {
+  if (!device || !priv->queue) {
     report_failure (GST_ELEMENT (trans), error);
     return FALSE;
   }

@@ -62,11 +62,12 @@ gst_gpu_forget_errors (GstElement *element)
 void
 gst_gpu_post_error (GstElement *element, GpuDevice *device, const GError *error)
 {
+  gboolean of_device =
+      error->code == GPU_ERROR_DRIVER || error->code == GPU_ERROR_NO_MEMORY;
+
   if (error->code == GPU_ERROR_BAD_FRAME)
     GST_ELEMENT_ERROR (element, STREAM, FORMAT, ("%s", error->message), (NULL));
-  else if (device &&
-      note_failed_device (element, error->code == GPU_ERROR_DRIVER, device) ==
-          device)
+  else if (device && note_failed_device (element, of_device, device) == device)
     gpu_log ("After the first error: %s", error->message);
   else if (error->code == GPU_ERROR_NO_DEVICE)
     GST_ELEMENT_ERROR (

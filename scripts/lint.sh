@@ -14,6 +14,7 @@ check() {
   "${@:2}" || status=1
 }
 
+# shellcheck disable=SC2317 # check calls it.
 tidy() {
   printf '%s\0' "$@" | xargs -0 -n 1 -P "$(nproc)" clang-tidy --quiet -p "$BUILD_DIR" \
     --header-filter="^(\.\./|$ROOT/)" 2>&1 | sed '/ warnings\? generated/d'
@@ -22,7 +23,9 @@ tidy() {
 check clang-format clang-format --dry-run --Werror {gst,kernels,tests,docs}/**/*.{c,h,cl}
 check shellcheck shellcheck run .ci/run {scripts,tests}/**/*.sh
 check flake8 "$PYTHON" -m flake8 scripts tests docs kernels
-check mypy "$PYTHON" -m mypy --cache-dir "$BUILD_DIR/mypy" {scripts,docs,kernels}/**/*.py
+for folder in scripts docs kernels; do
+  check "mypy $folder" "$PYTHON" -m mypy --cache-dir "$BUILD_DIR/mypy" "$folder"/**/*.py
+done
 check "compiler warnings" build -Dwerror=true -Ddebug=false
 check clang-tidy tidy {gst,tests,docs}/**/*.c
 exit "$status"

@@ -5,6 +5,10 @@
 
 #include <string.h>
 
+#define LOCK_UNTIL_RETURN(buffer) \
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = \
+      g_mutex_locker_new (&(buffer)->lock)
+
 /* Whether to upload as soon as the host has written, while the kernels of the
  * frame before still run. */
 typedef enum {
@@ -136,7 +140,7 @@ map_now (GpuBuffer *buffer, cl_mem mem, gboolean write, GError **error)
       NULL, NULL, &status);
   if (status != CL_SUCCESS)
     buffer->host = NULL;
-  return gpu_check (status, "map a frame", error);
+  return gpu_check (status, "map a frame", error) && buffer->host;
 }
 
 /* Pinned memory, which the device reads and writes at the bus's full speed. A
@@ -197,7 +201,7 @@ bring_to_host (GpuBuffer *buffer, gboolean write, GError **error)
 gpointer
 gpu_buffer_map (GpuBuffer *buffer, gboolean write, GError **error)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&buffer->lock);
+  LOCK_UNTIL_RETURN (buffer);
 
   if (buffer->map_count == 0 && !bring_to_host (buffer, write, error))
     return NULL;
@@ -209,7 +213,7 @@ gpu_buffer_map (GpuBuffer *buffer, gboolean write, GError **error)
 void
 gpu_buffer_unmap (GpuBuffer *buffer)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&buffer->lock);
+  LOCK_UNTIL_RETURN (buffer);
 
   if (--buffer->map_count > 0 || !buffer->host_writes)
     return;
@@ -227,7 +231,7 @@ gpu_buffer_unmap (GpuBuffer *buffer)
 gboolean
 gpu_buffer_is_mapped_for_writing (GpuBuffer *buffer)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&buffer->lock);
+  LOCK_UNTIL_RETURN (buffer);
 
   return buffer->host_writes;
 }
@@ -235,7 +239,7 @@ gpu_buffer_is_mapped_for_writing (GpuBuffer *buffer)
 cl_mem
 gpu_buffer_use (GpuBuffer *buffer, GError **error)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&buffer->lock);
+  LOCK_UNTIL_RETURN (buffer);
 
   if (buffer->device_stale) {
     enqueue_upload (buffer);
@@ -248,7 +252,7 @@ gpu_buffer_use (GpuBuffer *buffer, GError **error)
 cl_mem
 gpu_buffer_begin_overwrite (GpuBuffer *buffer, GpuQueue *queue, GError **error)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&buffer->lock);
+  LOCK_UNTIL_RETURN (buffer);
 
   buffer->device_stale = FALSE;
   buffer->host_stale = TRUE;
@@ -262,7 +266,7 @@ gpu_buffer_begin_overwrite (GpuBuffer *buffer, GpuQueue *queue, GError **error)
 void
 gpu_buffer_end_overwrite (GpuBuffer *buffer, GpuQueue *queue)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&buffer->lock);
+  LOCK_UNTIL_RETURN (buffer);
 
   if (buffer->host_read)
     buffer->host = gpu_queue_map (queue, buffer->mem, buffer->size);

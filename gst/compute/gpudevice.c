@@ -231,7 +231,7 @@ gpu_device_create_buffer (GpuDevice *device, cl_mem_flags flags, gsize size,
   cl_mem mem;
 
   if (size > device->info.max_allocation) {
-    g_set_error (error, GPU_ERROR, GPU_ERROR_NO_MEMORY,
+    g_set_error (error, GPU_ERROR, GPU_ERROR_UNSUPPORTED,
         "The frame is too large for %s: it needs %" G_GSIZE_FORMAT
         " bytes of memory in one piece, and the device's limit is %" G_GUINT64_FORMAT
         ". Use smaller frames or another device.",

@@ -39,7 +39,7 @@ color_component (const GpuFormat *format, guint32 argb, int component)
   double chroma;
 
   if (format->model == GPU_MODEL_RGB)
-    return format->black + range * rgb[component];
+    return format->black + range * (argb >> (16 - 8 * component) & 255) / 255.0;
   if (component == 0)
     return format->black + range * luma;
 

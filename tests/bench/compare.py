@@ -49,19 +49,22 @@ def list_contests():
     yield (f"{L1}, GRAY8", "OpenCV: spatialGradient, convertScaleAbs, add", 4,
            by.video(L1, "GRAY8", gray), textbook_sobel(gray))
     for mask, target in (3, 5), (5, 4), (7, 4):
-        yield (f"gpusobel mask-size={mask}, GRAY8", "OpenCV: two Sobels, magnitude, convertScaleAbs",
-               target, by.video(f"gpusobel mask-size={mask}", "GRAY8", gray),
-               euclidean_sobel(gray, mask))
-    for name, frame in ("NV12", np.vstack([gray, neutral[:540]])), ("YUY2", np.dstack([gray, neutral])):
+        work = f"gpusobel mask-size={mask}"
+        yield (f"{work}, GRAY8", "OpenCV: two Sobels, magnitude, convertScaleAbs", target,
+               by.video(work, "GRAY8", gray), euclidean_sobel(gray, mask))
+    for name, frame in (("NV12", np.vstack([gray, neutral[:540]])),
+                        ("YUY2", np.dstack([gray, neutral]))):
         yield (f"gpusobel, {name}", "itself on GRAY8", 1 / 2,
                by.video("gpusobel", name, frame, 1080), by.video("gpusobel", "GRAY8", gray))
     for name, frame, peer, elements in (
             ("RGB", rgb, "cvsobel", "cvsobel"),
             ("RGBA", rgba, "frei0r's sobel", "frei0r-filter-sobel"),
-            ("RGBA", rgba, "gleffects_sobel", "glupload ! gleffects_sobel ! gldownload ! video/x-raw")):
+            ("RGBA", rgba, "gleffects_sobel",
+             "glupload ! gleffects_sobel ! gldownload ! video/x-raw")):
         yield (f"gpusobel, {name}", peer, 1,
                by.video("gpusobel", name, frame), by.video(elements, name, frame))
-    for peer, graph in ("sobel", "sobel"), ("sobel_opencl", "hwupload,sobel_opencl,hwdownload,format=gray"):
+    for peer, graph in (("sobel", "sobel"),
+                        ("sobel_opencl", "hwupload,sobel_opencl,hwdownload,format=gray")):
         yield ("gpusobel, GRAY8", f"FFmpeg's {peer}", 8,
                by.video("gpusobel", "GRAY8", gray), by.ffmpeg(graph, gray))
     yield ("gpusobel output=canny, GRAY8", "OpenCV's Canny", 2,
@@ -78,7 +81,7 @@ def list_contests():
            by.video("gpuminpick", "GRAY16_LE", deep), by.function(lambda: cv2.minMaxLoc(deep)))
     yield ("gpuminpick, 12 of 4096x4096 F32LE", "NumPy's argmin, which finds one", 1,
            by.matrix("gpuminpick", random), by.function(random.argmin))
-    for name, values in ("constant", np.ones_like(random)), ("rising", rising), ("falling", -rising):
+    for name, values in {"constant": random * 0, "rising": rising, "falling": -rising}.items():
         yield (f"gpuminpick, the same on {name} data", "itself on random data", 1 / 2,
                by.matrix("gpuminpick", values), by.matrix("gpuminpick", random))
     yield ("gpuminpick min-distance=32, GRAY8", "itself without", 1 / 3,
@@ -96,7 +99,7 @@ def race(ours, theirs):
 def main():
     parser = argparse.ArgumentParser(prog="./run bench", description=__doc__)
     parser.add_argument("--only", default="", metavar="REGEX", help="run only the rows that match")
-    parser.add_argument("--chart", metavar="FILE", help="also draw the speed-ups over other software")
+    parser.add_argument("--chart", metavar="FILE", help="also draw the speed-ups")
     options = parser.parse_args()
 
     print(f"OpenCV {cv2.__version__} on {cv2.getNumThreads()} threads, NumPy {np.__version__}\n")
@@ -106,8 +109,8 @@ def main():
         if re.search(options.only, f"{work} {peer}"):
             our_time, their_time = race(ours, theirs)
             ratio = their_time / our_time
-            print(f"| {work} | {1e3 * our_time:.3f} | {peer} | {1e3 * their_time:.3f} | {ratio:.2f}x "
-                  f"| {target:.2g}x{'' if ratio >= target else ', missed'} |", flush=True)
+            print(f"| {work} | {1e3 * our_time:.3f} | {peer} | {1e3 * their_time:.3f} "
+                  f"| {ratio:.2f}x | {target:.2g}x{'' if ratio >= target else ', missed'} |", flush=True)
             if target >= 1:
                 bars.append((f"{work}\n{peer}", ratio, target))
     if options.chart:

@@ -20,6 +20,7 @@ for name, result, *arguments in (
         ("trial_time", c_double, c_void_p, c_uint),
         ("trial_free", None, c_void_p),
         ("yardsticks_new", c_void_p),
+        ("yardsticks_get_device_name", c_char_p, c_void_p),
         ("yardsticks_time_plain_diffusion", c_double, c_void_p, c_void_p, c_int, c_int, c_int),
         ("yardsticks_free", None, c_void_p)):
     getattr(timers, name).restype, getattr(timers, name).argtypes = result, arguments
@@ -52,8 +53,8 @@ def video(elements, name, frame, height=None):
 
 def matrix(elements, values):
     height, width = values.shape
-    return pipeline(elements, f"application/x-gpu-matrix,format=F32LE,width={width},height={height}",
-                    values)
+    caps = f"application/x-gpu-matrix,format=F32LE,width={width},height={height}"
+    return pipeline(elements, caps, values)
 
 
 @contextmanager
@@ -79,9 +80,13 @@ def plain_diffusion(gray, iterations):
 def ffmpeg(graph, gray):
     """FFmpeg's bench filter times the graph alone, frame by frame."""
     height, width = gray.shape
-    device = "-init_hw_device opencl=cl:,device_name=pthread" if "opencl" in graph else ""
-    command = (f"ffmpeg -nostats {device} -f rawvideo -pixel_format gray -video_size {width}x{height}"
-               f" -i - -vf loop=10:1,bench=start,{graph},bench=stop -f null -").split()
+    command = (f"ffmpeg -nostats -f rawvideo -pixel_format gray -s {width}x{height} -i - "
+               f"-vf loop=10:1,bench=start,{graph},bench=stop -f null -").split()
+    if "opencl" in graph:
+        yardsticks = timers.yardsticks_new()
+        device = timers.yardsticks_get_device_name(yardsticks).decode().replace(",", r"\,")
+        timers.yardsticks_free(yardsticks)
+        command[1:1] = "-init_hw_device", f"opencl=cl:,device_name={device}"
 
     def time_round():
         log = subprocess.run(command, input=gray.tobytes(), capture_output=True, check=True).stderr

@@ -166,7 +166,7 @@ get_resident_bytes (void)
 static gdouble
 measure_memory (const gchar *work, guint frames)
 {
-  g_autoptr (Trial) tiny =
+  G_GNUC_UNUSED g_autoptr (Trial) tiny =
       case_start ((Case){ work, 64, 64, TRIAL_END_TO_END });
   gdouble before = get_resident_bytes ();
   g_autoptr (Trial) trial =

@@ -63,7 +63,8 @@ class Install(unittest.TestCase):
         self.assertIn("Inst gstreamer1.0-gpufilters",
                       self.shell(f"apt-get install --simulate --reinstall {package}"))
         depends = self.shell(f"dpkg-deb --field {package} Depends")
-        self.assertCountEqual([entry.split()[0].removesuffix("t64") for entry in depends.split(",")], [
+        names = [entry.split()[0].removesuffix("t64") for entry in depends.split(",")]
+        self.assertCountEqual(names, [
             "libc6", "libglib2.0-0", "libgstreamer1.0-0", "libgstreamer-plugins-base1.0-0",
             "ocl-icd-libopencl1", "pocl-opencl-icd"])
         self.assertEqual(self.shell(f"dpkg-deb --field {package} Version").strip(),

@@ -114,7 +114,7 @@ GST_END_TEST
 
 GST_START_TEST (test_one_context_a_device)
 {
-  g_autoptr (Rig) other_pipeline = rig_new ("gpuminpick", NULL);
+  G_GNUC_UNUSED g_autoptr (Rig) other_pipeline = rig_new ("gpuminpick", NULL);
   g_autoptr (Player) player = chain_new ("0", "basic");
 
   fail_unless_equals_int (run_and_check (player), 1);

@@ -5,7 +5,8 @@
 #define FRAMES 2
 /* No padding, so that every byte of a frame is part of the picture. */
 #define SOURCE \
-  "videotestsrc num-buffers=2 pattern=snow ! video/x-raw,format=NV12,width=48,height=32"
+  "videotestsrc num-buffers=2 pattern=zone-plate kx2=200 ky2=200 kt=40 ! " \
+  " video/x-raw,format=NV12,width=48,height=32"
 
 static const struct {
   const gchar *elements;
@@ -104,7 +105,7 @@ GST_START_TEST (test_each_fault)
   const gchar *elements = scenarios[scenario].elements;
 
   use_memory_model (model);
-  g_autoptr (Rig) keeper =
+  G_GNUC_UNUSED g_autoptr (Rig) keeper =
       scenarios[scenario].opens_device ? NULL : rig_new ("gpusobel", NULL);
   g_autoptr (GPtrArray) results = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (GPtrArray) expected = g_ptr_array_new_with_free_func (g_free);

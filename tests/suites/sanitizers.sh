@@ -17,16 +17,19 @@ run_tests() {
 build
 GST_TRACERS=leaks run_tests "${tests[@]}"
 
-(
-  BUILD_DIR=$BUILD_DIR/asan
-  build -Db_sanitize=address,undefined -Db_lundef=false -Dbenchmark=disabled
-  export G_SLICE=always-malloc UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1 GST_REGISTRY_FORK=no
-  run_tests "${tests[@]}"
-)
+# build_sanitized FOLDER SANITIZERS
+build_sanitized() {
+  BUILD_DIR=$plain_build/$1
+  build -Db_sanitize="$2" -Db_lundef=false -Doptimization=1 -D{benchmark,examples}=disabled
+}
 
-(
-  BUILD_DIR=$BUILD_DIR/tsan
-  build -Db_sanitize=thread -Db_lundef=false -Dbenchmark=disabled
-  export G_SLICE=always-malloc TSAN_OPTIONS=ignore_noninstrumented_modules=1:halt_on_error=1 GST_REGISTRY_FORK=no
-  GST_CHECKS=$threaded run_tests --suite load --suite pipeline load stream
-)
+plain_build=$BUILD_DIR
+export G_SLICE=always-malloc UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1
+export TSAN_OPTIONS=ignore_noninstrumented_modules=1:halt_on_error=1
+# The stock plugin scanner cannot load a sanitized plugin.
+export GST_REGISTRY_FORK=no
+
+build_sanitized asan address,undefined
+run_tests "${tests[@]}"
+build_sanitized tsan thread
+GST_CHECKS=$threaded run_tests --suite load --suite pipeline load stream
