@@ -236,7 +236,7 @@ GST_START_TEST (test_buffer_outlives_its_pipeline)
 
   /* A map that fails now has no element to report it, and does no lasting harm.
    */
-  cl_probe_arm (CL_PROBE_FAULT_CALL, 0);
+  cl_probe_arm (CL_PROBE_FAULT_LOST_DEVICE, 0);
   fail_if (gst_buffer_map (frame, &(GstMapInfo){ 0 }, GST_MAP_READ));
   cl_probe_disarm ();
 
