@@ -45,7 +45,7 @@ class Install(unittest.TestCase):
 
     def test_clone_in_another_prefix_names_the_variable(self):
         output = self.install(f"--prefix={self.folder}/prefix")
-        self.check_plugin(re.search(r"export GST_PLUGIN_PATH=(\S+)", output)[1])
+        self.check_plugin(re.search(r"\nGStreamer .* export GST_PLUGIN_PATH=(\S+)", output)[1])
         self.assertRegex(self.shell("prefix/bin/gst-gpufilters-devices"), r"\b0\b")
 
     def test_tarball_in_the_system_prefix_needs_no_variable(self):
@@ -63,7 +63,7 @@ class Install(unittest.TestCase):
         self.assertIn("Inst gstreamer1.0-gpufilters",
                       self.shell(f"apt-get install --simulate --reinstall {package}"))
         depends = self.shell(f"dpkg-deb --field {package} Depends")
-        names = [entry.split()[0].removesuffix("t64") for entry in depends.split(",")]
+        names = {entry.split()[0].removesuffix("t64") for entry in depends.split(",")}
         self.assertCountEqual(names, [
             "libc6", "libglib2.0-0", "libgstreamer1.0-0", "libgstreamer-plugins-base1.0-0",
             "ocl-icd-libopencl1", "pocl-opencl-icd"])
