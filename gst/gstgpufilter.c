@@ -59,10 +59,8 @@ get_device (gpointer self)
 }
 
 static void
-report_failure (GstElement *element, const GError *error)
+report_failure (GstElement *element, GpuDevice *device, const GError *error)
 {
-  g_autoptr (GpuDevice) device = get_device (element);
-
   if (device && error->code == GPU_ERROR_DRIVER)
     gpu_device_retire (device);
   gst_gpu_post_error (element, device, error);
@@ -73,7 +71,7 @@ fail (GstBaseTransform *trans, const GError *error)
 {
   if (error->code == GPU_ERROR_CANCELLED)
     return GST_FLOW_FLUSHING;
-  report_failure (GST_ELEMENT (trans), error);
+  report_failure (GST_ELEMENT (trans), PRIVATE (trans)->queue->device, error);
   return GST_FLOW_ERROR;
 }
 
@@ -109,7 +107,7 @@ gst_gpu_filter_start (GstBaseTransform *trans)
     priv->queue =
         gpu_queue_new (device, variant, is_flushing, trans->srcpad, &error);
   if (!device || !priv->queue) {
-    report_failure (GST_ELEMENT (trans), error);
+    report_failure (GST_ELEMENT (trans), device, error);
     return FALSE;
   }
 
@@ -159,7 +157,7 @@ gst_gpu_filter_set_caps (GstBaseTransform *trans, GstCaps *in, GstCaps *out)
 
   if (!gst_gpu_format_from_caps (&in_format, in, &error) ||
       !gst_gpu_format_from_caps (&out_format, out, &error)) {
-    report_failure (GST_ELEMENT (trans), error);
+    report_failure (GST_ELEMENT (trans), NULL, error);
     return FALSE;
   }
   priv->in_format = in_format;

@@ -31,7 +31,7 @@ report_failure (GstAllocator *allocator, const GError *error)
   g_autoptr (GstElement) owner = g_weak_ref_get (&self->owner);
 
   if (owner)
-    self->on_failure (owner, error);
+    self->on_failure (owner, self->device, error);
 }
 
 static gpointer

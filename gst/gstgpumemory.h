@@ -14,7 +14,8 @@
 G_DECLARE_FINAL_TYPE (
     GstGpuAllocator, gst_gpu_allocator, GST, GPU_ALLOCATOR, GstAllocator)
 
-typedef void (*GstGpuFailureFunc) (GstElement *owner, const GError *error);
+typedef void (*GstGpuFailureFunc) (
+    GstElement *owner, GpuDevice *device, const GError *error);
 
 /* Whoever allocates or maps sees only that it failed, so the cause goes to
  * on_failure, from any thread, for as long as owner lives. */

@@ -74,7 +74,7 @@ configure() {
 build() {
   configure "$@"
   say "Building in $BUILD_DIR"
-  ninja -C "$BUILD_DIR" --quiet
+  quietly ninja -C "$BUILD_DIR"
 }
 
 build_plugin() {

@@ -6,16 +6,22 @@ probed_deps = [support_dep, cl_probe_dep, opencl_dep, dependency('threads'),
 probed_lib = static_library('probed', 'player.c', 'probed.c',
   get_option('b_sanitize') == 'thread' ? 'visible-locks.c' : [], dependencies: probed_deps)
 
-foreach suite, names : {
-  'pipeline': ['context', 'failure', 'neighbours', 'properties', 'residency', 'stream'],
-  'faults': ['faults'],
-  'load': ['load'],
-}
-  foreach name : names
-    program = executable('test-' + name, 'test-@0@.c'.format(name),
-      link_whole: probed_lib, dependencies: probed_deps)
-    test(name, program, suite: suite, env: probed_env, timeout: 1800)
-  endforeach
+programs = {}
+foreach name : ['context', 'failure', 'neighbours', 'properties', 'residency', 'stream', 'load',
+    'faults']
+  programs += {name: executable('test-' + name, 'test-@0@.c'.format(name),
+    link_whole: probed_lib, dependencies: probed_deps)}
+  if name != 'faults'
+    test(name, programs[name], suite: name == 'load' ? 'load' : 'pipeline', env: probed_env,
+      timeout: 1800)
+  endif
+endforeach
+
+# Two tests, so that they run side by side.
+foreach model : ['shared', 'discrete']
+  model_env = probed_env
+  model_env.set('GST_CHECKS', 'test_' + model)
+  test('faults-' + model, programs['faults'], suite: 'faults', env: model_env, timeout: 1800)
 endforeach
 
 add_test_setup('default', exclude_suites: ['faults', 'load'], is_default: true)

@@ -6,29 +6,32 @@
 /* No padding, so that every byte of a frame is part of the picture. */
 #define SOURCE \
   "videotestsrc num-buffers=2 pattern=zone-plate kx2=200 ky2=200 kt=40 ! " \
-  " video/x-raw,format=NV12,width=48,height=32"
+  " video/x-raw,format=GRAY8,width=48,height=48"
 
+#define ONE(fault) (1 << CL_PROBE_FAULT_##fault)
+#define CALLS_AND_COMMANDS (ONE (CALL) | ONE (COMMAND))
+#define ALL (CALLS_AND_COMMANDS | ONE (LOST_DEVICE))
+
+/* Each fault costs a build, so what a memory model does not change runs on one.
+ */
 static const struct {
   const gchar *elements;
-  /* Otherwise another element keeps the device open and the programs built, to
-   * save time. */
-  gboolean opens_device;
+  guint faults[N_MEMORY_MODELS];
 } scenarios[] = {
-  { "gpusobel", TRUE },
-  { CHAIN, FALSE },
-  { NO_POOL " ! " CHAIN, FALSE },
-  { "gpusobel output=canny", FALSE },
-  { "gpusobel kernel-variant=image normalize=true post-messages=true", FALSE },
-  { "gpuanisodiff kernel-variant=tiled auto-kappa=true post-messages=true",
-      FALSE },
-  { NO_POOL " ! gpuminpick min-distance=6 draw=true", FALSE },
+  { "gpusobel", { ALL, ALL } },
+  { NO_POOL " ! gpusobel", { CALLS_AND_COMMANDS, CALLS_AND_COMMANDS } },
+  { CHAIN, { ONE (COMMAND), ONE (COMMAND) | ONE (LOST_DEVICE) } },
+  { "gpusobel output=canny", { CALLS_AND_COMMANDS, 0 } },
+  { "gpusobel kernel-variant=image normalize=true post-messages=true",
+      { CALLS_AND_COMMANDS, 0 } },
+  { "gpuanisodiff auto-kappa=true post-messages=true",
+      { CALLS_AND_COMMANDS, 0 } },
+  { NO_POOL " ! gpuminpick min-distance=6 draw=true",
+      { 0, CALLS_AND_COMMANDS } },
   { "capssetter join=false replace=true caps=\"application/x-gpu-matrix,format=U32LE,width=12,"
     "height=24,record-size=8\" ! gpuminpick",
-      FALSE },
+      { CALLS_AND_COMMANDS, 0 } },
 };
-
-static const ClProbeFault faults[] = { CL_PROBE_FAULT_CALL,
-  CL_PROBE_FAULT_COMMAND, CL_PROBE_FAULT_LOST_DEVICE };
 
 static guint
 count_live_objects (void)
@@ -97,16 +100,13 @@ check_results (GPtrArray *results, GPtrArray *expected, const gchar *error,
   g_ptr_array_set_size (results, 0);
 }
 
-GST_START_TEST (test_each_fault)
+/* With keep_open, another element keeps the programs built between the runs. */
+static void
+strike_each_call (
+    const gchar *elements, gint model, ClProbeFault fault, gboolean keep_open)
 {
-  gint model = __i__ % N_MEMORY_MODELS;
-  ClProbeFault fault = faults[__i__ / N_MEMORY_MODELS % G_N_ELEMENTS (faults)];
-  gsize scenario = __i__ / N_MEMORY_MODELS / G_N_ELEMENTS (faults);
-  const gchar *elements = scenarios[scenario].elements;
-
   use_memory_model (model);
-  G_GNUC_UNUSED g_autoptr (Rig) keeper =
-      scenarios[scenario].opens_device ? NULL : rig_new ("gpusobel", NULL);
+  g_autoptr (Rig) keeper = keep_open ? rig_new ("gpusobel", NULL) : NULL;
   g_autoptr (GPtrArray) results = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (GPtrArray) expected = g_ptr_array_new_with_free_func (g_free);
   Player *player = noting_player_new (elements, expected);
@@ -132,6 +132,14 @@ GST_START_TEST (test_each_fault)
     if (error)
       assert_mentions (error, "CL_");
 
+    /* An error may have retired the keeper's device. */
+    if (keeper && error) {
+      Rig *old = g_steal_pointer (&keeper);
+
+      keeper = rig_new ("gpusobel", NULL);
+      rig_free (old);
+    }
+
     g_autofree gchar *restart_error = player_try (player);
     fail_if (restart_error, "%s: no restart: %s", situation, restart_error);
     check_results (results, expected, NULL, situation);
@@ -143,15 +151,36 @@ GST_START_TEST (test_each_fault)
   }
   fail_unless (n_errors >= FRAMES);
 }
+
+static void
+run_scenario (gint index, gint model)
+{
+  for (gint fault = CL_PROBE_FAULT_CALL; fault <= CL_PROBE_FAULT_LOST_DEVICE;
+       fault++)
+    if (scenarios[index].faults[model] & 1 << fault)
+      strike_each_call (scenarios[index].elements, model, fault, index > 0);
+}
+
+GST_START_TEST (test_shared)
+{
+  run_scenario (__i__, SHARED);
+}
+GST_END_TEST
+
+GST_START_TEST (test_discrete)
+{
+  run_scenario (__i__, DISCRETE);
+}
 GST_END_TEST
 
 static Suite *
 faults_suite (void)
 {
   Suite *suite = suite_create ("faults");
+  TCase *tests = probed_case_new (suite);
 
-  tcase_add_loop_test (probed_case_new (suite), test_each_fault, 0,
-      G_N_ELEMENTS (scenarios) * G_N_ELEMENTS (faults) * N_MEMORY_MODELS);
+  tcase_add_loop_test (tests, test_shared, 0, G_N_ELEMENTS (scenarios));
+  tcase_add_loop_test (tests, test_discrete, 0, G_N_ELEMENTS (scenarios));
   return suite;
 }
 

@@ -10,7 +10,7 @@ ROOT=$BUILD_DIR/planted/source
 BUILD_DIR=$BUILD_DIR/planted/build
 mkdir -p "$ROOT"
 cp -ru "$original"/{meson.build,meson_options.txt,docs,gst,kernels,tests} "$ROOT"
-configure -Ddebug=false
+configure -Ddebug=false -Doptimization=0
 
 # plant FAULT FILE SED_SCRIPT COMPLAINT MESON_TEST_ARGUMENT...
 plant() {
@@ -24,10 +24,12 @@ plant() {
   say "Caught $fault"
 }
 
-export GST_CHECKS=test_every_kernel
+export GST_CHECKS=test_no_grid_at_tile_seams
 plant "a short halo" gst/compute/gpuanisodiff.c \
-  's/? GPU_DIFFUSION_TILE_HALO :/? GPU_DIFFUSION_TILE_HALO + 1 :/' 'expected' kernels
-plant "a missing barrier" kernels/sobel_tiled.cl '/barrier (/d' 'data race' \
+  's/? GPU_DIFFUSION_TILE_HALO :/? GPU_DIFFUSION_TILE_HALO + 1 :/' 'tiled.* is [0-9]*, not' diffusion
+
+export GST_CHECKS=test_every_matrix_kernel
+plant "a missing barrier" kernels/minpick_tiled.cl '/barrier (CLK_LOCAL_MEM_FENCE)/d' 'data race' \
   kernels --wrapper "$ROOT/tests/accuracy/under-oclgrind.sh"
 
 export GST_CHECKS=test_state_changes

@@ -4,7 +4,7 @@
 # shellcheck source=../../scripts/common.sh
 source "$(dirname "$0")/../../scripts/common.sh"
 
-need_packages gstreamer1.0-plugins-good
+need_packages gstreamer1.0-plugins-good pocl-opencl-icd
 tests=(buffers refusals matrix reports kernels context failure properties residency stream)
 threaded=test_pipelines_start_at_once,test_a_frame_sees_one_value
 threaded+=,test_all_properties_change_on_every_frame,test_buffer_outlives_its_pipeline,test_tee,test_seeks
@@ -13,8 +13,15 @@ run_tests() {
   meson test -C "$BUILD_DIR" --print-errorlogs "$@"
 }
 
-# This also fills the driver's kernel cache: its compiler would leak under LeakSanitizer.
 build
+# Other drivers and plugins have leaks of their own.
+stock=$(pkg-config --variable=pluginsdir gstreamer-1.0)
+export OCL_ICD_VENDORS=pocl.icd GST_PLUGIN_SYSTEM_PATH_1_0=$BUILD_DIR/few-plugins
+mkdir -p "$GST_PLUGIN_SYSTEM_PATH_1_0"
+ln -sf "$stock"/libgst{app,coreelements,debug,videoconvertscale,videotestsrc}.so \
+  "$GST_PLUGIN_SYSTEM_PATH_1_0"
+
+# This also fills the driver's kernel cache: its compiler would leak under LeakSanitizer.
 GST_TRACERS=leaks run_tests "${tests[@]}"
 
 # build_sanitized FOLDER SANITIZERS
@@ -25,6 +32,8 @@ build_sanitized() {
 
 plain_build=$BUILD_DIR
 export G_SLICE=always-malloc UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1
+# LLVM installs a signal stack of its own.
+export ASAN_OPTIONS=use_sigaltstack=0
 export TSAN_OPTIONS=ignore_noninstrumented_modules=1:halt_on_error=1
 # The stock plugin scanner cannot load a sanitized plugin.
 export GST_REGISTRY_FORK=no

@@ -110,12 +110,11 @@ write_samples (
       guint value =
           (guint) AT (picture->components[c], x, y) << format->shift[0] | stray;
 
-      if (format->bits == 8)
-        *address = value;
-      else if (GST_VIDEO_FORMAT_INFO_IS_LE (format))
-        GST_WRITE_UINT16_LE (address, value);
-      else
-        GST_WRITE_UINT16_BE (address, value);
+      guint low = format->bits > 8 && !GST_VIDEO_FORMAT_INFO_IS_LE (format);
+
+      address[low] = value;
+      if (format->bits > 8)
+        address[!low] = value >> 8;
     }
   }
 }
@@ -140,8 +139,8 @@ picture_from_buffer (GstCaps *caps, GstBuffer *buffer)
 
       if (format->bits > 8)
         value = GST_VIDEO_FORMAT_INFO_IS_LE (format)
-            ? GST_READ_UINT16_LE (address)
-            : GST_READ_UINT16_BE (address);
+            ? address[1] << 8 | address[0]
+            : address[0] << 8 | address[1];
       AT (picture->components[c], x, y) = value >> format->shift[0] & mask;
     }
   }
