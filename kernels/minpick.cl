@@ -239,14 +239,19 @@ GROUP_OF (TEAM, 1) void pick (SEARCH_ARGUMENTS, global ushort *ruled_out,
   int item = get_local_id (0);
   int found;
 
-  for (found = first ? results[0] : 0; found < last; found++) {
+  for (found = first ? min (results[0], (uint) first) : 0; found < last;
+       found++) {
     ulong best = lowest_in_group (lowest_row_key (search), keys);
+    int y = KEY_Y (best);
 
-    if (best == NO_KEY)
+    /* NO_KEY is outside the frame, and so may be any key after a failed scan.
+     */
+    if (y >= from.height)
       break;
 
     int x = lowest_in_group (find_column (search, ruled_out, best), keys);
-    int y = KEY_Y (best);
+    if (x < 0)
+      break;
 
     if (item == 0)
       report (search, x, y, picks + found, records + found * IN_PITCH);

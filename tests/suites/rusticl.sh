@@ -8,4 +8,6 @@ need_packages mesa-opencl-icd
 build
 # Rusticl alone: the package also registers Clover.
 export OCL_ICD_VENDORS=/etc/OpenCL/vendors/rusticl.icd RUSTICL_ENABLE=llvmpipe
+# Nearly all the time goes into compiling, and this saves a quarter of it.
+export GALLIVM_PERF=nopt
 meson test -C "$BUILD_DIR" --print-errorlogs --suite accuracy

@@ -32,8 +32,8 @@ build_sanitized() {
 
 plain_build=$BUILD_DIR
 export G_SLICE=always-malloc UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1
-# LLVM installs a signal stack of its own.
-export ASAN_OPTIONS=use_sigaltstack=0
+# LLVM installs a signal stack of its own, and LSan misreads the thread-local data of kernels.
+export ASAN_OPTIONS=use_sigaltstack=0:intercept_tls_get_addr=0
 export TSAN_OPTIONS=ignore_noninstrumented_modules=1:halt_on_error=1
 # The stock plugin scanner cannot load a sanitized plugin.
 export GST_REGISTRY_FORK=no
