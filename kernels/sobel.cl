@@ -5,9 +5,6 @@
 #include "shade.cl"
 #include "strength.cl"
 
-/* Fused multiply-adds could differ between the variants. */
-#pragma OPENCL FP_CONTRACT OFF
-
 #define RADIUS (MASK / 2)
 
 /* A line has had one pass of the separable mask, a sum both. */
@@ -170,8 +167,15 @@ level_of (sum_n gx, sum_n gy, GpuShading shading)
 
     return CONVERT (ushort, LESSER (size, room)) + (ushort) shading.off;
   }
-  if (OUTPUT == GPU_OUTPUT_MAGNITUDE)
-    return level_at (shading.off, size_of (gx, gy) * shading.scale, shading);
+  if (OUTPUT == GPU_OUTPUT_MAGNITUDE) {
+    /* A size is never negative, so one limit does for level_at ()'s two. */
+    float_n limit = fabs ((shading.on - shading.off) / shading.scale);
+    float_n size = size_of (gx, gy);
+
+    size = LESSER (size, limit);
+    return CONVERT (
+        ushort, CONVERT (int, size *shading.scale + (shading.off + 0.5f)));
+  }
 
   float_n component = CONVERT (float, OUTPUT == GPU_OUTPUT_X ? gx : gy);
   return level_at (0.5f * (shading.off + shading.on),

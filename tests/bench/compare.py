@@ -9,7 +9,7 @@ import numpy as np
 
 import contenders as by
 
-ROUNDS = 9
+ROUNDS = 7
 L1 = "gpusobel norm=l1 gain=4"
 DIFFUSION = "gpuanisodiff kappa=30 iterations=15"
 

@@ -11,7 +11,8 @@ from ctypes import c_char_p, c_double, c_int, c_size_t, c_uint, c_void_p
 
 import cv2
 
-ROUND_SECONDS = 0.1
+# Long enough for the scheduler to spread the threads again after the other contender.
+ROUND_SECONDS = 0.3
 PHOTOGRAPH = "/usr/share/doc/opencv-doc/examples/data/building.jpg"
 
 timers = ctypes.CDLL(os.path.join(os.environ["BUILD_DIR"], "tests/bench/libtimers.so"))
@@ -80,8 +81,9 @@ def plain_diffusion(gray, iterations):
 def ffmpeg(graph, gray):
     """FFmpeg's bench filter times the graph alone, frame by frame."""
     height, width = gray.shape
+    frames = 5 if "opencl" in graph else 50
     command = (f"ffmpeg -nostats -f rawvideo -pixel_format gray -s {width}x{height} -i - "
-               f"-vf loop=10:1,bench=start,{graph},bench=stop -f null -").split()
+               f"-vf loop={frames}:1,bench=start,{graph},bench=stop -f null -").split()
     if "opencl" in graph:
         yardsticks = timers.yardsticks_new()
         device = timers.yardsticks_get_device_name(yardsticks).decode().replace(",", r"\,")

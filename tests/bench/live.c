@@ -2,9 +2,12 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "live.h"
 
+#include <gst/app/app.h>
+
 typedef struct {
   GstElement *pipeline;
   guint count;
+  gdouble begin;
   gdouble first_arrival;
   gdouble latencies[LIVE_FRAMES];
 } Watch;
@@ -22,21 +25,35 @@ note_latency (
       GST_SECOND;
 }
 
-/* The sink drops late frames and has the filters drop them, as a video sink
- * does. */
+/* Like a camera's, the frames cost nothing to make. The sink drops late ones
+ * and has the filters drop them, as a video sink does. */
 static void
 start (Watch *watch, guint frames)
 {
-  watch->pipeline = launch (
-      "videotestsrc is-live=true num-buffers=%u ! "
-      "video/x-raw,format=NV12,width=1920,height=1080,framerate=60/1 ! " CHAIN
-      " ! identity name=output ! queue ! fakesink name=sink sync=true qos=true max-lateness=5000000",
-      frames);
+  g_autoptr (GstBuffer) frame =
+      gst_buffer_new_wrapped (scene_new (1920, 1620), (gsize) 1920 * 1620);
 
+  watch->begin = now ();
+  watch->pipeline = launch (
+      "appsrc name=source is-live=true format=time max-bytes=0 min-latency=0 "
+      "caps=video/x-raw,format=NV12,width=1920,height=1080,framerate=60/1 ! clocksync ! " CHAIN
+      " ! identity name=output ! queue ! fakesink name=sink sync=true qos=true max-lateness=5000000");
+
+  g_autoptr (GstElement) source =
+      gst_bin_get_by_name (GST_BIN (watch->pipeline), "source");
   g_autoptr (GstElement) output =
       gst_bin_get_by_name (GST_BIN (watch->pipeline), "output");
   g_signal_connect (output, "handoff", G_CALLBACK (note_latency), watch);
   gst_element_set_state (watch->pipeline, GST_STATE_PLAYING);
+
+  for (guint i = 0; i < frames; i++) {
+    GstBuffer *buffer = gst_buffer_copy (frame);
+
+    GST_BUFFER_PTS (buffer) = i * GST_SECOND / 60;
+    GST_BUFFER_DURATION (buffer) = GST_SECOND / 60;
+    gst_app_src_push_buffer (GST_APP_SRC (source), buffer);
+  }
+  gst_app_src_end_of_stream (GST_APP_SRC (source));
 }
 
 /* Returns how many frames the sink showed. */
@@ -85,9 +102,8 @@ gdouble
 live_time_first_frame (void)
 {
   g_auto (Watch) watch = { 0 };
-  gdouble begin = now ();
 
   start (&watch, 1);
   finish (&watch);
-  return watch.first_arrival - begin;
+  return watch.first_arrival - watch.begin;
 }

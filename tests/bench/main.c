@@ -4,8 +4,6 @@
 #include "live.h"
 #include "yardsticks.h"
 
-#include <math.h>
-#include <stdio.h>
 #include <unistd.h>
 
 #define ROUNDS 7
@@ -23,20 +21,6 @@ typedef struct {
 } Case;
 
 static const gchar *const elements[] = { "gpusobel", DIFFUSION, "gpuminpick" };
-
-/* GRAY8 waves with noise, so that this program needs no files. */
-static guint8 *
-scene_new (gint width, gint height)
-{
-  g_autoptr (GRand) rand = g_rand_new_with_seed (1);
-  guint8 *scene = g_malloc ((gsize) width * height);
-
-  for (gint y = 0; y < height; y++)
-    for (gint x = 0; x < width; x++)
-      scene[y * width + x] = (guint8) (120 + 100 * sin (x / 37.0 + y / 59.0) +
-          (g_rand_int (rand) & 15));
-  return scene;
-}
 
 static Trial *
 case_start (Case spec)
@@ -172,7 +156,9 @@ measure_memory (const gchar *work, guint frames)
   g_autoptr (Trial) trial =
       case_start ((Case){ work, 1920, 1080, TRIAL_END_TO_END });
 
-  trial_time (trial, frames);
+  /* In batches, or the queue of inputs would count. */
+  for (guint done = 0; done < frames; done += 10)
+    trial_time (trial, MIN (frames, 10));
   return MAX ((get_resident_bytes () - before) / (1920 * 1080) - 1, 0);
 }
 

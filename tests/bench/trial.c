@@ -3,6 +3,7 @@
 #include "trial.h"
 
 #include <gst/app/app.h>
+#include <math.h>
 #include <stdlib.h>
 
 #define WARM_UP_FRAMES 3
@@ -26,6 +27,19 @@ gdouble
 now (void)
 {
   return (gdouble) gst_util_get_timestamp () / GST_SECOND;
+}
+
+guint8 *
+scene_new (gint width, gint height)
+{
+  g_autoptr (GRand) rand = g_rand_new_with_seed (1);
+  guint8 *scene = g_malloc ((gsize) width * height);
+
+  for (gint y = 0; y < height; y++)
+    for (gint x = 0; x < width; x++)
+      scene[y * width + x] = (guint8) (120 + 100 * sin (x / 37.0 + y / 59.0) +
+          (g_rand_int (rand) & 15));
+  return scene;
 }
 
 static int

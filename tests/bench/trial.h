@@ -29,6 +29,8 @@ gpointer trial_get_opencl (Trial *trial, const gchar *field);
 
 /* Parses a pipeline, with the same end on failure. */
 GstElement *launch (const gchar *description, ...) G_GNUC_PRINTF (1, 2);
+/* GRAY8 waves with noise, so that the C benchmark needs no files. */
+guint8 *scene_new (gint width, gint height);
 void map_and_unmap (GstBuffer *buffer);
 /* Sorts the values. */
 gdouble quantile (gdouble *values, guint count, gdouble part);

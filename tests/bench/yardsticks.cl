@@ -41,7 +41,8 @@ multiply_add (global const float *in, global float16 *out, int run)
     out[0] = sum;
 }
 
-/* One iteration of gpuanisodiff kappa=30, a work-item a pixel. */
+/* One iteration of gpuanisodiff kappa=30, a work-item a pixel, as the formula
+ * is written. */
 kernel void
 plain_diffusion (global const float *in, global float *out, int width)
 {
@@ -58,7 +59,7 @@ plain_diffusion (global const float *in, global float *out, int width)
           here;
 
       if (dx || dy)
-        sum += (dx && dy ? 0.5f : 1) * d / (1 + d * d * (1.0f / 900));
+        sum += (dx && dy ? 0.5f : 1) * d / (1 + (d / 30) * (d / 30));
     }
   }
   out[y * width + x] = here + sum * (1.0f / 7);
