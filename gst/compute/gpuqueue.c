@@ -144,9 +144,10 @@ get_kernel (GpuQueue *queue, const GpuProgram *program, const char *name)
 
   g_string_printf (impl->key, "%s ", name);
   options_start = impl->key->len;
-  /* Denormals, in which diffusion's tails end, are very slow on CPUs. */
+  /* Denormals, in which diffusion's tails end, are very slow on CPUs. The
+   * language is 1.2 by default; asking for it hides images in PoCL 7. */
   g_string_append_printf (impl->key,
-      "-cl-std=CL1.2 -cl-denorms-are-zero -w -DTILED=%d -DLANES=%d -DGROUP=%d -DTEAM=%d %s",
+      "-cl-denorms-are-zero -w -DTILED=%d -DLANES=%d -DGROUP=%d -DTEAM=%d %s",
       queue->tiled, program->lanes ? program->lanes : queue->lanes,
       queue->group_size, queue->team_size, program->defines);
   if (program->in)
