@@ -13,7 +13,7 @@ def draw(bars, path):
     axes.scatter(targets, rows, marker="|", s=300, color="black", zorder=3, label="target")
     axes.set_yticks(rows, labels, fontsize=8)
     axes.set_xscale("log")
-    axes.set_xlim(0.8, 2 * max(ratios))
+    axes.set_xlim(0.6 * min(*ratios, 1), 2 * max(ratios))
     axes.xaxis.set_major_formatter("{x:g}x")
     axes.set_xlabel("Times as fast as the peer")
     axes.spines[["top", "right"]].set_visible(False)
