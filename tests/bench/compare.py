@@ -109,8 +109,9 @@ def main():
         if re.search(options.only, f"{work} {peer}"):
             our_time, their_time = race(ours, theirs)
             ratio = their_time / our_time
+            verdict = "" if ratio >= target else ", missed"
             print(f"| {work} | {1e3 * our_time:.3f} | {peer} | {1e3 * their_time:.3f} "
-                  f"| {ratio:.2f}x | {target:.2g}x{'' if ratio >= target else ', missed'} |", flush=True)
+                  f"| {ratio:.2f}x | {target:.2g}x{verdict} |", flush=True)
             if target >= 1:
                 bars.append((f"{work}\n{peer}", ratio, target))
     if options.chart:
