@@ -11,7 +11,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 NAME = "gpufilters-bundle"
-STOCK_PLUGINS = ["app", "coreelements", "videoconvertscale", "videotestsrc"]
+STOCK_PLUGINS = ["app", "coreelements", "debug", "videoconvertscale", "videotestsrc"]
 # It needs real codecs and OpenGL, which are many times the size of everything else.
 LEFT_OUT_TEST = "neighbours"
 # The C library must be the other machine's, since its OpenCL driver is built for that one.
@@ -30,11 +30,12 @@ def copy(source: Path, target: Path) -> None:
 def add_tests(build: Path, bundle: Path) -> None:
     """Copies the files that meson's tests name, and writes their commands to tests.txt."""
     def relocated(word: str) -> str:
+        path = Path(word).resolve()
         for folder in build, ROOT:
-            if Path(word).is_relative_to(folder):
-                relative = Path(word).resolve().relative_to(folder)
-                if Path(word).is_file() and relative.name != "registry.bin":
-                    copy(Path(word), bundle / relative)
+            if word.startswith("/") and path.is_relative_to(folder):
+                relative = path.relative_to(folder)
+                if path.is_file() and relative.name != "registry.bin":
+                    copy(path, bundle / relative)
                 return f'"$PWD"/{relative}'
         return shlex.quote(word)
 
