@@ -42,8 +42,7 @@ def source(argument: str | None) -> str:
     else:
         uri = Gst.filename_to_uri(argument)
     is_still = (mimetypes.guess_type(uri)[0] or "").startswith("image/")
-    return (f'uridecodebin uri="{uri}" caps=video/x-raw expose-all-streams=false'
-            + (" ! imagefreeze" if is_still else ""))
+    return f'uridecodebin uri="{uri}"' + (" ! imagefreeze" if is_still else "")
 
 
 def panel(index: int, label: str) -> str:
