@@ -62,10 +62,10 @@ def make_pipeline(argument: str | None, video: Path | None) -> Gst.Pipeline:
     return Gst.parse_launch(f"""
         {source(argument)} ! videoconvert ! deinterlace fields=top ! videoscale
             ! {PANEL_CAPS} {limit} ! tee name=input
-        input. ! queue ! gpuanisodiff kappa=20 iterations=10 qos=false ! tee name=denoised
+        input. ! queue ! gpuanisodiff kappa=10 iterations=8 qos=false ! tee name=denoised
         input. ! {panel(0, "input")}
         denoised. ! {panel(1, "gpuanisodiff")}
-        denoised. ! queue ! gpusobel mask-size=5 gain=2 qos=false
+        denoised. ! queue ! gpusobel mask-size=5 normalize=true qos=false
             ! gpuminpick name=picker order=largest min-distance=40 draw=true
             ! {panel(2, "gpusobel ! gpuminpick")}
         compositor name=panels sink_1::xpos={PANEL_WIDTH} sink_2::xpos={2 * PANEL_WIDTH}
