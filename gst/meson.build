@@ -7,8 +7,7 @@ gst_deps = [gst_dep, gst_base_dep, gst_video_dep]
 gpufilters_plugin = library('gstgpufilters',
   'gstgpuallocation.c', 'gstgpuanisodiff.c', 'gstgpucontext.c', 'gstgpufilter.c',
   'gstgpuformat.c', 'gstgpuframe.c', 'gstgpulayout.c', 'gstgpumemory.c', 'gstgpumessages.c',
-  'gstgpuminpick.c',
-  'gstgpuminpickmeta.c', 'gstgpusettings.c', 'gstgpusobel.c', 'plugin.c',
+  'gstgpuminpick.c', 'gstgpuminpickmeta.c', 'gstgpusettings.c', 'gstgpusobel.c', 'plugin.c',
   c_args: ['-DPACKAGE="@0@"'.format(meson.project_name()),
     '-DVERSION="@0@"'.format(meson.project_version())],
   dependencies: [gst_deps, compute_dep],
@@ -20,6 +19,7 @@ gpufilters_dep = declare_dependency(link_with: gpufilters_plugin, dependencies: 
 installed_dir = get_option('prefix') / plugins_dir
 if get_option('default_library') != 'static' and \
     installed_dir != gst_dep.get_variable('pluginsdir', default_value: installed_dir)
+  # Meson 1.0 hides a script's output but prints its command, so the advice is an argument.
   meson.add_install_script('echo',
     'GStreamer does not look in that folder by itself: export GST_PLUGIN_PATH=' + installed_dir)
 endif

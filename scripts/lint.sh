@@ -3,7 +3,7 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 source "$(dirname "$0")/common.sh"
 
-need_packages clang-format clang-tidy shellcheck flake8 mypy
+need_packages clang-format clang-tidy shellcheck flake8 mypy python3-numpy
 BUILD_DIR=$BUILD_DIR/lint
 cd "$ROOT"
 shopt -s globstar nullglob

@@ -69,38 +69,36 @@ GST_START_TEST (test_foreign_frames)
 }
 GST_END_TEST
 
-GST_START_TEST (test_upstream_fills_our_pool)
+static void
+assert_frames_come_from_our_pool (const gchar *pipeline, gint model)
 {
-  use_memory_model (__i__);
-  g_autoptr (Player) player = player_new (SOURCE
-      " ! gpuanisodiff ! " SHORT_QUEUE " ! gpusobel ! gpuminpick ! fakesink",
-      FRAMES);
+  use_memory_model (model);
+  g_autoptr (Player) player = player_new (pipeline, FRAMES);
 
   player_run_to_end (player);
   ClProbeCounts counts = cl_probe_take_counts ();
-  assert_one_upload_a_frame (&counts, __i__);
+  assert_one_upload_a_frame (&counts, model);
   fail_unless_equals_int (counts.wraps + counts.copies, 0);
   fail_unless (
       counts.allocations < FRAMES / 2, "%u allocations", counts.allocations);
+}
+
+GST_START_TEST (test_upstream_fills_our_pool)
+{
+  assert_frames_come_from_our_pool (SOURCE
+      " ! gpuanisodiff ! " SHORT_QUEUE " ! gpusobel ! gpuminpick ! fakesink",
+      __i__);
 }
 GST_END_TEST
 
 /* A tee offers no pool, and its buffers are not writable. */
 GST_START_TEST (test_tee_keeps_frames_on_the_device)
 {
-  use_memory_model (__i__);
-  g_autoptr (Player) player =
-      player_new (SOURCE " ! gpusobel ! tee name=t "
-                         "t. ! " SHORT_QUEUE " ! gpuminpick ! fakesink "
-                         "t. ! " SHORT_QUEUE " ! gpuanisodiff ! fakesink",
-          FRAMES);
-
-  player_run_to_end (player);
-  ClProbeCounts counts = cl_probe_take_counts ();
-  assert_one_upload_a_frame (&counts, __i__);
-  fail_unless_equals_int (counts.wraps + counts.copies, 0);
-  fail_unless (
-      counts.allocations < FRAMES / 2, "%u allocations", counts.allocations);
+  assert_frames_come_from_our_pool (SOURCE
+      " ! gpusobel ! tee name=t "
+      "t. ! " SHORT_QUEUE " ! gpuminpick ! fakesink "
+      "t. ! " SHORT_QUEUE " ! gpuanisodiff ! fakesink",
+      __i__);
 }
 GST_END_TEST
 
