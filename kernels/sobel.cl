@@ -214,8 +214,8 @@ store_in_map (Frames frames, int x, int y, sum_n gx, sum_n gy)
  * around it. Its component along the first pass comes from the derived lines,
  * and the other from the smoothed ones. */
 INLINE void
-emit (Sink *sink, int x, int y, const sum_n smoothed[MASK],
-    const sum_n derived[MASK], bool first_pass_was_vertical)
+emit (Sink *sink, int x, int y, const sum_n *smoothed, const sum_n *derived,
+    bool first_pass_was_vertical)
 {
   sum_n along = SMOOTH (SUM, derived);
   sum_n other = DERIVE (SUM, smoothed);

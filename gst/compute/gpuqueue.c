@@ -144,8 +144,8 @@ get_kernel (GpuQueue *queue, const GpuProgram *program, const char *name)
 
   g_string_printf (impl->key, "%s ", name);
   options_start = impl->key->len;
-  /* Denormals, in which diffusion's tails end, are very slow on CPUs. The
-   * language is 1.2 by default; asking for it hides images in PoCL 7. */
+  /* Denormals, in which diffusion's tails end, are very slow on CPUs. No
+   * -cl-std: asking for 1.2 hides images in PoCL 7. */
   g_string_append_printf (impl->key,
       "-cl-denorms-are-zero -w -DTILED=%d -DLANES=%d -DGROUP=%d -DTEAM=%d %s",
       queue->tiled, program->lanes ? program->lanes : queue->lanes,
