@@ -16,6 +16,8 @@ fi
 
 build -Dpkg_config_path="$prefix/lib/pkgconfig"
 # The OpenCL and EGL loaders in the prefix would look for drivers there.
-export OCL_ICD_VENDORS=${OCL_ICD_VENDORS:-/etc/OpenCL/vendors}
+export OPENCL_VENDOR_PATH=/etc/OpenCL/vendors
 export __EGL_VENDOR_LIBRARY_DIRS=/usr/share/glvnd/egl_vendor.d
-meson test -C "$BUILD_DIR" --print-errorlogs --suite={accuracy,kernels,pipeline,faults,load}
+# libav needs a newer C++ library than the system's, which the driver would otherwise load first.
+meson test -C "$BUILD_DIR" --print-errorlogs --suite={accuracy,kernels,pipeline,faults,load} \
+  --wrapper "env LD_PRELOAD='$prefix/lib/libstdc++.so.6'"
