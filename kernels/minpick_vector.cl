@@ -3,12 +3,18 @@
 
 #include "minpick.cl"
 
+#define CACHE_LINE 64
+
 INLINE rank_n
 scan_whole_segment (Search search, int left, int y)
 {
   rank_n best[2] = { (rank_n) ((RANK) ~0), (rank_n) ((RANK) ~0) };
 
   search.source += left * IN_PITCH;
+  /* Saves a quarter of the time on large frames; a nearer row saves less. */
+#pragma unroll
+  for (int i = 0; i < SEGMENT * IN_PITCH; i += CACHE_LINE)
+    PREFETCH (ROW (search.source, search.from, y + 2) + i);
 #pragma unroll
   for (int i = 0; i < SEGMENT / LANES; i++) {
     rank_n ranks = load_ranks (search, i * LANES, y, true);

@@ -226,12 +226,14 @@ gpu_queue_cover (const GpuQueue *queue, int steps_in_row, int height)
   /* 64 work-items: these kernels promise the compiler no size, and any fits
    * that. */
   const int rows = 2;
+  /* With no halo, small strips are free and make up for a late core. */
+  const int strips_per_core = 16;
 
   if (!queue->tiled)
-    return (GpuGrid){ { 1,
-                          gpu_queue_count_strips (queue, height,
-                              GPU_STRIPS_PER_CORE, GPU_MIN_STRIP_ROWS,
-                              steps_per_row) },
+    return (
+        GpuGrid){ { 1,
+                      gpu_queue_count_strips (queue, height, strips_per_core,
+                          GPU_MIN_STRIP_ROWS, steps_per_row) },
       { 1, 1 } };
   return (GpuGrid){ { gpu_divide_up (steps_in_row, 32),
                         gpu_divide_up (height, rows) },

@@ -6,8 +6,6 @@
 #include "gpudevice.h"
 #include "gpuframe.h"
 
-/* More strips than cores, so that one busy core does not hold up the frame. */
-#define GPU_STRIPS_PER_CORE 4
 #define GPU_MIN_STRIP_ROWS 8
 
 typedef enum {

@@ -66,6 +66,8 @@ get_chunk_width (const GpuQueue *queue)
 static GpuGrid
 get_grid (const GpuQueue *queue, const GpuView *view)
 {
+  /* So that one busy core does not hold up the frame. */
+  const int strips_per_core = 4;
   int rows = queue->group_size / GPU_SOBEL_TILE_ITEMS;
   int chunk = get_chunk_width (queue);
 
@@ -77,7 +79,7 @@ get_grid (const GpuQueue *queue, const GpuView *view)
     };
   return (GpuGrid){ { gpu_divide_up (view->width, chunk),
                         gpu_queue_count_strips (queue, view->height,
-                            GPU_STRIPS_PER_CORE, GPU_MIN_STRIP_ROWS, chunk) },
+                            strips_per_core, GPU_MIN_STRIP_ROWS, chunk) },
     { 1, 1 } };
 }
 
