@@ -1,7 +1,13 @@
 #!/usr/bin/env bash
-# Runs every kernel on Rusticl, in as many accuracy tests as CI has time for.
+# Runs the accuracy tests on Mesa's Rusticl.
 # SPDX-License-Identifier: LGPL-2.1-or-later
-# shellcheck source=../accuracy/on-rusticl.sh
-source "$(dirname "$0")/../accuracy/on-rusticl.sh"
+# shellcheck source=../../scripts/common.sh
+source "$(dirname "$0")/../../scripts/common.sh"
 
-test_on_rusticl kernels sobel pick auto-kappa
+need_packages mesa-opencl-icd
+build
+# Rusticl alone: the package also registers Clover.
+export OCL_ICD_VENDORS=/etc/OpenCL/vendors/rusticl.icd RUSTICL_ENABLE=llvmpipe
+# Nearly all the time goes into compiling, and this saves a quarter of it.
+export GALLIVM_PERF=nopt
+meson test -C "$BUILD_DIR" --print-errorlogs --suite accuracy
