@@ -168,9 +168,14 @@ gst_gpu_filter_set_caps (GstBaseTransform *trans, GstCaps *in, GstCaps *out)
 static gboolean
 set_pool (GstBaseTransform *trans, GstQuery *query)
 {
-  g_autoptr (GstAllocator) allocator = gst_gpu_allocator_new (
-      PRIVATE (trans)->queue->device, GST_ELEMENT (trans), report_failure);
+  g_autoptr (GpuDevice) device = get_device (trans);
+  g_autoptr (GstAllocator) allocator = NULL;
 
+  /* Unlike buffers and events, queries still reach a stopped element. */
+  if (!device)
+    return FALSE;
+  allocator =
+      gst_gpu_allocator_new (device, GST_ELEMENT (trans), report_failure);
   return gst_gpu_allocation_set_pool (query, allocator);
 }
 

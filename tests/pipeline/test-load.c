@@ -73,8 +73,11 @@ GST_START_TEST (test_start_and_stop)
     else
       fail_unless (gst_element_set_state (player, GST_STATE_PLAYING));
     player_set_state (player, GST_STATE_READY);
-    fail_if (
-        gst_bus_pop_filtered (GST_ELEMENT_BUS (player), GST_MESSAGE_ERROR));
+    GstMessage *error =
+        gst_bus_pop_filtered (GST_ELEMENT_BUS (player), GST_MESSAGE_ERROR);
+    if (error)
+      ck_abort_msg (
+          "%s", gst_structure_to_string (gst_message_get_structure (error)));
     player_set_state (player, GST_STATE_NULL);
 
     /* Closing the device means loading the programs again, which is too slow

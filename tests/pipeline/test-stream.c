@@ -311,6 +311,23 @@ GST_START_TEST (test_state_changes)
 }
 GST_END_TEST
 
+/* A pipeline stops from its sink up, so upstream may still be negotiating. */
+GST_START_TEST (test_allocation_query_after_a_stop)
+{
+  g_autoptr (Player) player = player_new (
+      SOURCE " ! %s name=filter ! fakesink", 1, element_names[__i__]);
+  g_autoptr (GstPad) pad =
+      gst_element_get_static_pad (player_get (player, "filter"), "sink");
+
+  player_set_state (player, GST_STATE_PAUSED);
+  g_autoptr (GstCaps) caps = gst_pad_get_current_caps (pad);
+  g_autoptr (GstQuery) query = gst_query_new_allocation (caps, TRUE);
+
+  player_set_state (player, GST_STATE_READY);
+  fail_if (gst_pad_query (pad, query));
+}
+GST_END_TEST
+
 static Suite *
 stream_suite (void)
 {
@@ -330,6 +347,8 @@ stream_suite (void)
   tcase_add_test (tests, test_flush_abandons_a_long_frame);
   tcase_add_loop_test (tests, test_tee, 0, 2 * N_MEMORY_MODELS);
   tcase_add_test (tests, test_state_changes);
+  tcase_add_loop_test (
+      tests, test_allocation_query_after_a_stop, 0, N_ELEMENTS);
   return suite;
 }
 
