@@ -58,6 +58,28 @@ resident_bytes (void)
       sysconf (_SC_PAGESIZE);
 }
 
+/* A source whose first events meet a stopping pipeline may post a flow error,
+ * with GStreamer's own filters too. */
+static void
+assert_no_errors (Player *player, gboolean excuse_source)
+{
+  for (;;) {
+    g_autoptr (GstMessage) message =
+        gst_bus_pop_filtered (GST_ELEMENT_BUS (player), GST_MESSAGE_ERROR);
+    g_autoptr (GError) error = NULL;
+    g_autofree gchar *debug = NULL;
+
+    if (!message)
+      return;
+    gst_message_parse_error (message, &error, &debug);
+    gboolean is_source_flow_error =
+        GST_OBJECT_FLAG_IS_SET (message->src, GST_ELEMENT_FLAG_SOURCE) &&
+        g_error_matches (error, GST_STREAM_ERROR, GST_STREAM_ERROR_FAILED);
+    fail_unless (excuse_source && is_source_flow_error, "%s: %s (%s)",
+        GST_MESSAGE_SRC_NAME (message), error->message, debug);
+  }
+}
+
 GST_START_TEST (test_start_and_stop)
 {
   g_autoptr (Player) player =
@@ -68,16 +90,13 @@ GST_START_TEST (test_start_and_stop)
     if (!keeper)
       keeper = rig_new ("gpusobel", NULL);
     /* Every other stop comes at once, wherever the first frame has got to. */
-    if (cycle % 2)
-      player_set_state (player, GST_STATE_PLAYING);
-    else
+    gboolean at_once = cycle % 2 == 0;
+    if (at_once)
       fail_unless (gst_element_set_state (player, GST_STATE_PLAYING));
+    else
+      player_set_state (player, GST_STATE_PLAYING);
     player_set_state (player, GST_STATE_READY);
-    GstMessage *error =
-        gst_bus_pop_filtered (GST_ELEMENT_BUS (player), GST_MESSAGE_ERROR);
-    if (error)
-      ck_abort_msg (
-          "%s", gst_structure_to_string (gst_message_get_structure (error)));
+    assert_no_errors (player, at_once);
     player_set_state (player, GST_STATE_NULL);
 
     /* Closing the device means loading the programs again, which is too slow
