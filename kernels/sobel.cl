@@ -212,7 +212,8 @@ store_in_map (Frames frames, int x, int y, sum_n gx, sum_n gy)
 
 /* Takes the gradient at (x, y) and the lanes to its right, from the MASK lines
  * around it. Its component along the first pass comes from the derived lines,
- * and the other from the smoothed ones. */
+ * and the other from the smoothed ones. They are pointers because OpenCL C 2
+ * makes array parameters private, and callers pass generic addresses. */
 INLINE void
 emit (Sink *sink, int x, int y, const sum_n *smoothed, const sum_n *derived,
     bool first_pass_was_vertical)
