@@ -1,16 +1,18 @@
-subdir('compute')
-subdir('tools')
-
 plugins_dir = get_option('libdir') / 'gstreamer-1.0'
 gst_deps = [gst_dep, gst_base_dep, gst_video_dep]
 
-gpufilters_plugin = library('gstgpufilters',
-  'gstgpuallocation.c', 'gstgpuanisodiff.c', 'gstgpucontext.c', 'gstgpufilter.c',
-  'gstgpuformat.c', 'gstgpuframe.c', 'gstgpulayout.c', 'gstgpumemory.c', 'gstgpumessages.c',
-  'gstgpuminpick.c', 'gstgpuminpickmeta.c', 'gstgpusettings.c', 'gstgpusobel.c', 'plugin.c',
+# From the bottom layer up.
+subdir('compute')
+subdir('operations')
+subdir('memory')
+subdir('base')
+subdir('elements')
+subdir('tools')
+
+gpufilters_plugin = library('gstgpufilters', 'plugin.c', element_sources,
   c_args: ['-DPACKAGE="@0@"'.format(meson.project_name()),
     '-DVERSION="@0@"'.format(meson.project_version())],
-  dependencies: [gst_deps, compute_dep],
+  dependencies: [element_deps, base_dep, operations_dep],
   gnu_symbol_visibility: 'hidden',
   install: true,
   install_dir: plugins_dir)

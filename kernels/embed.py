@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-# Turns OpenCL C programs into C strings: embed.py OUT.c OUT.h PROGRAM.cl...
+# Turns OpenCL C programs into C strings: embed.py OUT.c OUT.h OUT.d PROGRAM.cl...
 # SPDX-License-Identifier: LGPL-2.1-or-later
 import re
 import sys
@@ -14,7 +14,7 @@ def expand(path: Path, seen: set[Path]) -> str:
     text = f'#line 1 "{path.name}"\n'
     for number, line in enumerate(path.read_text("utf-8").splitlines(), 1):
         if include := re.fullmatch(r'#include "(.+)"', line):
-            text += expand(path.parent / include[1], seen)
+            text += expand((path.parent / include[1]).resolve(), seen)
             text += f'#line {number + 1} "{path.name}"\n'
         else:
             text += line + "\n"
@@ -22,16 +22,21 @@ def expand(path: Path, seen: set[Path]) -> str:
 
 
 def main() -> None:
-    source_path, header_path, *programs = map(Path, sys.argv[1:])
+    source_path, header_path, dependencies_path, *programs = map(Path, sys.argv[1:])
     header = "#pragma once\n"
     source = f'#include "{header_path.name}"\n'
+    dependencies: set[Path] = set()
     for program in programs:
+        seen: set[Path] = set()
         name = f"const char gpu_source_{program.stem}[]"
-        octets = ",".join(map(str, expand(program, set()).encode("ascii")))
+        octets = ",".join(map(str, expand(program.resolve(), seen).encode("ascii")))
+        dependencies |= seen
         header += f"extern {name};\n"
         source += f"{name} = {{{octets},0}};\n"
     header_path.write_text(header, "utf-8")
     source_path.write_text(source, "utf-8")
+    names = (str(path).replace(" ", r"\ ") for path in sorted(dependencies))
+    dependencies_path.write_text(f"{source_path}: {' '.join(names)}\n", "utf-8")
 
 
 if __name__ == "__main__":

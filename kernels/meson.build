@@ -1,17 +1,16 @@
-kernel_programs = files(
-  'anisodiff_tiled.cl', 'anisodiff_vector.cl', 'canny.cl', 'mark.cl',
-  'minpick_tiled.cl', 'minpick_vector.cl', 'noise.cl', 'overlay.cl', 'plane.cl',
-  'sobel_image.cl', 'sobel_tiled.cl', 'sobel_vector.cl')
-kernel_includes = files(
-  'anisodiff.cl', 'arguments.h', 'border.cl', 'lanes.cl', 'minpick.cl',
-  'samples.cl', 'shade.cl', 'sobel.cl', 'sobel_columns.cl', 'strength.cl')
+# Each program becomes the string gpu_source_NAME, with all that it includes.
+kernel_programs = []
+subdir('common')
+subdir('anisodiff')
+subdir('minpick')
+subdir('sobel')
 
-embed_kernels = find_program('embed.py')
+embed_kernels = [find_program('embed.py'), '@OUTPUT@', '@DEPFILE@', '@INPUT@']
 embedded_kernels = custom_target('embedded-kernels',
   input: kernel_programs,
   output: ['gpusources.c', 'gpusources.h'],
-  depend_files: kernel_includes,
-  command: [embed_kernels, '@OUTPUT@', '@INPUT@'])
+  depfile: 'gpusources.d',
+  command: embed_kernels)
 kernels_dep = declare_dependency(
   sources: embedded_kernels[1],
   include_directories: '.')

@@ -9,20 +9,29 @@ foreach library : ['check', 'app', 'allocators']
 endforeach
 
 if build_tests
+  subdir('layer')
   test_env = environment({
     'GST_PLUGIN_PATH_1_0': meson.project_build_root() / 'gst',
     'GST_REGISTRY_1_0': meson.current_build_dir() / 'registry.bin',
     'G_DEBUG': 'fatal-warnings',
+    # Among other things, it makes an error of any warning in a kernel.
+    'OPENCL_LAYERS': cl_probe.full_path(),
+    # Tests of the cache choose folders of their own.
+    'GST_GPUFILTERS_CACHE_DIR': '',
     # A test may have to compile dozens of kernels on a busy machine.
     'CK_DEFAULT_TIMEOUT': '600',
     # PoCL's handler would hide a division by zero in host code.
     'POCL_SIGFPE_HANDLER': '0',
   })
+  # Each new process would load the driver's compiler and the programs again.
+  one_process_env = test_env
+  one_process_env.set('CK_FORK', 'no')
 
   subdir('support')
   subdir('reference')
-  subdir('layer')
-  subdir('accuracy')
+  subdir('checks')
+  subdir('operations')
+  subdir('elements')
   subdir('pipeline')
   subdir('delivery')
 endif

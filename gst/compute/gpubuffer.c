@@ -5,17 +5,14 @@
 
 #include <string.h>
 
-#define LOCK_UNTIL_RETURN(buffer) \
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = \
-      g_mutex_locker_new (&(buffer)->lock)
-
 /* Whether to upload as soon as the host has written, while the kernels of the
  * frame before still run. */
 typedef enum {
-  PREFETCH_UNDECIDED,
-  PREFETCH_ON, /* kernels have asked for what the host wrote */
-  PREFETCH_OFF, /* an early upload went unused */
-} Prefetch;
+  EARLY_UPLOAD_UNDECIDED,
+  EARLY_UPLOAD_ON, /* kernels have asked for what the host wrote */
+  EARLY_UPLOAD_UNUSED, /* on, and no kernel has asked for the last one yet */
+  EARLY_UPLOAD_OFF, /* the host wrote again before any kernel asked */
+} EarlyUpload;
 
 struct _GpuBuffer {
   GpuDevice *device;
@@ -23,24 +20,21 @@ struct _GpuBuffer {
   cl_mem mem;
 
   GMutex lock;
+  GpuFence *fence;
   gpointer host;
   guint map_count;
   gboolean host_writes;
-  /* An unmap or an upload that nobody has waited for, or why it never began. */
-  cl_event pending;
-  cl_int pending_status;
 
-  /* For a device that shares memory, where each wait for a map or an unmap
-   * costs as much as a small frame. A map for reading lasts until the next
-   * write, and follows the kernels in their queue if the host read the frame
-   * before. */
+  /* For a device that shares memory. A wait for a map costs as much as a small
+   * frame there. So a map for reading lasts until the next write, and if the
+   * host read the last frame, the next is mapped right behind its kernels. */
   gboolean host_read;
 
   /* For a device with memory of its own. host is the staging buffer's map. */
   cl_mem staging;
   gboolean host_stale;
   gboolean device_stale;
-  Prefetch prefetch;
+  EarlyUpload early_upload;
 };
 
 static gboolean
@@ -50,27 +44,26 @@ shares_memory (const GpuBuffer *buffer)
 }
 
 static void
-flush_pending (GpuBuffer *buffer, cl_int status)
+set_fence (GpuBuffer *buffer, GpuFence *fence)
 {
-  buffer->pending_status =
-      status == CL_SUCCESS ? clFlush (buffer->device->upload_queue) : status;
+  g_clear_pointer (&buffer->fence, gpu_fence_unref);
+  buffer->fence = fence;
 }
 
+/* Takes the outcome of a write that was put in the upload queue. */
 static gboolean
-wait_for_pending (GpuBuffer *buffer, GError **error)
+track_upload (GpuBuffer *buffer, cl_int status, cl_event event, GError **error)
 {
   const char *action = "hand a frame to the device";
-  cl_event event = g_steal_pointer (&buffer->pending);
-  gboolean ok = gpu_check (buffer->pending_status, action, error);
+  cl_command_queue queue = buffer->device->upload_queue;
+  GpuFence *fence = gpu_fence_new (queue);
+  GError *flush_error = NULL;
 
-  buffer->pending_status = CL_SUCCESS;
-  if (event && !gpu_wait_for (event, action, error))
-    ok = FALSE;
-  if (!ok) {
-    clFinish (buffer->device->upload_queue);
-    buffer->device_stale = buffer->staging && !buffer->host_stale;
-  }
-  return ok;
+  if (gpu_fence_add_command (fence, status, event, action) &&
+      !gpu_check (clFlush (queue), action, &flush_error))
+    gpu_fence_add_error (fence, flush_error);
+  set_fence (buffer, fence);
+  return !gpu_fence_has_failed (fence, error);
 }
 
 GpuBuffer *
@@ -78,10 +71,10 @@ gpu_buffer_new (GpuDevice *device, gsize size, GError **error)
 {
   const cl_uint4 zeros = { 0 };
   gsize padded = (size + sizeof zeros - 1) / sizeof zeros * sizeof zeros;
-  cl_mem mem = gpu_device_create_buffer (device,
-      device->info.shares_memory ? CL_MEM_ALLOC_HOST_PTR : CL_MEM_READ_WRITE,
-      padded, NULL, error);
+  cl_mem mem = gpu_device_allocate (device, padded, FALSE, error);
+  cl_event event = NULL;
   GpuBuffer *buffer;
+  cl_int status;
 
   if (!mem)
     return NULL;
@@ -93,30 +86,35 @@ gpu_buffer_new (GpuDevice *device, gsize size, GError **error)
   g_mutex_init (&buffer->lock);
 
   /* No kernel writes the padding of rows, which must not show old memory. */
-  flush_pending (buffer,
-      clEnqueueFillBuffer (device->upload_queue, mem, &zeros, sizeof zeros, 0,
-          padded, 0, NULL, &buffer->pending));
-  if (!wait_for_pending (buffer, error))
+  status = clEnqueueFillBuffer (device->upload_queue, mem, &zeros, sizeof zeros,
+      0, padded, 0, NULL, &event);
+  if (!track_upload (buffer, status, event, error))
     g_clear_pointer (&buffer, gpu_buffer_free);
   return buffer;
 }
 
-static void
-enqueue_unmap (GpuBuffer *buffer, cl_mem mem)
+static gboolean
+enqueue_unmap (GpuBuffer *buffer, cl_mem mem, GError **error)
 {
-  flush_pending (buffer,
-      clEnqueueUnmapMemObject (buffer->device->upload_queue, mem,
-          g_steal_pointer (&buffer->host), 0, NULL, &buffer->pending));
+  g_autoptr (GPtrArray) waits = g_ptr_array_new ();
+  cl_event event = NULL;
+  cl_int status;
+
+  gpu_fence_list_events (buffer->fence, waits);
+  status = clEnqueueUnmapMemObject (buffer->device->upload_queue, mem,
+      g_steal_pointer (&buffer->host), waits->len,
+      waits->len > 0 ? (cl_event *) waits->pdata : NULL, &event);
+  return track_upload (buffer, status, event, error);
 }
 
 void
 gpu_buffer_free (GpuBuffer *buffer)
 {
-  wait_for_pending (buffer, NULL);
-  if (buffer->host) {
-    enqueue_unmap (buffer, buffer->staging ? buffer->staging : buffer->mem);
-    wait_for_pending (buffer, NULL);
-  }
+  /* The contents are going, so a failure to hand them back loses nothing. */
+  if (buffer->host)
+    enqueue_unmap (
+        buffer, buffer->staging ? buffer->staging : buffer->mem, NULL);
+  gpu_fence_unref (buffer->fence);
   g_clear_pointer (&buffer->staging, clReleaseMemObject);
   clReleaseMemObject (buffer->mem);
   gpu_device_unref (buffer->device);
@@ -148,8 +146,8 @@ map_now (GpuBuffer *buffer, cl_mem mem, gboolean write, GError **error)
 static gboolean
 create_staging (GpuBuffer *buffer, GError **error)
 {
-  buffer->staging = gpu_device_create_buffer (
-      buffer->device, CL_MEM_ALLOC_HOST_PTR, buffer->size, NULL, error);
+  buffer->staging =
+      gpu_device_allocate (buffer->device, buffer->size, TRUE, error);
   if (buffer->staging && map_now (buffer, buffer->staging, TRUE, error))
     memset (buffer->host, 0, buffer->size);
   else
@@ -168,32 +166,41 @@ download (GpuBuffer *buffer, GError **error)
   return !buffer->host_stale;
 }
 
-static void
-enqueue_upload (GpuBuffer *buffer)
+static gboolean
+enqueue_upload (GpuBuffer *buffer, GError **error)
 {
+  cl_event event = NULL;
+  cl_int status = clEnqueueWriteBuffer (buffer->device->upload_queue,
+      buffer->mem, CL_FALSE, 0, buffer->size, buffer->host, 0, NULL, &event);
+
   gpu_log ("Uploading %" G_GSIZE_FORMAT " bytes", buffer->size);
-  flush_pending (buffer,
-      clEnqueueWriteBuffer (buffer->device->upload_queue, buffer->mem, CL_FALSE,
-          0, buffer->size, buffer->host, 0, NULL, &buffer->pending));
   buffer->device_stale = FALSE;
+  return track_upload (buffer, status, event, error);
+}
+
+static gboolean
+wait_for_write (GpuBuffer *buffer, GError **error)
+{
+  return gpu_fence_wait (buffer->fence, GPU_NEVER_CANCEL, error);
 }
 
 static gboolean
 bring_to_host (GpuBuffer *buffer, gboolean write, GError **error)
 {
+  if (!wait_for_write (buffer, error))
+    return FALSE;
+
   if (shares_memory (buffer)) {
     buffer->host_read = TRUE;
-    if (write && buffer->host)
-      enqueue_unmap (buffer, buffer->mem);
-    return wait_for_pending (buffer, error) &&
-        (buffer->host || map_now (buffer, buffer->mem, write, error));
+    if (write && buffer->host &&
+        !(enqueue_unmap (buffer, buffer->mem, error) &&
+            wait_for_write (buffer, error)))
+      return FALSE;
+    return buffer->host || map_now (buffer, buffer->mem, write, error);
   }
 
-  if (write && buffer->pending) {
-    buffer->prefetch = PREFETCH_OFF;
-    if (!wait_for_pending (buffer, error))
-      return FALSE;
-  }
+  if (write && buffer->early_upload == EARLY_UPLOAD_UNUSED)
+    buffer->early_upload = EARLY_UPLOAD_OFF;
   return (buffer->staging || create_staging (buffer, error)) &&
       (!buffer->host_stale || download (buffer, error));
 }
@@ -201,7 +208,7 @@ bring_to_host (GpuBuffer *buffer, gboolean write, GError **error)
 gpointer
 gpu_buffer_map (GpuBuffer *buffer, gboolean write, GError **error)
 {
-  LOCK_UNTIL_RETURN (buffer);
+  GPU_LOCK_UNTIL_RETURN (&buffer->lock);
 
   if (buffer->map_count == 0 && !bring_to_host (buffer, write, error))
     return NULL;
@@ -210,65 +217,80 @@ gpu_buffer_map (GpuBuffer *buffer, gboolean write, GError **error)
   return buffer->host;
 }
 
-void
-gpu_buffer_unmap (GpuBuffer *buffer)
+gboolean
+gpu_buffer_unmap (GpuBuffer *buffer, GError **error)
 {
-  LOCK_UNTIL_RETURN (buffer);
+  GPU_LOCK_UNTIL_RETURN (&buffer->lock);
 
   if (--buffer->map_count > 0 || !buffer->host_writes)
-    return;
+    return TRUE;
 
-  if (shares_memory (buffer)) {
-    enqueue_unmap (buffer, buffer->mem);
-  } else {
-    buffer->device_stale = TRUE;
-    if (buffer->prefetch == PREFETCH_ON)
-      enqueue_upload (buffer);
-  }
   buffer->host_writes = FALSE;
+  if (shares_memory (buffer))
+    return enqueue_unmap (buffer, buffer->mem, error);
+
+  buffer->device_stale = TRUE;
+  if (buffer->early_upload != EARLY_UPLOAD_ON)
+    return TRUE;
+  buffer->early_upload = EARLY_UPLOAD_UNUSED;
+  return enqueue_upload (buffer, error);
 }
 
 gboolean
 gpu_buffer_is_mapped_for_writing (GpuBuffer *buffer)
 {
-  LOCK_UNTIL_RETURN (buffer);
+  GPU_LOCK_UNTIL_RETURN (&buffer->lock);
 
   return buffer->host_writes;
 }
 
-cl_mem
-gpu_buffer_use (GpuBuffer *buffer, GError **error)
+GpuFence *
+gpu_buffer_get_fence (GpuBuffer *buffer)
 {
-  LOCK_UNTIL_RETURN (buffer);
+  GPU_LOCK_UNTIL_RETURN (&buffer->lock);
 
-  if (buffer->device_stale) {
-    enqueue_upload (buffer);
-    if (buffer->prefetch == PREFETCH_UNDECIDED)
-      buffer->prefetch = PREFETCH_ON;
-  }
-  return wait_for_pending (buffer, error) ? buffer->mem : NULL;
+  return gpu_fence_ref (buffer->fence);
 }
 
 cl_mem
-gpu_buffer_begin_overwrite (GpuBuffer *buffer, GpuQueue *queue, GError **error)
+gpu_buffer_use (GpuBuffer *buffer, GpuQueue *queue)
 {
-  LOCK_UNTIL_RETURN (buffer);
+  GPU_LOCK_UNTIL_RETURN (&buffer->lock);
+
+  /* A failed upload is in the fence, and so fails the queue's batch. */
+  if (buffer->device_stale)
+    enqueue_upload (buffer, NULL);
+  if (buffer->early_upload != EARLY_UPLOAD_OFF)
+    buffer->early_upload = EARLY_UPLOAD_ON;
+  gpu_queue_follow (queue, buffer->fence);
+  return buffer->mem;
+}
+
+cl_mem
+gpu_buffer_begin_overwrite (GpuBuffer *buffer, GpuQueue *queue)
+{
+  GPU_LOCK_UNTIL_RETURN (&buffer->lock);
 
   buffer->device_stale = FALSE;
   buffer->host_stale = TRUE;
-  if (!wait_for_pending (buffer, error))
-    return NULL;
+  /* A frame that failed or was abandoned has no bearing on the next. */
+  if (gpu_fence_has_failed (buffer->fence, NULL))
+    wait_for_write (buffer, NULL);
+  else
+    gpu_queue_follow (queue, buffer->fence);
   if (shares_memory (buffer) && buffer->host)
     gpu_queue_unmap (queue, buffer->mem, g_steal_pointer (&buffer->host));
   return buffer->mem;
 }
 
-void
+GpuFence *
 gpu_buffer_end_overwrite (GpuBuffer *buffer, GpuQueue *queue)
 {
-  LOCK_UNTIL_RETURN (buffer);
+  GPU_LOCK_UNTIL_RETURN (&buffer->lock);
 
   if (buffer->host_read)
     buffer->host = gpu_queue_map (queue, buffer->mem, buffer->size);
   buffer->host_read = FALSE;
+  set_fence (buffer, gpu_queue_end_batch (queue));
+  return gpu_fence_ref (buffer->fence);
 }

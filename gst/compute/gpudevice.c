@@ -1,4 +1,4 @@
-/* An OpenCL device with its context and its built programs.
+/* An OpenCL device with its context and its programs.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "gpudevice.h"
@@ -14,32 +14,25 @@ typedef struct {
   GpuDevice device;
   guint ref_count; /* under the registry's lock */
 
-  GMutex programs_lock;
-  GHashTable *programs;
-
   GMutex wrappers_lock;
   GArray *wrappers;
 } GpuDeviceImpl;
 
 #define IMPL(device) ((GpuDeviceImpl *) (device))
 
+/* The devices that can be opened again. It holds a reference to each that is
+ * not adopted. */
 G_LOCK_DEFINE_STATIC (registry);
 static GSList *registry;
+static guint last_serial;
 
 G_DEFINE_BOXED_TYPE (GpuDevice, gpu_device, gpu_device_ref, gpu_device_unref)
 
 static void
-release_program (gpointer program)
-{
-  clReleaseProgram (program);
-}
-
-static void
 gpu_device_free (GpuDeviceImpl *impl)
 {
-  g_hash_table_unref (impl->programs);
+  gpu_program_cache_free (impl->device.programs);
   g_array_unref (impl->wrappers);
-  g_mutex_clear (&impl->programs_lock);
   g_mutex_clear (&impl->wrappers_lock);
   g_clear_pointer (&impl->device.upload_queue, clReleaseCommandQueue);
   g_clear_pointer (&impl->device.download_queue, clReleaseCommandQueue);
@@ -56,19 +49,18 @@ gpu_device_new (const GpuDeviceInfo *info, cl_context context, GError **error)
   GpuDevice *device = &impl->device;
   cl_int status = CL_SUCCESS;
 
-  g_mutex_init (&impl->programs_lock);
   g_mutex_init (&impl->wrappers_lock);
-  impl->programs =
-      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, release_program);
   impl->wrappers = g_array_new (FALSE, FALSE, sizeof (Wrapper));
 
   device->info = *info;
+  device->serial = ++last_serial;
   device->adopted = context != NULL;
   if (context)
     clRetainContext (context);
   else
     context = clCreateContext (properties, 1, &info->id, NULL, NULL, &status);
   device->context = context;
+  device->programs = gpu_program_cache_new (context, &device->info);
 
   if (status == CL_SUCCESS)
     device->upload_queue = clCreateCommandQueue (context, info->id, 0, &status);
@@ -93,10 +85,9 @@ find_or_create (const GpuDeviceInfo *info, cl_context context, GError **error)
         (context ? known->context == context : !known->adopted))
       impl = link->data;
   }
-  if (!impl) {
-    impl = gpu_device_new (info, context, error);
-    if (impl)
-      registry = g_slist_prepend (registry, impl);
+  if (!impl && (impl = gpu_device_new (info, context, error))) {
+    registry = g_slist_prepend (registry, impl);
+    impl->ref_count = !impl->device.adopted;
   }
   if (impl)
     impl->ref_count++;
@@ -107,6 +98,15 @@ find_or_create (const GpuDeviceInfo *info, cl_context context, GError **error)
 GpuDevice *
 gpu_device_open (const GpuDeviceInfo *info, GError **error)
 {
+  GpuDevice *device = find_or_create (info, NULL, error);
+
+  if (!device ||
+      g_str_equal (device->info.driver_version, info->driver_version))
+    return device;
+
+  /* Its limits and programs are those of another driver. */
+  gpu_device_retire (device);
+  gpu_device_unref (device);
   return find_or_create (info, NULL, error);
 }
 
@@ -143,89 +143,35 @@ gpu_device_ref (GpuDevice *device)
 void
 gpu_device_unref (GpuDevice *device)
 {
+  gboolean was_last;
+
   G_LOCK (registry);
-  if (--IMPL (device)->ref_count == 0) {
+  was_last = --IMPL (device)->ref_count == 0;
+  if (was_last)
     registry = g_slist_remove (registry, device);
-    gpu_device_free (IMPL (device));
-  }
   G_UNLOCK (registry);
+
+  /* Outside the lock: releasing a program may wait for the driver's compiler.
+   */
+  if (was_last)
+    gpu_device_free (IMPL (device));
 }
 
 void
 gpu_device_retire (GpuDevice *device)
 {
   G_LOCK (registry);
-  registry = g_slist_remove (registry, device);
+  if (g_slist_find (registry, device)) {
+    registry = g_slist_remove (registry, device);
+    /* The caller has a reference too, so this is not the last. */
+    IMPL (device)->ref_count -= !device->adopted;
+  }
   G_UNLOCK (registry);
 }
 
-static char *
-get_build_log (GpuDevice *device, cl_program program)
-{
-  size_t size = 0;
-  char *log;
-
-  clGetProgramBuildInfo (
-      program, device->info.id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
-  log = g_malloc0 (size + 1);
-  clGetProgramBuildInfo (
-      program, device->info.id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
-  return log;
-}
-
-static cl_program
-build_program (
-    GpuDevice *device, const char *source, const char *options, GError **error)
-{
-  gint64 start = g_get_monotonic_time ();
-  cl_int status;
-  cl_program program =
-      clCreateProgramWithSource (device->context, 1, &source, NULL, &status);
-
-  if (!gpu_check (status, "load the OpenCL kernels", error))
-    return NULL;
-
-  status = clBuildProgram (program, 1, &device->info.id, options, NULL, NULL);
-  if (status == CL_BUILD_PROGRAM_FAILURE) {
-    g_autofree char *log = get_build_log (device, program);
-    g_autofree char *text = g_utf8_make_valid (log, -1);
-
-    g_set_error (error, GPU_ERROR, GPU_ERROR_BUILD,
-        "Could not build the OpenCL kernels for %s: CL_BUILD_PROGRAM_FAILURE. Options: %s. Build log:\n%s",
-        device->info.name, options, text);
-  }
-  if (!gpu_check (status, "build the OpenCL kernels", error)) {
-    clReleaseProgram (program);
-    return NULL;
-  }
-
-  gpu_log ("Built a program in %" G_GINT64_FORMAT " ms: %s",
-      (g_get_monotonic_time () - start) / 1000, options);
-  return program;
-}
-
-cl_program
-gpu_device_get_program (
-    GpuDevice *device, const char *source, const char *options, GError **error)
-{
-  GpuDeviceImpl *impl = IMPL (device);
-  g_autofree char *key = g_strdup_printf ("%p %s", source, options);
-  cl_program program;
-
-  g_mutex_lock (&impl->programs_lock);
-  program = g_hash_table_lookup (impl->programs, key);
-  if (!program) {
-    program = build_program (device, source, options, error);
-    if (program)
-      g_hash_table_insert (impl->programs, g_steal_pointer (&key), program);
-  }
-  g_mutex_unlock (&impl->programs_lock);
-  return program;
-}
-
-cl_mem
-gpu_device_create_buffer (GpuDevice *device, cl_mem_flags flags, gsize size,
-    gpointer data, GError **error)
+static cl_mem
+create_buffer (GpuDevice *device, cl_mem_flags flags, gsize size, gpointer data,
+    GError **error)
 {
   cl_int status;
   cl_mem mem;
@@ -243,10 +189,22 @@ gpu_device_create_buffer (GpuDevice *device, cl_mem_flags flags, gsize size,
   return gpu_check (status, "allocate device memory", error) ? mem : NULL;
 }
 
+cl_mem
+gpu_device_allocate (
+    GpuDevice *device, gsize size, gboolean mappable, GError **error)
+{
+  /* Without this flag PoCL allocates at first use, and aborts if it cannot. */
+  gboolean on_host = mappable || device->info.shares_memory;
+
+  return create_buffer (device,
+      on_host ? CL_MEM_ALLOC_HOST_PTR : CL_MEM_READ_WRITE, size, NULL, error);
+}
+
 /* Commands on two buffers over the same host memory are undefined, so the
  * branches of a tee share one. */
 cl_mem
-gpu_device_wrap (GpuDevice *device, gconstpointer data, gsize size)
+gpu_device_wrap (
+    GpuDevice *device, gconstpointer data, gsize size, GError **error)
 {
   GpuDeviceImpl *impl = IMPL (device);
   cl_mem mem = NULL;
@@ -261,8 +219,8 @@ gpu_device_wrap (GpuDevice *device, gconstpointer data, gsize size)
     }
   }
   if (!mem) {
-    mem = gpu_device_create_buffer (device,
-        CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR, size, (gpointer) data, NULL);
+    mem = create_buffer (device, CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR, size,
+        (gpointer) data, error);
     if (mem)
       g_array_append_vals (impl->wrappers, &(Wrapper){ data, size, mem, 1 }, 1);
   }
@@ -286,18 +244,4 @@ gpu_device_unwrap (GpuDevice *device, cl_mem mem)
     }
   }
   g_mutex_unlock (&impl->wrappers_lock);
-}
-
-gboolean
-gpu_wait_for (cl_event event, const char *action, GError **error)
-{
-  cl_int status = clWaitForEvents (1, &event);
-  cl_int outcome = CL_COMPLETE;
-
-  /* The event knows the cause; the wait only says that there was one. */
-  if (status == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
-    clGetEventInfo (event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof outcome,
-        &outcome, NULL);
-  clReleaseEvent (event);
-  return gpu_check (outcome < 0 ? outcome : status, action, error);
 }

@@ -17,6 +17,7 @@ gboolean
 gpu_device_info_query (GpuDeviceInfo *info, cl_device_id id, GError **error)
 {
   cl_bool available, has_compiler, little_endian;
+  char driver[1024];
   const struct {
     cl_device_info name;
     size_t size;
@@ -27,6 +28,7 @@ gpu_device_info_query (GpuDeviceInfo *info, cl_device_id id, GError **error)
     { CL_DEVICE_TYPE, INTO (info->type) },
     { CL_DEVICE_NAME, INTO (info->name) },
     { CL_DEVICE_VERSION, INTO (info->version) },
+    { CL_DRIVER_VERSION, INTO (info->driver_version) },
     { CL_DEVICE_MAX_COMPUTE_UNITS, INTO (info->compute_units) },
     { CL_DEVICE_LOCAL_MEM_SIZE, INTO (info->local_memory) },
     { CL_DEVICE_MAX_MEM_ALLOC_SIZE, INTO (info->max_allocation) },
@@ -45,6 +47,13 @@ gpu_device_info_query (GpuDeviceInfo *info, cl_device_id id, GError **error)
                         queries[i].value, NULL),
             "query an OpenCL device", error))
       return FALSE;
+
+  if (!gpu_check (clGetPlatformInfo (info->platform, CL_PLATFORM_NAME,
+                      sizeof driver, driver, NULL),
+          "query an OpenCL driver", error))
+    return FALSE;
+  info->binaries_cost_a_build =
+      g_str_equal (driver, "Portable Computing Language");
 
   g_strstrip (info->name);
   g_strstrip (info->version);

@@ -11,12 +11,16 @@ typedef struct {
   cl_device_type type;
   char name[1024];
   char version[1024];
+  char driver_version[1024];
   cl_uint compute_units;
   cl_ulong local_memory;
   cl_ulong max_allocation;
   size_t max_group_size;
   cl_bool shares_memory;
   cl_bool has_images;
+  /* PoCL compiles every kernel once more to hand out a binary, and holds up all
+   * running kernels meanwhile. */
+  gboolean binaries_cost_a_build;
   /* Why the kernels cannot run on it, or NULL. */
   const char *obstacle;
 } GpuDeviceInfo;

@@ -1,4 +1,4 @@
-/* Errors and debug output of the compute library.
+/* Errors, locks and debug output of the compute library.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #pragma once
@@ -24,6 +24,10 @@ GQuark gpu_error_quark (void);
 /* Returns whether status is CL_SUCCESS. If not, and *error is still unset, sets
  * it to "Could not <action>", with the cause and its remedy. */
 gboolean gpu_check (cl_int status, const char *action, GError **error);
+
+/* Locks mutex for the rest of the block. */
+#define GPU_LOCK_UNTIL_RETURN(mutex) \
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (mutex)
 
 typedef void (*GpuLogFunc) (const char *format, va_list args);
 

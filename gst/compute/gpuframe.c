@@ -3,12 +3,32 @@
 
 #include "gpuframe.h"
 
+#define ROW_ALIGNMENT 64
+
+GpuPacking
+gpu_format_get_packing (const GpuFormat *format, int component)
+{
+  return (GpuPacking){ .pitch = format->components[component].pitch,
+    .depth = format->depth,
+    .big_endian = format->big_endian };
+}
+
+GpuPacking
+gpu_format_get_luma_packing (const GpuFormat *format)
+{
+  GpuPacking packing = gpu_format_get_packing (format, 0);
+
+  packing.rgb = format->model == GPU_MODEL_RGB;
+  return packing;
+}
+
 GpuSurface
 gpu_frame_get_component (const GpuFrame *frame, int component)
 {
   const GpuFormat *format = frame->format;
   const GpuComponent *layout = &format->components[component];
   const GpuPlane *plane = &frame->planes[layout->plane];
+  int extra_row = layout->y_subsampling && frame->extra_chroma_row;
 
   return (GpuSurface){
     .mem = plane->mem,
@@ -16,12 +36,10 @@ gpu_frame_get_component (const GpuFrame *frame, int component)
       .offset = plane->offset,
       .stride = plane->stride,
       .width = gpu_divide_up (frame->width, 1 << layout->x_subsampling),
-      .height = gpu_divide_up (frame->height, 1 << layout->y_subsampling) + (layout->y_subsampling && frame->extra_chroma_row),
+      .height = gpu_divide_up (frame->height, 1 << layout->y_subsampling) + extra_row,
       .shift = { layout->shift },
     },
-    .pitch = layout->pitch,
-    .depth = format->depth,
-    .big_endian = format->big_endian,
+    .packing = gpu_format_get_packing (format, component),
   };
 }
 
@@ -30,8 +48,8 @@ gpu_frame_get_luma (const GpuFrame *frame)
 {
   GpuSurface luma = gpu_frame_get_component (frame, 0);
 
-  luma.rgb = frame->format->model == GPU_MODEL_RGB;
-  for (int i = 1; luma.rgb && i < 3; i++)
+  luma.packing = gpu_format_get_luma_packing (frame->format);
+  for (int i = 1; luma.packing.rgb && i < 3; i++)
     luma.view.shift[i] = frame->format->components[i].shift;
   return luma;
 }
@@ -39,13 +57,13 @@ gpu_frame_get_luma (const GpuFrame *frame)
 GpuSurface
 gpu_frame_get_plane (const GpuFrame *frame, int plane)
 {
-  GpuSurface bytes = { .pitch = 1, .depth = 8 };
+  GpuSurface bytes = { .packing = { .pitch = 1, .depth = 8 } };
 
   /* At an odd width, packed chroma reaches further than its luma. */
   for (int i = 0; i < frame->format->n_components; i++) {
     GpuSurface component = gpu_frame_get_component (frame, i);
 
-    component.view.width *= component.pitch;
+    component.view.width *= component.packing.pitch;
     if (frame->format->components[i].plane == plane &&
         component.view.width > bytes.view.width) {
       bytes.mem = component.mem;
@@ -74,12 +92,54 @@ gpu_frame_get_field (const GpuFrame *frame, GpuSurface whole, int field)
   return whole;
 }
 
-void
-gpu_surface_define (
-    const GpuSurface *surface, const char *side, GString *options)
+GpuSurface
+gpu_surface_crop (GpuSurface whole, const GpuRect *part)
 {
-  g_string_append_printf (options,
-      " -D%s_PITCH=%d -D%s_DEPTH=%d -D%s_BIG_ENDIAN=%d -D%s_RGB=%d", side,
-      surface->pitch, side, surface->depth, side, surface->big_endian, side,
-      surface->rgb);
+  whole.view.offset += (gint64) part->y * whole.view.stride +
+      (gint64) part->x * whole.packing.pitch;
+  whole.view.width = part->width;
+  whole.view.height = part->height;
+  return whole;
+}
+
+gsize
+gpu_frame_lay_out (GpuFrame *frame)
+{
+  gsize size = 0;
+
+  for (int i = 0; i < frame->format->n_planes; i++) {
+    GpuView bytes = gpu_frame_get_plane (frame, i).view;
+    int stride = gpu_divide_up (bytes.width, ROW_ALIGNMENT) * ROW_ALIGNMENT;
+
+    frame->planes[i] = (GpuPlane){ NULL, (gint64) size, stride };
+    size += (gsize) stride * bytes.height;
+  }
+  return size;
+}
+
+void
+gpu_frame_set_memory (GpuFrame *frame, cl_mem mem)
+{
+  for (int i = 0; i < frame->format->n_planes; i++)
+    frame->planes[i].mem = mem;
+}
+
+static void
+clip (int *start, int *size, guint wanted_start, guint wanted_size)
+{
+  gint64 limit = *start + *size;
+  gint64 end = wanted_size ? (gint64) wanted_start + wanted_size : limit;
+
+  *start = (int) CLAMP ((gint64) wanted_start, *start, limit);
+  *size = (int) CLAMP (end, *start, limit) - *start;
+}
+
+GpuRect
+gpu_region_clip (const GpuRegion *region, const GpuRect *whole)
+{
+  GpuRect part = *whole;
+
+  clip (&part.x, &part.width, region->x, region->width);
+  clip (&part.y, &part.height, region->y, region->height);
+  return part;
 }

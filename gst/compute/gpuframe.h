@@ -3,11 +3,11 @@
 
 #pragma once
 
-#include "gpuerror.h"
+#include "gpulimits.h"
 
-#include "arguments.h"
+#include "common/arguments.h"
 
-#define GPU_MAX_PLANES 3
+#define GPU_MAX_PLANES 4
 #define GPU_MAX_SIZE 16384
 #define GPU_MAX_RECORD_SIZE 256
 
@@ -17,6 +17,12 @@ typedef enum {
   GPU_MODEL_RGB,
   GPU_MODEL_MATRIX,
 } GpuModel;
+
+typedef enum {
+  GPU_VALUE_UNSIGNED,
+  GPU_VALUE_SIGNED,
+  GPU_VALUE_FLOAT,
+} GpuValueType;
 
 typedef struct {
   int plane;
@@ -34,7 +40,7 @@ typedef struct {
   int n_planes;
   /* Y, U, V or R, G, B. Alpha is no component: it is only ever kept. */
   int n_components;
-  GpuComponent components[3];
+  GpuComponent components[4];
 
   /* Colorimetry: the range of luma or RGB, that of chroma, and the matrix. */
   int black;
@@ -56,8 +62,8 @@ typedef struct {
   int width;
   int height;
   gboolean interlaced;
-  /* Interlaced 4:2:0 whose fields have odd heights: each rounds up on its own.
-   */
+  /* Each field of 4:2:0 rounds the height of its chroma up. If both have an odd
+   * height, that makes one row more than a progressive frame has. */
   gboolean extra_chroma_row;
   GpuPlane planes[GPU_MAX_PLANES];
 } GpuFrame;
@@ -73,27 +79,18 @@ typedef struct {
 typedef struct {
   cl_mem mem;
   GpuView view;
-  int pitch;
-  int depth;
-  gboolean big_endian;
-  gboolean rgb;
+  GpuPacking packing;
 } GpuSurface;
-
-/* The two kernel arguments of a surface. */
-#define GPU_SURFACE_ARGS(surface) \
-  GPU_MEM_ARG ((surface)->mem), GPU_ARG ((surface)->view)
-
-static inline int
-gpu_divide_up (int a, int b)
-{
-  return (a + b - 1) / b;
-}
 
 static inline int
 gpu_format_get_neutral_chroma (const GpuFormat *format)
 {
   return 1 << (format->depth - 1);
 }
+
+/* The packings of the surfaces that the functions below give. */
+GpuPacking gpu_format_get_packing (const GpuFormat *format, int component);
+GpuPacking gpu_format_get_luma_packing (const GpuFormat *format);
 
 GpuSurface gpu_frame_get_component (const GpuFrame *frame, int component);
 GpuSurface gpu_frame_get_luma (const GpuFrame *frame);
@@ -105,6 +102,19 @@ int gpu_frame_get_n_fields (const GpuFrame *frame);
 GpuSurface gpu_frame_get_field (
     const GpuFrame *frame, GpuSurface whole, int field);
 
-/* Adds the build options that specialise samples.cl; side is "IN" or "OUT". */
-void gpu_surface_define (
-    const GpuSurface *surface, const char *side, GString *options);
+GpuSurface gpu_surface_crop (GpuSurface whole, const GpuRect *part);
+
+/* For a frame of our own: puts its planes one after the other, with aligned
+ * rows, and returns their size. The second gives them a buffer of that size. */
+gsize gpu_frame_lay_out (GpuFrame *frame);
+void gpu_frame_set_memory (GpuFrame *frame, cl_mem mem);
+
+/* The part of whole in a user's region. A size of 0 reaches the edge. */
+typedef struct {
+  guint x;
+  guint y;
+  guint width;
+  guint height;
+} GpuRegion;
+
+GpuRect gpu_region_clip (const GpuRegion *region, const GpuRect *whole);

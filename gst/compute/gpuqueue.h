@@ -1,103 +1,64 @@
-/* Runs the kernels of one stream of frames, and holds their scratch memory.
+/* Runs the commands of one stream of frames, in order.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #pragma once
 
-#include "gpudevice.h"
-#include "gpuframe.h"
+#include "gpufence.h"
+#include "gpukernel.h"
 
-#define GPU_MIN_STRIP_ROWS 8
+/* For one thread at a time. Commands gather in a batch, which a fence ends. The
+ * batch's first failure sticks: later commands are skipped, and the fence
+ * reports it. So operations need no error paths. */
+typedef struct _GpuQueue GpuQueue;
 
-typedef enum {
-  GPU_VARIANT_AUTO,
-  GPU_VARIANT_VECTOR,
-  GPU_VARIANT_TILED,
-  GPU_VARIANT_IMAGE,
-} GpuVariant;
-
-typedef gboolean (*GpuCancelFunc) (gpointer data);
-
-/* For one thread at a time. The first failure sticks: later calls do nothing,
- * and gpu_queue_finish () reports it. The fields are read-only. */
-typedef struct {
-  GpuDevice *device;
-  GpuVariant variant; /* never auto */
-  gboolean tiled; /* any variant but vector */
-  int lanes; /* pixels in a kernel's vectors */
-  int group_size; /* work-items that share a tile; 1 for vector */
-  int team_size; /* work-items of a kernel that has only one work-group */
-  int max_steps; /* passes through all its loops that a work-item may make */
-} GpuQueue;
-
-/* cancelled is asked between the launches of long work. */
-GpuQueue *gpu_queue_new (GpuDevice *device, GpuVariant variant,
-    GpuCancelFunc cancelled, gpointer data, GError **error);
+/* cancel is asked during waits. */
+GpuQueue *gpu_queue_new (GpuDevice *device, GpuCancel cancel, GError **error);
 void gpu_queue_free (GpuQueue *queue);
-
-typedef struct {
-  const char *source;
-  /* They define IN and OUT for samples.cl, and may be NULL. */
-  const GpuSurface *in;
-  const GpuSurface *out;
-  int lanes; /* 0 for the queue's */
-  char defines[160];
-} GpuProgram;
-
-/* Work-groups, and the work-items in each. */
-typedef struct {
-  int groups[2];
-  int items[2];
-} GpuGrid;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GpuQueue, gpu_queue_free)
 
 typedef struct {
   size_t size;
   gconstpointer value; /* NULL for local memory */
 } GpuArg;
 
-#define GPU_ARG(lvalue) \
-  { \
-    sizeof (lvalue), &(lvalue) \
-  }
-#define GPU_MEM_ARG(lvalue) \
-  { \
-    sizeof (cl_mem), &(lvalue) \
-  }
+/* clang-format off */
+#define GPU_ARG(lvalue) { sizeof (lvalue), &(lvalue) }
+/* clang-format on */
+/* The two arguments that open_surface () of samples.cl takes. */
+#define GPU_SURFACE_ARGS(surface) \
+  GPU_ARG ((surface)->mem), GPU_ARG ((surface)->view)
 
-/* Enqueues a kernel, building it on first use. An empty grid does nothing. */
-void gpu_queue_launch (GpuQueue *queue, const GpuProgram *program,
-    const char *name, GpuGrid grid, const GpuArg *args, guint n_args);
-#define GPU_LAUNCH(queue, program, name, grid, ...) \
-  G_STMT_START \
-  { \
-    const GpuArg args[] = { __VA_ARGS__ }; \
-    gpu_queue_launch (queue, program, name, grid, args, G_N_ELEMENTS (args)); \
-  } \
-  G_STMT_END
+/* An empty grid does nothing. */
+void gpu_queue_launch (GpuQueue *queue, const GpuKernel *kernel, GpuGrid grid,
+    const GpuArg *args, guint n_args);
+#define GPU_LAUNCH(queue, kernel, grid, ...) \
+  gpu_queue_launch (queue, kernel, grid, (const GpuArg[]){ __VA_ARGS__ }, \
+      sizeof ((const GpuArg[]){ __VA_ARGS__ }) / sizeof (GpuArg))
 
-/* Into how many strips a vector kernel cuts the rows: per_core for each core if
- * they then have min_rows, and more if max_steps needs it. */
-int gpu_queue_count_strips (const GpuQueue *queue, int height, int per_core,
-    int min_rows, int steps_per_row);
+/* target is filled when the batch's fence has passed, and must last that long.
+ */
+void gpu_queue_read (GpuQueue *queue, cl_mem mem, gsize size, gpointer target);
+/* Whether the batch has such a read. */
+gboolean gpu_queue_has_reads (const GpuQueue *queue);
 
-/* The grid of a kernel that loops with FOR_EACH_ROW and FOR_EACH_COLUMN. */
-GpuGrid gpu_queue_cover (const GpuQueue *queue, int steps_in_row, int height);
+/* Copies size bytes within mem. */
+void gpu_queue_copy (
+    GpuQueue *queue, cl_mem mem, gsize from, gsize to, gsize size);
 
-/* Device memory that lasts from frame to frame and only ever grows. name is a
- * static string. */
-cl_mem gpu_queue_get_scratch (GpuQueue *queue, const char *name, gsize size);
-/* Likewise, one image of 16-bit samples. */
-cl_mem gpu_queue_get_image (GpuQueue *queue, int width, int height);
-
-/* Waits for all that is enqueued, and returns whether to go on. */
-gboolean gpu_queue_wait (GpuQueue *queue);
-/* Likewise, with a read at the end. */
-gboolean gpu_queue_read (
-    GpuQueue *queue, cl_mem mem, gsize size, gpointer target);
-
-/* Both only enqueue. The map is for reading, and NULL after a failure. */
+/* The map is for reading, and NULL after a failure. */
 gpointer gpu_queue_map (GpuQueue *queue, cl_mem mem, gsize size);
 void gpu_queue_unmap (GpuQueue *queue, cl_mem mem, gpointer host);
 
-/* Waits, and clears the failure that it reports. No command is running
- * when it returns, so the memory that they used may go. */
-gboolean gpu_queue_finish (GpuQueue *queue, GError **error);
+/* Calls release on data when the batch's fence has passed. */
+void gpu_queue_lend (GpuQueue *queue, gpointer data, GDestroyNotify release);
+/* Takes error, and fails the batch with it. */
+void gpu_queue_fail (GpuQueue *queue, GError *error);
+/* Later commands run after those of fence, with no wait on the host. */
+void gpu_queue_follow (GpuQueue *queue, GpuFence *fence);
+
+/* Stalls the host in the middle of a batch, and returns whether to go on. It
+ * fails the batch if the queue has been cancelled. */
+gboolean gpu_queue_wait (GpuQueue *queue);
+
+/* Sends the batch to the device. */
+GpuFence *gpu_queue_end_batch (GpuQueue *queue);

@@ -1,12 +1,10 @@
 # Everything that calls OpenCL. It cannot see GStreamer's headers.
-compute_deps = [glib_dep, opencl_dep, math_dep, kernels_dep]
+compute_deps = [glib_dep, opencl_dep, math_dep, kernels_dep,
+  declare_dependency(include_directories: '..')]
 compute_lib = static_library('gpucompute',
-  'gpuanisodiff.c', 'gpubuffer.c', 'gpucanny.c', 'gpudevice.c',
-  'gpudevicelist.c', 'gpuerror.c', 'gpuframe.c', 'gpumark.c', 'gpuminpick.c',
-  'gpuoverlay.c', 'gpuplane.c', 'gpuqueue.c', 'gpusobel.c',
-  embedded_kernels,
+  'gpubuffer.c', 'gpudevice.c', 'gpudevicelist.c', 'gpudiskcache.c', 'gpuerror.c', 'gpufence.c',
+  'gpuframe.c', 'gpukernel.c', 'gpulimits.c', 'gpuoperation.c', 'gpuprogram.c', 'gpuqueue.c',
+  'gpurehearsal.c', 'gputask.c',
   dependencies: compute_deps,
   gnu_symbol_visibility: 'hidden')
-compute_dep = declare_dependency(
-  link_whole: compute_lib,
-  dependencies: compute_deps)
+compute_dep = declare_dependency(link_with: compute_lib, dependencies: compute_deps)

@@ -1,5 +1,1 @@
-executable('gst-gpufilters-devices', 'devices.c',
-  include_directories: '..',
-  link_with: compute_lib,
-  dependencies: compute_deps,
-  install: true)
+executable('gst-gpufilters-devices', 'devices.c', dependencies: compute_dep, install: true)

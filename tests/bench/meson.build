@@ -1,7 +1,8 @@
 yardstick_sources = custom_target('yardstick-sources',
   input: 'yardsticks.cl',
   output: ['yardstick-sources.c', 'yardstick-sources.h'],
-  command: [embed_kernels, '@OUTPUT@', '@INPUT@'])
+  depfile: 'yardstick-sources.d',
+  command: embed_kernels)
 bench_deps = [gst_dep, bench_app_dep, opencl_dep, math_dep]
 timers = files('trial.c', 'yardsticks.c') + [yardstick_sources]
 

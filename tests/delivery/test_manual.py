@@ -50,7 +50,7 @@ class Manual(unittest.TestCase):
     def test_pipelines_run(self):
         folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
         write_inputs(folder)
-        commands = [command for path in [*PAGES, *sorted(ROOT.glob("gst/*.c"))]
+        commands = [command for path in [*PAGES, *sorted(ROOT.glob("gst/elements/*.c"))]
                     for command in pipelines(path)]
         self.assertGreater(len(commands), 15)
         for command in map(with_stand_ins, commands):

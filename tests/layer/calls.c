@@ -28,8 +28,6 @@ static cl_icd_dispatch layer;
 
 #define ANSWER gsize size, void *value, gsize *size_out
 
-PLAIN_WRAPPER (clGetPlatformInfo, (platform, name, size, value, size_out),
-    cl_platform_id platform, cl_platform_info name, ANSWER)
 PLAIN_WRAPPER (clGetDeviceIDs, (platform, type, room, devices, n_devices),
     cl_platform_id platform, cl_device_type type, cl_uint room,
     cl_device_id *devices, cl_uint *n_devices)
@@ -38,6 +36,8 @@ PLAIN_WRAPPER (clGetContextInfo, (context, name, size, value, size_out),
 PLAIN_WRAPPER (clGetProgramBuildInfo,
     (program, device, name, size, value, size_out), cl_program program,
     cl_device_id device, cl_program_build_info name, ANSWER)
+PLAIN_WRAPPER (clGetProgramInfo, (program, name, size, value, size_out),
+    cl_program program, cl_program_info name, ANSWER)
 PLAIN_WRAPPER (clSetKernelArg, (kernel, position, size, value),
     cl_kernel kernel, cl_uint position, gsize size, const void *value)
 PLAIN_WRAPPER (clFlush, (queue), cl_command_queue queue)
@@ -47,6 +47,7 @@ WRAPPER (cl_int, clFinish, cl_command_queue queue)
   /* A driver that gives up has stopped its commands too. */
   cl_int error = driver.clFinish (queue);
 
+  COUNT (stalls, 1);
   return call_fails (THIS_CALL) ? CL_OUT_OF_RESOURCES : error;
 }
 
@@ -54,14 +55,32 @@ WRAPPER (cl_int, clBuildProgram, cl_program program, cl_uint n_devices,
     const cl_device_id *devices, const gchar *options,
     void (CL_CALLBACK *notify) (cl_program, void *), void *data)
 {
+  g_autoptr (GString) strict = g_string_new (options);
+
   COUNT (builds, 1);
   if (call_fails (THIS_CALL))
     return CL_OUT_OF_HOST_MEMORY;
+  wait_for_the_compiler (options);
+  /* The plugin keeps its kernels' warnings from users, but not from tests. */
+  g_string_replace (strict, " -w ", " -Werror ", 1);
   return driver.clBuildProgram (
-      program, n_devices, devices, options, notify, data);
+      program, n_devices, devices, strict->str, notify, data);
 }
 
 /* Questions whose answers the layer changes. */
+
+WRAPPER (cl_int, clGetPlatformInfo, cl_platform_id platform,
+    cl_platform_info name, ANSWER)
+{
+  if (call_fails (THIS_CALL))
+    return CL_OUT_OF_RESOURCES;
+
+  cl_int error =
+      driver.clGetPlatformInfo (platform, name, size, value, size_out);
+  if (!error && value)
+    disguise_platform_info (name, size, value);
+  return error;
+}
 
 WRAPPER (
     cl_int, clGetDeviceInfo, cl_device_id device, cl_device_info name, ANSWER)
@@ -71,7 +90,7 @@ WRAPPER (
 
   cl_int error = driver.clGetDeviceInfo (device, name, size, value, size_out);
   if (!error && value)
-    disguise_device_info (device, name, value);
+    disguise_device_info (device, name, size, value);
   return error;
 }
 
@@ -104,6 +123,7 @@ WRAPPER (cl_int, clWaitForEvents, cl_uint n_events, const cl_event *events)
 {
   cl_int error = driver.clWaitForEvents (n_events, events);
 
+  COUNT (stalls, 1);
   if (call_fails (THIS_CALL))
     return CL_OUT_OF_RESOURCES;
   return ledger_any_failed (n_events, events)
@@ -141,16 +161,16 @@ refuse (cl_int error, cl_int *error_out)
 }
 
 static gpointer
-record (const gchar *call, gsize bytes, gpointer object)
+record (const gchar *call, gsize bytes, gpointer parent, gpointer object)
 {
-  ledger_add (object, call, bytes);
+  ledger_add (object, call, bytes, parent);
   return object;
 }
 
-#define CREATE(call, bytes, ...) \
+#define CREATE(call, bytes, parent, ...) \
   (call_fails (#call) \
           ? refuse (CL_OUT_OF_HOST_MEMORY, error) \
-          : record (#call, bytes, driver.call (__VA_ARGS__, error)))
+          : record (#call, bytes, parent, driver.call (__VA_ARGS__, error)))
 
 WRAPPER (cl_context, clCreateContext, const cl_context_properties *properties,
     cl_uint n_devices, const cl_device_id *devices,
@@ -158,14 +178,14 @@ WRAPPER (cl_context, clCreateContext, const cl_context_properties *properties,
     void *data, cl_int *error)
 {
   COUNT (contexts, 1);
-  return CREATE (
-      clCreateContext, 0, properties, n_devices, devices, notify, data);
+  return CREATE (clCreateContext, 0, devices[0], properties, n_devices, devices,
+      notify, data);
 }
 
 WRAPPER (cl_command_queue, clCreateCommandQueue, cl_context context,
     cl_device_id device, cl_command_queue_properties properties, cl_int *error)
 {
-  return CREATE (clCreateCommandQueue, 0, context, device, properties);
+  return CREATE (clCreateCommandQueue, 0, context, context, device, properties);
 }
 
 WRAPPER (cl_program, clCreateProgramWithSource, cl_context context,
@@ -176,15 +196,24 @@ WRAPPER (cl_program, clCreateProgramWithSource, cl_context context,
   for (cl_uint i = 0; i < n_parts; i++)
     g_string_append_len (
         source, parts[i], lengths && lengths[i] ? (gssize) lengths[i] : -1);
-  return CREATE (clCreateProgramWithSource, 0, context, 1,
+  return CREATE (clCreateProgramWithSource, 0, context, context, 1,
       (const gchar **) &source->str, NULL);
+}
+
+WRAPPER (cl_program, clCreateProgramWithBinary, cl_context context,
+    cl_uint n_devices, const cl_device_id *devices, const gsize *sizes,
+    const guchar **binaries, cl_int *statuses, cl_int *error)
+{
+  COUNT (binaries, 1);
+  return CREATE (clCreateProgramWithBinary, 0, context, context, n_devices,
+      devices, sizes, binaries, statuses);
 }
 
 WRAPPER (cl_kernel, clCreateKernel, cl_program program, const gchar *name,
     cl_int *error)
 {
   COUNT (kernels, 1);
-  return CREATE (clCreateKernel, 0, program, name);
+  return CREATE (clCreateKernel, 0, NULL, program, name);
 }
 
 WRAPPER (cl_mem, clCreateBuffer, cl_context context, cl_mem_flags flags,
@@ -198,7 +227,8 @@ WRAPPER (cl_mem, clCreateBuffer, cl_context context, cl_mem_flags flags,
   COUNT (wraps, wraps);
   COUNT (allocations, !wraps);
   COUNT (pinned, (flags & CL_MEM_ALLOC_HOST_PTR) != 0);
-  return CREATE (clCreateBuffer, wraps ? 0 : size, context, flags, size, host);
+  return CREATE (
+      clCreateBuffer, wraps ? 0 : size, NULL, context, flags, size, host);
 }
 
 WRAPPER (cl_mem, clCreateImage, cl_context context, cl_mem_flags flags,
@@ -211,7 +241,7 @@ WRAPPER (cl_mem, clCreateImage, cl_context context, cl_mem_flags flags,
     return refuse (refusal, error);
   COUNT (allocations, 1);
   /* At least a byte a pixel, which is enough to see growth. */
-  return CREATE (clCreateImage, shape->image_width * shape->image_height,
+  return CREATE (clCreateImage, shape->image_width * shape->image_height, NULL,
       context, flags, format, shape, host);
 }
 
@@ -223,7 +253,7 @@ static cl_int
 enqueued (const gchar *call, const cl_event *event, cl_int error)
 {
   if (!error && event)
-    ledger_add (*event, call, 0);
+    ledger_add (*event, call, 0, NULL);
   return error;
 }
 
@@ -276,6 +306,7 @@ WRAPPER (cl_int, clEnqueueWriteBuffer, cl_command_queue queue, cl_mem buffer,
 {
   COUNT (uploads, size >= CL_PROBE_BULK_BYTES);
   COUNT (bytes_up, size);
+  COUNT (stalls, blocking != CL_FALSE);
   return ENQUEUE (
       clEnqueueWriteBuffer, blocking, buffer, blocking, offset, size, host);
 }
@@ -285,6 +316,7 @@ WRAPPER (cl_int, clEnqueueReadBuffer, cl_command_queue queue, cl_mem buffer,
 {
   COUNT (downloads, size >= CL_PROBE_BULK_BYTES);
   COUNT (bytes_down, size);
+  COUNT (stalls, blocking != CL_FALSE);
   return ENQUEUE (
       clEnqueueReadBuffer, blocking, buffer, blocking, offset, size, host);
 }
@@ -324,6 +356,7 @@ WRAPPER (void *, clEnqueueMapBuffer, cl_command_queue queue, cl_mem buffer,
     cl_int *error)
 {
   COUNT (maps, 1);
+  COUNT (stalls, blocking != CL_FALSE);
   if (call_fails (THIS_CALL))
     return refuse (CL_MAP_FAILURE, error);
 
@@ -334,7 +367,7 @@ WRAPPER (void *, clEnqueueMapBuffer, cl_command_queue queue, cl_mem buffer,
   void *host = driver.clEnqueueMapBuffer (queue, buffer, blocking, flags,
       offset, size, n_waits, waits, event, error);
   if (host && event) {
-    ledger_add (*event, THIS_CALL, 0);
+    ledger_add (*event, THIS_CALL, 0, NULL);
     if (fails)
       ledger_mark_failed (*event);
   }

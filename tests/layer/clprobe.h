@@ -8,8 +8,8 @@
 
 #include <glib.h>
 
-/* CL_PROBE_DEVICE gives the first two to any program, as a list:
- * "discrete,small". */
+/* CL_PROBE_DEVICE gives some of these to any program, as a list:
+ * "discrete,small,other-driver". */
 typedef enum {
   /* Does not share memory with the host. */
   CL_PROBE_DISCRETE = 1 << 0,
@@ -22,18 +22,31 @@ typedef enum {
   CL_PROBE_GPU = 1 << 3,
   /* Every build fails, with CL_PROBE_BUILD_LOG in its log. */
   CL_PROBE_BROKEN_COMPILER = 1 << 4,
+  /* The driver is not PoCL by name. */
+  CL_PROBE_OTHER_DRIVER = 1 << 5,
 } ClProbeDisguise;
 
 #define CL_PROBE_BUILD_LOG "the compiler is out of order"
 
-/* Replaces the disguise. Call it while no device is open. */
+/* Replaces the disguise. Each has a driver version of its own, so elements that
+ * start afterwards open the device anew. */
 void cl_probe_disguise (ClProbeDisguise disguise);
+/* Changes only the driver's version. */
+void cl_probe_update_driver (void);
+
+/* Builds whose options contain the static string do not end until it is
+ * replaced. NULL holds none. */
+void cl_probe_hold_builds (const gchar *options);
+guint cl_probe_count_held_builds (void);
 
 typedef struct {
   guint contexts;
   guint builds;
+  guint binaries;
   guint kernels;
   guint launches;
+  /* Calls in which the host waits for the device. */
+  guint stalls;
   /* Buffers and images with storage of their own; those of them that are
    * pinned. */
   guint allocations;
@@ -60,7 +73,8 @@ ClProbeCounts cl_probe_take_counts (void);
 gsize cl_probe_live_bytes (void);
 
 /* Names the call that made each object that is alive; empty if there is none.
- */
+ * Leaves out what the plugin keeps for a restart: one context for each device,
+ * with its programs and its two queues for transfers. */
 gchar *cl_probe_list_live_objects (void);
 
 typedef enum {

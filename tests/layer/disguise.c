@@ -7,6 +7,7 @@
 #define SMALL_BUFFER (128 << 20)
 
 static guint current;
+static guint n_updates;
 
 void
 cl_probe_disguise (ClProbeDisguise disguise)
@@ -15,11 +16,18 @@ cl_probe_disguise (ClProbeDisguise disguise)
 }
 
 void
+cl_probe_update_driver (void)
+{
+  g_atomic_int_inc (&n_updates);
+}
+
+void
 disguise_from_environment (void)
 {
   static const GDebugKey keys[] = {
     { "discrete", CL_PROBE_DISCRETE },
     { "small", CL_PROBE_SMALL },
+    { "other-driver", CL_PROBE_OTHER_DRIVER },
   };
 
   g_atomic_int_or (&current,
@@ -49,8 +57,22 @@ is_last_of_platform (cl_device_id device)
 }
 
 void
-disguise_device_info (cl_device_id device, cl_device_info name, gpointer value)
+disguise_platform_info (cl_platform_info name, gsize size, gpointer value)
 {
+  if (looks (CL_PROBE_OTHER_DRIVER) && name == CL_PLATFORM_NAME)
+    g_strlcpy (value, "Other", size);
+}
+
+void
+disguise_device_info (
+    cl_device_id device, cl_device_info name, gsize size, gpointer value)
+{
+  if (name == CL_DRIVER_VERSION) {
+    g_autofree gchar *suffix = g_strdup_printf (
+        "+%u.%u", g_atomic_int_get (&current), g_atomic_int_get (&n_updates));
+
+    g_strlcat (value, suffix, size);
+  }
   if (looks (CL_PROBE_DISCRETE | CL_PROBE_SHARED) &&
       name == CL_DEVICE_HOST_UNIFIED_MEMORY)
     *(cl_bool *) value = looks (CL_PROBE_SHARED);

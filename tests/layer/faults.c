@@ -1,10 +1,15 @@
-/* Decides which call or command fails.
+/* Decides which call or command fails, and which builds hang.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "internal.h"
+
+#include <string.h>
 
 static gint armed = CL_PROBE_FAULT_NONE;
 static gint countdown;
 static const gchar *struck;
+
+static const gchar *held_options;
+static gint n_held;
 
 void
 cl_probe_arm (ClProbeFault fault, guint skip)
@@ -44,4 +49,35 @@ gboolean
 command_fails (const gchar *call)
 {
   return strikes (CL_PROBE_FAULT_COMMAND, call);
+}
+
+void
+cl_probe_hold_builds (const gchar *options)
+{
+  g_atomic_pointer_set (&held_options, options);
+}
+
+guint
+cl_probe_count_held_builds (void)
+{
+  return g_atomic_int_get (&n_held);
+}
+
+static gboolean
+is_held (const gchar *options)
+{
+  const gchar *held = g_atomic_pointer_get (&held_options);
+
+  return held && strstr (options, held);
+}
+
+void
+wait_for_the_compiler (const gchar *options)
+{
+  if (!is_held (options))
+    return;
+  g_atomic_int_inc (&n_held);
+  while (is_held (options))
+    g_usleep (1000);
+  g_atomic_int_add (&n_held, -1);
 }

@@ -15,7 +15,8 @@ extern ClProbeCounts counts;
 #define COUNT(field, amount) \
   __atomic_fetch_add (&counts.field, amount, __ATOMIC_RELAXED)
 
-void ledger_add (gpointer object, const gchar *call, gsize bytes);
+void ledger_add (
+    gpointer object, const gchar *call, gsize bytes, gpointer parent);
 void ledger_change_refs (gpointer object, gint change);
 void ledger_mark_failed (cl_event event);
 gboolean ledger_any_failed (cl_uint n_events, const cl_event *events);
@@ -23,11 +24,13 @@ gboolean ledger_any_failed (cl_uint n_events, const cl_event *events);
 /* faults.c. Each question is one step towards the armed fault. */
 gboolean call_fails (const gchar *call);
 gboolean command_fails (const gchar *call);
+void wait_for_the_compiler (const gchar *options);
 
 /* disguise.c */
 void disguise_from_environment (void);
 void disguise_device_info (
-    cl_device_id device, cl_device_info name, gpointer value);
+    cl_device_id device, cl_device_info name, gsize size, gpointer value);
+void disguise_platform_info (cl_platform_info name, gsize size, gpointer value);
 void disguise_kernel_info (cl_kernel_work_group_info name, gpointer value);
 /* Goes in front of every program's source. */
 const gchar *disguise_preamble (void);

@@ -7,6 +7,8 @@ typedef struct {
   gsize bytes;
   gint refs;
   gboolean failed;
+  /* The device of a context, or the context of a program or a queue. */
+  gpointer parent;
 } Entry;
 
 ClProbeCounts counts;
@@ -37,10 +39,10 @@ ledger_unlock (G_GNUC_UNUSED LockedLedger *ledger)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (LockedLedger, ledger_unlock)
 
 void
-ledger_add (gpointer object, const gchar *call, gsize bytes)
+ledger_add (gpointer object, const gchar *call, gsize bytes, gpointer parent)
 {
   g_autoptr (LockedLedger) ledger = ledger_lock ();
-  Entry entry = { .call = call, .bytes = bytes, .refs = 1 };
+  Entry entry = { .call = call, .bytes = bytes, .refs = 1, .parent = parent };
 
   if (object)
     g_hash_table_insert (ledger, object, g_memdup2 (&entry, sizeof entry));
@@ -105,14 +107,33 @@ cl_probe_live_bytes (void)
   return bytes;
 }
 
+/* Whether the plugin may keep it. @kept counts what it has been allowed so far
+ * for each parent. */
+static gboolean
+may_be_kept (LockedLedger *ledger, const Entry *entry, GHashTable *kept)
+{
+  guint count = GPOINTER_TO_UINT (g_hash_table_lookup (kept, entry->parent));
+  gboolean is_context = g_str_equal (entry->call, "clCreateContext");
+
+  if (!entry->parent || entry->refs > 1 ||
+      !(is_context || g_hash_table_contains (ledger, entry->parent)))
+    return FALSE;
+  if (g_str_has_prefix (entry->call, "clCreateProgram"))
+    return TRUE;
+  g_hash_table_insert (kept, entry->parent, GUINT_TO_POINTER (count + 1));
+  return count < (is_context ? 1 : 2);
+}
+
 gchar *
 cl_probe_list_live_objects (void)
 {
   g_autoptr (LockedLedger) ledger = ledger_lock ();
   g_autoptr (GList) entries = g_hash_table_get_values (ledger);
+  g_autoptr (GHashTable) kept = g_hash_table_new (NULL, NULL);
   GString *list = g_string_new (NULL);
 
   for (GList *item = entries; item; item = item->next)
-    g_string_append_printf (list, " %s", ((Entry *) item->data)->call);
+    if (!may_be_kept (ledger, item->data, kept))
+      g_string_append_printf (list, " %s", ((Entry *) item->data)->call);
   return g_string_free (list, FALSE);
 }

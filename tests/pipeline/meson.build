@@ -1,7 +1,4 @@
-probed_env = test_env
-probed_env.set('OPENCL_LAYERS', cl_probe.full_path())
-
-probed_deps = [support_dep, cl_probe_dep, opencl_dep, dependency('threads'),
+probed_deps = [harness_dep, cl_probe_dep, opencl_dep, dependency('threads'),
   dependency('gstreamer-controller-1.0', version: gst_required)]
 probed_lib = static_library('probed', 'player.c', 'probed.c',
   get_option('b_sanitize') == 'thread' ? 'visible-locks.c' : [], dependencies: probed_deps)
@@ -12,14 +9,14 @@ foreach name : ['context', 'failure', 'neighbours', 'properties', 'residency', '
   programs += {name: executable('test-' + name, 'test-@0@.c'.format(name),
     link_whole: probed_lib, dependencies: probed_deps)}
   if name != 'faults'
-    test(name, programs[name], suite: name == 'load' ? 'load' : 'pipeline', env: probed_env,
+    test(name, programs[name], suite: name == 'load' ? 'load' : 'pipeline', env: test_env,
       timeout: 1800)
   endif
 endforeach
 
 # Two tests, so that they run side by side.
 foreach model : ['shared', 'discrete']
-  model_env = probed_env
+  model_env = test_env
   model_env.set('GST_CHECKS', 'test_' + model)
   test('faults-' + model, programs['faults'], suite: 'faults', env: model_env, timeout: 1800)
 endforeach

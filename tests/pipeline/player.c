@@ -138,8 +138,6 @@ record (const gchar *description, ...)
 GPtrArray *
 filter_each (const gchar *chain, const GPtrArray *pictures)
 {
-  /* Keeps the device open, so that the programs are built once. */
-  G_GNUC_UNUSED g_autoptr (Rig) keeper = rig_new ("gpusobel", NULL);
   GPtrArray *outputs = pictures_new ();
 
   for (guint i = 0; i < pictures->len; i++)

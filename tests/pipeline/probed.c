@@ -11,9 +11,33 @@ use_memory_model (gint model)
   cl_probe_disguise (model == DISCRETE ? CL_PROBE_DISCRETE : CL_PROBE_SHARED);
 }
 
+static gboolean
+has_background_threads (void)
+{
+  g_autoptr (GDir) threads = g_dir_open ("/proc/self/task", 0, NULL);
+
+  for (const gchar *id; (id = g_dir_read_name (threads));) {
+    g_autofree gchar *path = g_strdup_printf ("/proc/self/task/%s/comm", id);
+    g_autofree gchar *name = NULL;
+
+    if (g_file_get_contents (path, &name, NULL, NULL) &&
+        g_str_equal (name, "gpufilters\n"))
+      return TRUE;
+  }
+  return FALSE;
+}
+
+void
+wait_for_background_work (void)
+{
+  while (has_background_threads ())
+    g_usleep (500);
+}
+
 void
 assert_no_live_objects (const gchar *situation)
 {
+  wait_for_background_work ();
   g_autofree gchar *objects = cl_probe_list_live_objects ();
 
   fail_if (

@@ -22,6 +22,8 @@ void use_memory_model (gint model);
 /* Each test of the case fails if it leaves an OpenCL object alive. */
 TCase *probed_case_new (Suite *suite);
 void assert_no_live_objects (const gchar *situation);
+/* Returns once the builds and waits that a stop has abandoned are over. */
+void wait_for_background_work (void);
 
 /* What the @chain "a ! b" should make of @picture: each element runs alone,
  * from host memory to host memory, which is how the accuracy tests hold them to

@@ -61,7 +61,6 @@ GST_START_TEST (test_placement)
   const gchar *after = placements[__i__ / N_MEMORY_MODELS].after;
 
   use_memory_model (__i__ % N_MEMORY_MODELS);
-  G_GNUC_UNUSED g_autoptr (Rig) keeper = rig_new ("gpusobel", NULL);
   g_autoptr (GPtrArray) input = record ("%s", before);
   g_autoptr (GPtrArray) filtered = filter_each (FILTERS, input);
   g_autoptr (GPtrArray) expected = replay (filtered, after);

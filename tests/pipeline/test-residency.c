@@ -75,6 +75,11 @@ assert_frames_come_from_our_pool (const gchar *pipeline, gint model)
   use_memory_model (model);
   g_autoptr (Player) player = player_new (pipeline, FRAMES);
 
+  /* The first run also allocates for the kernels' rehearsal. */
+  player_run_to_end (player);
+  player_set_state (player, GST_STATE_NULL);
+  cl_probe_take_counts ();
+
   player_run_to_end (player);
   ClProbeCounts counts = cl_probe_take_counts ();
   assert_one_upload_a_frame (&counts, model);

@@ -127,6 +127,7 @@ GST_START_TEST (test_no_latency_is_added)
 
   /* This fails unless the output is there when the push returns. */
   picture_free (rig_filter (rig, picture));
+  gst_harness_set_live (rig->harness, TRUE);
   gst_harness_set_upstream_latency (rig->harness, 7 * GST_MSECOND);
   fail_unless_equals_clocktime (
       gst_harness_query_latency (rig->harness), 7 * GST_MSECOND);

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Runs the accuracy tests on Intel's CPU runtime. Needs micromamba; not part of CI.
 # SPDX-License-Identifier: LGPL-2.1-or-later
-# shellcheck source=../accuracy/conda-driver.sh
-source "$(dirname "$0")/../accuracy/conda-driver.sh"
+# shellcheck source=../checks/conda-driver.sh
+source "$(dirname "$0")/../checks/conda-driver.sh"
 
 test_conda_driver intel intel-opencl-rt

@@ -7,4 +7,4 @@ source "$(dirname "$0")/../../scripts/common.sh"
 need_packages oclgrind
 build
 meson test -C "$BUILD_DIR" --print-errorlogs --suite kernels \
-  --wrapper "$ROOT/tests/accuracy/under-oclgrind.sh"
+  --wrapper "$ROOT/tests/checks/under-oclgrind.sh"

@@ -30,7 +30,7 @@ plant "a short halo" gst/compute/gpuanisodiff.c \
 
 export GST_CHECKS=test_every_matrix_kernel
 plant "a missing barrier" kernels/minpick_tiled.cl '/barrier (CLK_LOCAL_MEM_FENCE)/d' 'data race' \
-  kernels --wrapper "$ROOT/tests/accuracy/under-oclgrind.sh"
+  kernels --wrapper "$ROOT/tests/checks/under-oclgrind.sh"
 
 export GST_CHECKS=test_state_changes
 plant "a leaked cl_mem" gst/compute/gpuqueue.c '/clReleaseMemObject (scratch->mem)/d' \

@@ -1,9 +1,9 @@
-/* An element, or a chain of them, in a GstHarness with a bus of its own.
+/* Something to send frames through, with a bus of its own.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "rig.h"
+#include "backend.h"
 
-static void G_GNUC_PRINTF (3, 0) apply_settings (
-    GstElement *element, Settings *settings, const gchar *format, va_list args)
+static void G_GNUC_PRINTF (2, 0)
+    apply_settings (Rig *rig, const gchar *format, va_list args)
 {
   g_autofree gchar *text = g_strdup_vprintf (format, args);
   g_auto (GStrv) words = g_strsplit (text, " ", -1);
@@ -13,16 +13,10 @@ static void G_GNUC_PRINTF (3, 0) apply_settings (
       continue;
 
     g_auto (GStrv) pair = g_strsplit (*word, "=", 2);
-    g_auto (GValue) value = G_VALUE_INIT;
-    GParamSpec *spec =
-        g_object_class_find_property (G_OBJECT_GET_CLASS (element), pair[0]);
 
-    fail_unless (spec && pair[1], "no such property: %s", *word);
-    g_value_init (&value, spec->value_type);
-    fail_unless (
-        gst_value_deserialize (&value, pair[1]), "no such value: %s", *word);
-    g_object_set_property (G_OBJECT (element), pair[0], &value);
-    gst_structure_set (settings, spec->name, G_TYPE_STRING, pair[1], NULL);
+    fail_unless (pair[1], "no value: %s", *word);
+    gst_structure_set (rig->settings, backend_set (rig, pair[0], pair[1]),
+        G_TYPE_STRING, pair[1], NULL);
   }
 }
 
@@ -30,34 +24,18 @@ Rig *
 rig_new (const gchar *description, const gchar *settings, ...)
 {
   Rig *rig = g_new0 (Rig, 1);
-  g_autoptr (GError) error = NULL;
-  g_autoptr (GstElement) element =
-      gst_parse_bin_from_description_full (description, TRUE, NULL,
-          GST_PARSE_FLAG_FATAL_ERRORS | GST_PARSE_FLAG_NO_SINGLE_ELEMENT_BINS |
-              GST_PARSE_FLAG_PLACE_IN_BIN,
-          &error);
 
-  fail_unless (element, "%s: %s", description, error ? error->message : "");
-  gst_object_ref_sink (element);
   rig->situation = g_string_new (description);
-  rig->settings = gst_structure_new_empty (
-      GST_OBJECT_NAME (gst_element_get_factory (element)));
+  rig->bus = gst_bus_new ();
+  rig->settings = gst_structure_new_empty (backend_create (rig, description));
   if (settings) {
     va_list args;
 
     va_start (args, settings);
-    apply_settings (element, rig->settings, settings, args);
+    apply_settings (rig, settings, args);
     va_end (args);
   }
-
-  rig->bus = gst_bus_new ();
-  gst_element_set_bus (element, rig->bus);
-  /* The harness would abort without saying why. */
-  if (gst_element_set_state (element, GST_STATE_PAUSED) ==
-      GST_STATE_CHANGE_FAILURE)
-    ck_abort_msg (
-        "%s: %s", description, rig_pop_complaint (rig, GST_MESSAGE_ERROR));
-  rig->harness = gst_harness_new_with_element (element, "sink", "src");
+  backend_start (rig);
   return rig;
 }
 
@@ -65,7 +43,7 @@ void
 rig_free (Rig *rig)
 {
   gst_bus_set_flushing (rig->bus, TRUE);
-  gst_harness_teardown (rig->harness);
+  backend_free (rig);
   gst_object_unref (rig->bus);
   gst_structure_free (rig->settings);
   g_string_free (rig->situation, TRUE);
@@ -78,7 +56,7 @@ rig_set (Rig *rig, const gchar *settings, ...)
   va_list args;
 
   va_start (args, settings);
-  apply_settings (rig->harness->element, rig->settings, settings, args);
+  apply_settings (rig, settings, args);
   va_end (args);
 }
 
@@ -104,19 +82,8 @@ note_situation (Rig *rig, GstCaps *caps, GstBuffer *buffer)
 GstFlowReturn
 rig_push (Rig *rig, GstCaps *caps, GstBuffer *buffer)
 {
-  g_autoptr (GstCaps) current = gst_pad_get_current_caps (rig->harness->srcpad);
-
   note_situation (rig, caps, buffer);
-  /* Not gst_harness_set_src_caps(), which aborts when the caps are refused. */
-  if (!current || !gst_caps_is_equal (current, caps))
-    gst_harness_push_event (rig->harness, gst_event_new_caps (caps));
-  if (!current) {
-    GstSegment segment;
-
-    gst_segment_init (&segment, GST_FORMAT_TIME);
-    gst_harness_push_event (rig->harness, gst_event_new_segment (&segment));
-  }
-  return gst_harness_push (rig->harness, buffer);
+  return backend_push (rig, caps, buffer);
 }
 
 GstBuffer *
@@ -127,15 +94,16 @@ rig_process (Rig *rig, GstCaps *caps, GstBuffer *buffer)
   if (flow != GST_FLOW_OK)
     ck_abort_msg ("%s: %s: %s", rig->situation->str, gst_flow_get_name (flow),
         rig_pop_complaint (rig, GST_MESSAGE_ERROR));
-  fail_unless (gst_harness_buffers_in_queue (rig->harness) == 1,
-      "%s: not one output", rig->situation->str);
-  return gst_harness_pull (rig->harness);
+
+  GstBuffer *output = backend_pull (rig);
+  fail_unless (output, "%s: not one output", rig->situation->str);
+  return output;
 }
 
 Picture *
 rig_read (Rig *rig, GstBuffer *buffer)
 {
-  g_autoptr (GstCaps) caps = gst_pad_get_current_caps (rig->harness->sinkpad);
+  g_autoptr (GstCaps) caps = backend_get_output_caps (rig);
 
   return picture_from_buffer (caps, buffer);
 }

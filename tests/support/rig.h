@@ -1,4 +1,5 @@
-/* An element, or a chain of them, in a GstHarness with a bus of its own.
+/* Something to send frames through, with a bus of its own: elements in a
+ * GstHarness or, in tests/operations, an operation by itself.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 #pragma once
 
@@ -8,8 +9,11 @@
 #include <gst/check/gstcheck.h>
 #include <gst/check/gstharness.h>
 
+typedef struct Backend Backend;
+
 typedef struct {
-  GstHarness *harness;
+  Backend *backend;
+  GstHarness *harness; /* NULL for an operation */
   GstBus *bus;
   Settings *settings;
   /* The settings, caps and layout of the last push, for failure messages.
@@ -26,6 +30,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (Rig, rig_free)
 
 /* Sets properties of a single element, from "name=value name=value". */
 void rig_set (Rig *rig, const gchar *settings, ...) G_GNUC_PRINTF (2, 3);
+
+/* Makes downstream take only @caps. */
+void rig_ask_for (Rig *rig, const gchar *caps);
 
 /* Sends @caps if they are new, and then @buffer, which it takes. */
 GstFlowReturn rig_push (Rig *rig, GstCaps *caps, GstBuffer *buffer);

@@ -1,0 +1,598 @@
+/* The base class of elements that run an operation on each frame.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "gstgpufilter.h"
+#include "gstgpucontext.h"
+#include "gstgpumessages.h"
+#include "gstgpurunner.h"
+#include "memory/gstgpuallocation.h"
+#include "memory/gstgpumemory.h"
+
+#define GST_CAT_DEFAULT gst_gpu_debug
+
+#define DEFAULT_DEVICE "auto"
+
+enum {
+  PROP_DEVICE = 1,
+  PROP_DEVICE_NAME,
+};
+
+/* The properties as they were at one moment. */
+typedef struct {
+  GstGpuCommonSettings common;
+  gpointer own;
+} Snapshot;
+
+typedef struct {
+  /* Under the object lock. */
+  gchar *selector;
+  GpuVariant variant;
+  gboolean post_messages;
+  GpuDevice *device;
+
+  /* The streaming thread's. */
+  GstGpuRunner *runner;
+  GstGpuFormat in_format;
+  GstGpuFormat out_format;
+  gboolean downstream_reads_meta;
+  Snapshot wanted;
+  /* What frames get. It lags while a live stream's new kernels are built. */
+  Snapshot active;
+  gboolean has_active;
+
+  /* The frame at hand. */
+  GstGpuLayout layout;
+  GstGpuAccess access;
+} GstGpuFilterPrivate;
+
+G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (
+    GstGpuFilter, gst_gpu_filter, GST_TYPE_BASE_TRANSFORM)
+
+#define PRIVATE(object) \
+  ((GstGpuFilterPrivate *) gst_gpu_filter_get_instance_private ( \
+      GST_GPU_FILTER (object)))
+#define PARENT_CLASS GST_BASE_TRANSFORM_CLASS (gst_gpu_filter_parent_class)
+
+static GpuDevice *
+get_device (gpointer self)
+{
+  GpuDevice *device;
+
+  GST_OBJECT_LOCK (self);
+  device =
+      PRIVATE (self)->device ? gpu_device_ref (PRIVATE (self)->device) : NULL;
+  GST_OBJECT_UNLOCK (self);
+  return device;
+}
+
+static GpuOperation *
+get_operation (GstBaseTransform *trans)
+{
+  return gst_gpu_runner_get_operation (PRIVATE (trans)->runner);
+}
+
+static GstFlowReturn
+fail (GstBaseTransform *trans, const GError *error)
+{
+  if (error->code == GPU_ERROR_CANCELLED) {
+    GST_DEBUG_OBJECT (trans, "Abandoning the frame");
+    return GST_FLOW_FLUSHING;
+  }
+  gst_gpu_post_error (
+      GST_ELEMENT (trans), get_operation (trans)->device, error);
+  return GST_FLOW_ERROR;
+}
+
+/* True during a flush, and from the start of a stop. */
+static gboolean
+is_flushing (gpointer pad)
+{
+  gboolean flushing;
+
+  GST_OBJECT_LOCK (pad);
+  flushing = GST_PAD_IS_FLUSHING (pad);
+  GST_OBJECT_UNLOCK (pad);
+  return flushing;
+}
+
+static gboolean
+gst_gpu_filter_start (GstBaseTransform *trans)
+{
+  GstGpuFilterPrivate *priv = PRIVATE (trans);
+  const GstGpuFilterClass *klass = GST_GPU_FILTER_GET_CLASS (trans);
+  gsize settings_size =
+      MAX (klass->settings_size, klass->operation->params_size);
+  g_autoptr (GpuDevice) device = NULL;
+  g_autoptr (GError) error = NULL;
+  g_autofree gchar *selector = NULL;
+  GpuVariant variant;
+
+  GST_OBJECT_LOCK (trans);
+  selector = g_strdup (priv->selector);
+  variant = priv->variant;
+  GST_OBJECT_UNLOCK (trans);
+
+  gst_gpu_forget_errors (GST_ELEMENT (trans));
+  device = gst_gpu_context_find_device (GST_ELEMENT (trans), selector, &error);
+  if (device)
+    priv->runner = gst_gpu_runner_new (klass->operation, device, variant,
+        (GpuCancel){ is_flushing, trans->srcpad }, &error);
+  if (!device || !priv->runner) {
+    gst_gpu_post_error (GST_ELEMENT (trans), device, error);
+    return FALSE;
+  }
+
+  priv->wanted.own = g_malloc0 (settings_size);
+  priv->active.own = g_malloc0 (settings_size);
+
+  GST_INFO_OBJECT (trans, "Using %s (%s) with %s kernels and %s memory",
+      device->info.name, device->info.version,
+      get_operation (trans)->limits.tiled ? "tiled" : "vector",
+      device->info.shares_memory ? "the host's" : "its own");
+  GST_OBJECT_LOCK (trans);
+  priv->device = g_steal_pointer (&device);
+  GST_OBJECT_UNLOCK (trans);
+  g_object_notify (G_OBJECT (trans), "device-name");
+  return TRUE;
+}
+
+static gboolean
+gst_gpu_filter_stop (GstBaseTransform *trans)
+{
+  GstGpuFilterPrivate *priv = PRIVATE (trans);
+
+  GST_OBJECT_LOCK (trans);
+  g_clear_pointer (&priv->device, gpu_device_unref);
+  GST_OBJECT_UNLOCK (trans);
+  g_clear_pointer (&priv->runner, gst_gpu_runner_free);
+  g_clear_pointer (&priv->wanted.own, g_free);
+  g_clear_pointer (&priv->active.own, g_free);
+  return TRUE;
+}
+
+static gboolean
+gst_gpu_filter_query (
+    GstBaseTransform *trans, GstPadDirection direction, GstQuery *query)
+{
+  if (GST_QUERY_TYPE (query) == GST_QUERY_CONTEXT) {
+    g_autoptr (GpuDevice) device = get_device (trans);
+
+    if (device && gst_gpu_context_answer (query, device))
+      return TRUE;
+  }
+  return PARENT_CLASS->query (trans, direction, query);
+}
+
+static gboolean
+gst_gpu_filter_sink_event (GstBaseTransform *trans, GstEvent *event)
+{
+  if (PRIVATE (trans)->runner &&
+      (GST_EVENT_TYPE (event) == GST_EVENT_FLUSH_STOP ||
+          GST_EVENT_TYPE (event) == GST_EVENT_SEGMENT))
+    gpu_operation_reset (get_operation (trans));
+  return PARENT_CLASS->sink_event (trans, event);
+}
+
+static void
+read_wanted_settings (GstBaseTransform *trans)
+{
+  GstGpuFilterPrivate *priv = PRIVATE (trans);
+
+  GST_OBJECT_LOCK (trans);
+  priv->wanted.common.post_messages = priv->post_messages;
+  GST_GPU_FILTER_GET_CLASS (trans)->get_settings (
+      GST_GPU_FILTER (trans), &priv->wanted.common, priv->wanted.own);
+  GST_OBJECT_UNLOCK (trans);
+}
+
+static gboolean
+gst_gpu_filter_set_caps (GstBaseTransform *trans, GstCaps *in, GstCaps *out)
+{
+  GstGpuFilterPrivate *priv = PRIVATE (trans);
+  g_autoptr (GError) error = NULL;
+  GstGpuFormat in_format, out_format;
+
+  if (!gst_gpu_format_from_caps (&in_format, in, &error) ||
+      !gst_gpu_format_from_caps (&out_format, out, &error)) {
+    gst_gpu_post_error (GST_ELEMENT (trans), NULL, error);
+    return FALSE;
+  }
+  priv->in_format = in_format;
+  priv->out_format = out_format;
+  priv->has_active = FALSE;
+  gst_gpu_runner_set_formats (priv->runner, &in_format, &out_format);
+
+  /* Caps travel ahead of the first frame, so a chain builds side by side. */
+  read_wanted_settings (trans);
+  gpu_operation_prepare (get_operation (trans), priv->wanted.own);
+  return TRUE;
+}
+
+static gboolean
+set_pool (GstBaseTransform *trans, GstQuery *query)
+{
+  g_autoptr (GpuDevice) device = get_device (trans);
+  g_autoptr (GstAllocator) allocator = NULL;
+
+  /* Unlike buffers and events, queries still reach a stopped element. */
+  if (!device)
+    return FALSE;
+  allocator =
+      gst_gpu_allocator_new (device, GST_ELEMENT (trans), gst_gpu_post_error);
+  return gst_gpu_allocation_set_pool (query, allocator);
+}
+
+/* Always our own pool, in the default layout: kernels write device memory, and
+ * anything downstream can map it. */
+static gboolean
+gst_gpu_filter_decide_allocation (GstBaseTransform *trans, GstQuery *query)
+{
+  GstGpuFilterPrivate *priv = PRIVATE (trans);
+
+  priv->downstream_reads_meta =
+      gst_query_find_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL);
+  return gst_gpu_format_is_matrix (&priv->out_format) ||
+      set_pool (trans, query);
+}
+
+static gboolean
+gst_gpu_filter_propose_allocation (
+    GstBaseTransform *trans, GstQuery *decide_query, GstQuery *query)
+{
+  if (GST_GPU_FILTER_GET_CLASS (trans)->is_analyzer) {
+    gboolean answered = gst_pad_peer_query (trans->srcpad, query);
+
+    if (gst_gpu_format_is_matrix (&PRIVATE (trans)->in_format) ||
+        gst_gpu_allocation_has_memory (query))
+      return answered;
+  } else {
+    gst_query_add_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL);
+    /* Frames that may pass through are then held downstream. */
+    if (GST_GPU_FILTER_GET_CLASS (trans)->get_access && decide_query)
+      gst_gpu_allocation_copy_min_buffers (query, decide_query);
+  }
+  return set_pool (trans, query);
+}
+
+/* No pixel moves, so every meta stays true. Those that describe memory are
+ * never offered. */
+static gboolean
+gst_gpu_filter_transform_meta (G_GNUC_UNUSED GstBaseTransform *trans,
+    G_GNUC_UNUSED GstBuffer *output, G_GNUC_UNUSED GstMeta *meta,
+    G_GNUC_UNUSED GstBuffer *input)
+{
+  return TRUE;
+}
+
+static void
+gst_gpu_filter_before_transform (GstBaseTransform *trans, GstBuffer *buffer)
+{
+  if (trans->segment.format == GST_FORMAT_TIME) {
+    GstClockTime time = gst_segment_to_stream_time (
+        &trans->segment, GST_FORMAT_TIME, GST_BUFFER_PTS (buffer));
+
+    if (GST_CLOCK_TIME_IS_VALID (time))
+      gst_object_sync_values (GST_OBJECT (trans), time);
+  }
+}
+
+static gboolean
+is_live (GstBaseTransform *trans)
+{
+  g_autoptr (GstQuery) query = gst_query_new_latency ();
+  gboolean live = FALSE;
+
+  if (gst_pad_peer_query (trans->sinkpad, query))
+    gst_query_parse_latency (query, &live, NULL, NULL);
+  return live;
+}
+
+/* A live stream cannot wait for a build. Any other does, so that its bytes do
+ * not depend on how long that takes. */
+static gboolean
+update_settings (GstBaseTransform *trans, GError **error)
+{
+  GstGpuFilterPrivate *priv = PRIVATE (trans);
+  GpuOperation *operation = get_operation (trans);
+  Snapshot spare = priv->active;
+
+  read_wanted_settings (trans);
+  if (!gpu_operation_suits (operation, priv->wanted.own)) {
+    if (priv->has_active &&
+        !gpu_operation_prepare (operation, priv->wanted.own) &&
+        is_live (trans)) {
+      GST_LOG_OBJECT (trans, "Keeping the old settings during a build");
+      return TRUE;
+    }
+
+    GST_DEBUG_OBJECT (trans, "Switching to other kernels");
+    priv->has_active = FALSE;
+    if (!gpu_operation_configure (operation, priv->wanted.own,
+            (GpuCancel){ is_flushing, trans->srcpad }, error))
+      return FALSE;
+  }
+  priv->active = priv->wanted;
+  priv->wanted = spare;
+  priv->has_active = TRUE;
+  return TRUE;
+}
+
+/* The base class calls this before each frame, and again after its push. */
+static GstFlowReturn
+gst_gpu_filter_generate_output (GstBaseTransform *trans, GstBuffer **output)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (!gst_gpu_runner_settle (PRIVATE (trans)->runner, &error)) {
+    gst_clear_buffer (&trans->queued_buf);
+    return fail (trans, error);
+  }
+  return PARENT_CLASS->generate_output (trans, output);
+}
+
+static gboolean
+is_empty_gap (GstBuffer *buffer)
+{
+  return GST_BUFFER_FLAG_IS_SET (buffer, GST_BUFFER_FLAG_GAP) &&
+      gst_buffer_get_size (buffer) == 0;
+}
+
+static GstGpuAccess
+choose_access (GstBaseTransform *trans)
+{
+  GstGpuFilterClass *klass = GST_GPU_FILTER_GET_CLASS (trans);
+  GstGpuFilterPrivate *priv = PRIVATE (trans);
+  GstGpuAccess access = klass->get_access
+      ? klass->get_access (priv->active.own, &priv->in_format)
+      : GST_GPU_ACCESS_WRITE;
+  gboolean is_readable = priv->layout.is_default ||
+      (priv->downstream_reads_meta && !priv->layout.is_window);
+
+  return is_readable || klass->is_analyzer ? access : GST_GPU_ACCESS_WRITE;
+}
+
+static GstFlowReturn
+gst_gpu_filter_prepare_output_buffer (
+    GstBaseTransform *trans, GstBuffer *input, GstBuffer **output)
+{
+  GstGpuFilterPrivate *priv = PRIVATE (trans);
+  g_autoptr (GError) error = NULL;
+
+  if (is_empty_gap (input)) {
+    *output = input;
+    return GST_FLOW_OK;
+  }
+  if (!gst_gpu_layout_init (&priv->layout, &priv->in_format, input, &error) ||
+      !update_settings (trans, &error))
+    return fail (trans, error);
+
+  priv->access = choose_access (trans);
+  if (priv->access == GST_GPU_ACCESS_WRITE)
+    return PARENT_CLASS->prepare_output_buffer (trans, input, output);
+
+  /* The copy shares the memory. */
+  *output =
+      priv->access == GST_GPU_ACCESS_READ && !gst_buffer_is_writable (input)
+      ? gst_buffer_copy (input)
+      : input;
+  return *output ? GST_FLOW_OK : GST_FLOW_ERROR;
+}
+
+/* The output holds only the window that was filtered. */
+static void
+move_crop_into_window (GstBuffer *output, const GstGpuLayout *layout)
+{
+  GstVideoCropMeta *crop = gst_buffer_get_video_crop_meta (output);
+
+  if (crop && layout->is_window) {
+    crop->x = layout->crop.x;
+    crop->y = layout->crop.y;
+    crop->width = layout->crop.width;
+    crop->height = layout->crop.height;
+  }
+}
+
+/* The pad that buffers from pad arrive at, through the borders of bins. */
+static GstPad *
+get_final_peer (GstPad *pad)
+{
+  GstPad *peer = gst_pad_get_peer (pad);
+
+  while (peer && GST_IS_PROXY_PAD (peer)) {
+    g_autoptr (GstPad) proxy = peer;
+    g_autoptr (GstPad) across =
+        GST_PAD (gst_proxy_pad_get_internal (GST_PROXY_PAD (proxy)));
+
+    peer = across ? gst_pad_get_peer (across) : NULL;
+  }
+  return peer;
+}
+
+/* Such an element goes behind the frame's fence, and does the waiting. */
+static gboolean
+feeds_one_of_ours (GstBaseTransform *trans)
+{
+  g_autoptr (GstPad) peer = get_final_peer (trans->srcpad);
+  g_autoptr (GstElement) next = peer ? gst_pad_get_parent_element (peer) : NULL;
+  g_autoptr (GpuDevice) device =
+      next && GST_IS_GPU_FILTER (next) ? get_device (next) : NULL;
+
+  return device == get_operation (trans)->device;
+}
+
+static gboolean
+run_kernels (GstBaseTransform *trans, GstBuffer *input, GstBuffer *output,
+    GError **error)
+{
+  GstGpuFilterPrivate *priv = PRIVATE (trans);
+  GstGpuLayout out_layout;
+  GstGpuWork work = {
+    .params = priv->active.own,
+    .input = input,
+    .in_layout = priv->access == GST_GPU_ACCESS_NONE ? NULL : &priv->layout,
+    .output = output,
+    .may_defer = feeds_one_of_ours (trans),
+  };
+
+  if (priv->access == GST_GPU_ACCESS_WRITE) {
+    move_crop_into_window (output, &priv->layout);
+    if (!gst_gpu_layout_init (&out_layout, &priv->out_format, output, error))
+      return FALSE;
+    work.out_layout = &out_layout;
+  }
+  GST_LOG_OBJECT (trans, "Access %d; %s", priv->access,
+      work.may_defer ? "the next element waits" : "waiting here");
+  return gst_gpu_runner_run (priv->runner, &work, error);
+}
+
+static GstFlowReturn
+gst_gpu_filter_transform (
+    GstBaseTransform *trans, GstBuffer *input, GstBuffer *output)
+{
+  const GstGpuFilterClass *klass = GST_GPU_FILTER_GET_CLASS (trans);
+  GstGpuFilterPrivate *priv = PRIVATE (trans);
+  g_autoptr (GstStructure) message = NULL;
+  g_autoptr (GError) error = NULL;
+  GstFlowReturn flow = GST_FLOW_OK;
+
+  if (is_empty_gap (input))
+    return GST_FLOW_OK;
+  if (!run_kernels (trans, input, output, &error))
+    return fail (trans, error);
+
+  if (priv->active.common.post_messages)
+    message = gst_gpu_frame_message_new (
+        GST_ELEMENT (trans), &trans->segment, input, &priv->layout.frame);
+  if (klass->report)
+    flow = klass->report (GST_GPU_FILTER (trans),
+        &(GstGpuOutcome){ .operation = get_operation (trans),
+            .settings = priv->active.own,
+            .common = &priv->active.common,
+            .format = &priv->in_format,
+            .access = priv->access,
+            .buffer = output,
+            .message = message });
+  if (message && flow == GST_FLOW_OK)
+    gst_element_post_message (GST_ELEMENT (trans),
+        gst_message_new_element (
+            GST_OBJECT (trans), g_steal_pointer (&message)));
+  return flow;
+}
+
+static void
+gst_gpu_filter_set_property (
+    GObject *object, guint id, const GValue *value, GParamSpec *spec)
+{
+  GstGpuFilterPrivate *priv = PRIVATE (object);
+  const gchar *selector;
+
+  GST_OBJECT_LOCK (object);
+  switch (id) {
+    case PROP_DEVICE:
+      selector = g_value_get_string (value);
+      g_free (priv->selector);
+      priv->selector =
+          g_strdup (selector && *selector ? selector : DEFAULT_DEVICE);
+      break;
+    case GST_GPU_PROP_VARIANT:
+      priv->variant = g_value_get_enum (value);
+      break;
+    case GST_GPU_PROP_POST_MESSAGES:
+      priv->post_messages = g_value_get_boolean (value);
+      break;
+    default:
+      G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, spec);
+  }
+  GST_OBJECT_UNLOCK (object);
+}
+
+static void
+gst_gpu_filter_get_property (
+    GObject *object, guint id, GValue *value, GParamSpec *spec)
+{
+  GstGpuFilterPrivate *priv = PRIVATE (object);
+
+  GST_OBJECT_LOCK (object);
+  switch (id) {
+    case PROP_DEVICE:
+      g_value_set_string (value, priv->selector);
+      break;
+    case PROP_DEVICE_NAME:
+      g_value_set_string (value, priv->device ? priv->device->info.name : NULL);
+      break;
+    case GST_GPU_PROP_VARIANT:
+      g_value_set_enum (value, priv->variant);
+      break;
+    case GST_GPU_PROP_POST_MESSAGES:
+      g_value_set_boolean (value, priv->post_messages);
+      break;
+    default:
+      G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, spec);
+  }
+  GST_OBJECT_UNLOCK (object);
+}
+
+static void
+gst_gpu_filter_finalize (GObject *object)
+{
+  g_free (PRIVATE (object)->selector);
+  G_OBJECT_CLASS (gst_gpu_filter_parent_class)->finalize (object);
+}
+
+static void
+gst_gpu_filter_class_init (GstGpuFilterClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+  GstBaseTransformClass *trans_class = GST_BASE_TRANSFORM_CLASS (klass);
+
+  object_class->set_property = gst_gpu_filter_set_property;
+  object_class->get_property = gst_gpu_filter_get_property;
+  object_class->finalize = gst_gpu_filter_finalize;
+
+  trans_class->start = gst_gpu_filter_start;
+  trans_class->stop = gst_gpu_filter_stop;
+  trans_class->query = gst_gpu_filter_query;
+  trans_class->sink_event = gst_gpu_filter_sink_event;
+  trans_class->set_caps = gst_gpu_filter_set_caps;
+  trans_class->decide_allocation = gst_gpu_filter_decide_allocation;
+  trans_class->propose_allocation = gst_gpu_filter_propose_allocation;
+  trans_class->transform_meta = gst_gpu_filter_transform_meta;
+  trans_class->before_transform = gst_gpu_filter_before_transform;
+  trans_class->generate_output = gst_gpu_filter_generate_output;
+  trans_class->prepare_output_buffer = gst_gpu_filter_prepare_output_buffer;
+  trans_class->transform = gst_gpu_filter_transform;
+
+  g_object_class_install_property (object_class, PROP_DEVICE,
+      g_param_spec_string ("device", "Device",
+          "The OpenCL device: auto (a GPU if there is one, else the CPU), gpu, cpu, "
+          "an index from gst-gpufilters-devices, or part of a name",
+          DEFAULT_DEVICE,
+          G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS |
+              GST_PARAM_MUTABLE_READY));
+  g_object_class_install_property (object_class, PROP_DEVICE_NAME,
+      g_param_spec_string ("device-name", "Device name",
+          "The name of the device in use, once the element has started", NULL,
+          G_PARAM_READABLE | G_PARAM_STATIC_STRINGS));
+
+  gst_type_mark_as_plugin_api (GST_TYPE_GPU_FILTER, 0);
+}
+
+static void
+gst_gpu_filter_init (GstGpuFilter *self)
+{
+  PRIVATE (self)->selector = g_strdup (DEFAULT_DEVICE);
+  gst_base_transform_set_gap_aware (GST_BASE_TRANSFORM (self), TRUE);
+  gst_base_transform_set_qos_enabled (GST_BASE_TRANSFORM (self), TRUE);
+}
+
+void
+gst_gpu_filter_class_add_pads (GstGpuFilterClass *klass, const gchar *caps)
+{
+  g_autoptr (GstCaps) parsed = gst_caps_from_string (caps);
+
+  GST_MINI_OBJECT_FLAG_SET (parsed, GST_MINI_OBJECT_FLAG_MAY_BE_LEAKED);
+  gst_element_class_add_pad_template (GST_ELEMENT_CLASS (klass),
+      gst_pad_template_new ("sink", GST_PAD_SINK, GST_PAD_ALWAYS, parsed));
+  gst_element_class_add_pad_template (GST_ELEMENT_CLASS (klass),
+      gst_pad_template_new ("src", GST_PAD_SRC, GST_PAD_ALWAYS, parsed));
+}

@@ -1,0 +1,119 @@
+/* Runs an element's operation on its buffers, and decides when to wait.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "gstgpurunner.h"
+#include "memory/gstgpuaccess.h"
+
+struct _GstGpuRunner {
+  GpuOperation *operation;
+  GpuQueue *queue;
+  GpuCancel cancel;
+  GpuBuffer *staging;
+  /* Of the last frame, until it has been waited for. */
+  GpuFence *unsettled;
+};
+
+GstGpuRunner *
+gst_gpu_runner_new (const GpuOperationClass *klass, GpuDevice *device,
+    GpuVariant variant, GpuCancel cancel, GError **error)
+{
+  GstGpuRunner *runner;
+  GpuLimits limits;
+  GpuQueue *queue;
+
+  if (!gpu_limits_init (&limits, &device->info, variant, error))
+    return NULL;
+  queue = gpu_queue_new (device, cancel, error);
+  if (!queue)
+    return NULL;
+
+  runner = g_new0 (GstGpuRunner, 1);
+  runner->operation = gpu_operation_new (klass, device, &limits);
+  runner->queue = queue;
+  runner->cancel = cancel;
+  return runner;
+}
+
+void
+gst_gpu_runner_free (GstGpuRunner *runner)
+{
+  /* The frame is no longer wanted, and neither is its error. */
+  gst_gpu_runner_settle (runner, NULL);
+  g_clear_pointer (&runner->unsettled, gpu_fence_unref);
+  g_clear_pointer (&runner->staging, gpu_buffer_free);
+  gpu_queue_free (runner->queue);
+  gpu_operation_free (runner->operation);
+  g_free (runner);
+}
+
+GpuOperation *
+gst_gpu_runner_get_operation (GstGpuRunner *runner)
+{
+  return runner->operation;
+}
+
+void
+gst_gpu_runner_set_formats (
+    GstGpuRunner *runner, const GstGpuFormat *in, const GstGpuFormat *out)
+{
+  g_clear_pointer (&runner->staging, gpu_buffer_free);
+  gpu_operation_set_formats (runner->operation, &in->samples, &out->samples);
+}
+
+gboolean
+gst_gpu_runner_settle (GstGpuRunner *runner, GError **error)
+{
+  g_autoptr (GError) failure = NULL;
+
+  if (runner->unsettled &&
+      !gpu_fence_wait (runner->unsettled, runner->cancel, &failure) &&
+      failure->code == GPU_ERROR_CANCELLED) {
+    if (gpu_is_cancelled (runner->cancel, error))
+      return FALSE;
+    /* A flush that is over abandoned that frame. */
+    g_clear_error (&failure);
+  }
+
+  g_clear_pointer (&runner->unsettled, gpu_fence_unref);
+  if (!failure)
+    return TRUE;
+  g_propagate_error (error, g_steal_pointer (&failure));
+  return FALSE;
+}
+
+gboolean
+gst_gpu_runner_run (
+    GstGpuRunner *runner, const GstGpuWork *work, GError **error)
+{
+  GpuDevice *device = runner->operation->device;
+  GpuQueue *queue = runner->queue;
+  GstGpuInput *input = NULL;
+  GpuBuffer *output = NULL;
+  gboolean may_defer;
+  GpuFrame out;
+
+  if (work->in_layout) {
+    input = gst_gpu_input_new (
+        work->input, work->in_layout, device, queue, &runner->staging, error);
+    if (!input)
+      return FALSE;
+    if (work->out_layout)
+      output = gst_gpu_output_begin (
+          work->output, work->out_layout, device, queue, &out);
+    gpu_operation_enqueue (runner->operation, queue,
+        &(GpuJob){ work->params, gst_gpu_input_get_frame (input),
+            output ? &out : NULL, work->in_layout->crop });
+    gpu_queue_lend (queue, input, (GDestroyNotify) gst_gpu_input_free);
+  } else {
+    gst_gpu_follow_buffer (queue, device, work->input);
+  }
+
+  /* A frame that is only read keeps its old fence, not this batch's. */
+  may_defer =
+      work->may_defer && !gpu_queue_has_reads (queue) && (output || !input);
+  runner->unsettled = output ? gpu_buffer_end_overwrite (output, queue)
+                             : gpu_queue_end_batch (queue);
+  if (may_defer && !gpu_fence_has_failed (runner->unsettled, NULL))
+    return TRUE;
+  return gst_gpu_runner_settle (runner, error);
+}

@@ -1,0 +1,6 @@
+# The elements' base class.
+base_lib = static_library('gstgpubase',
+  'gstgpucontext.c', 'gstgpufilter.c', 'gstgpumessages.c', 'gstgpuproperties.c', 'gstgpurunner.c',
+  dependencies: memory_dep,
+  gnu_symbol_visibility: 'hidden')
+base_dep = declare_dependency(link_with: base_lib, dependencies: memory_dep)

@@ -1,0 +1,135 @@
+/* One kernel of a program, and the grids that it runs on.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "gpukernel.h"
+
+#define MIN_STRIP_ROWS 8
+/* Enough for the loads of a row to coalesce on any GPU. */
+#define ITEMS_ACROSS 32
+
+static void
+define_packing (GString *options, const char *side, GpuPacking packing)
+{
+  if (packing.depth > 0)
+    g_string_append_printf (options,
+        " -D%s_PITCH=%d -D%s_DEPTH=%d -D%s_BIG_ENDIAN=%d -D%s_RGB=%d", side,
+        packing.pitch, side, packing.depth, side, packing.big_endian, side,
+        packing.rgb);
+}
+
+GpuKernel *
+gpu_kernel_new (GpuDevice *device, const GpuLimits *limits,
+    const GpuRecipe *recipe, const char *name)
+{
+  g_autoptr (GString) options = g_string_new (NULL);
+  GpuKernel *kernel = g_new (GpuKernel, 1);
+
+  *kernel = (GpuKernel){
+    .limits = limits,
+    .name = name,
+    .lanes = recipe->lanes ? recipe->lanes : limits->lanes,
+    .group_size = recipe->for_team ? limits->team_size : limits->group_size,
+  };
+
+  /* Denormals, in which diffusion's tails end, are very slow on CPUs. Some
+   * drivers print warnings to the application's stderr, hence -w. There is no
+   * -cl-std: asking for 1.2 hides images in PoCL 7. */
+  g_string_printf (options,
+      "-cl-denorms-are-zero -w -DTILED=%d -DLANES=%d -DGROUP=%d -DLOCAL_BYTES=%d",
+      limits->tiled, kernel->lanes, kernel->group_size, limits->local_bytes);
+  define_packing (options, "IN", recipe->in);
+  define_packing (options, "OUT", recipe->out);
+  if (recipe->defines)
+    g_string_append_printf (options, " %s", recipe->defines);
+
+  kernel->program =
+      gpu_program_cache_get (device->programs, recipe->source, options->str);
+  return kernel;
+}
+
+void
+gpu_kernel_free (GpuKernel *kernel)
+{
+  g_clear_pointer (&kernel->handle, clReleaseKernel);
+  gpu_program_unref (kernel->program);
+  g_free (kernel);
+}
+
+gboolean
+gpu_kernel_load (GpuKernel *kernel, GpuDevice *device, GError **error)
+{
+  cl_program program = gpu_program_wait (kernel->program, error);
+  size_t own_limit = 0;
+  cl_int status;
+
+  if (!program)
+    return FALSE;
+  kernel->handle = clCreateKernel (program, kernel->name, &status);
+  if (status == CL_SUCCESS)
+    status = clGetKernelWorkGroupInfo (kernel->handle, device->info.id,
+        CL_KERNEL_WORK_GROUP_SIZE, sizeof own_limit, &own_limit, NULL);
+  kernel->group_size = (int) CLAMP (own_limit, 1, (size_t) kernel->group_size);
+  return gpu_check (status, "create an OpenCL kernel", error);
+}
+
+static GpuGrid
+cover_with_groups (const GpuKernel *kernel, int columns, int rows)
+{
+  int across = MIN (kernel->group_size, ITEMS_ACROSS);
+  int down = kernel->group_size / across;
+
+  return (
+      GpuGrid){ { gpu_divide_up (columns, across), gpu_divide_up (rows, down) },
+    { across, down } };
+}
+
+static GpuGrid
+cover_with_strips (
+    const GpuKernel *kernel, int height, int per_core, int steps_per_row)
+{
+  int strips = gpu_limits_count_strips (
+      kernel->limits, height, per_core, MIN_STRIP_ROWS, steps_per_row);
+
+  return (GpuGrid){ { 1, strips }, { 1, 1 } };
+}
+
+GpuGrid
+gpu_kernel_cover (const GpuKernel *kernel, int steps_in_row, int height)
+{
+  /* With no halo, small strips are free and make up for a late core. */
+  const int strips_per_core = 16;
+
+  if (kernel->limits->tiled)
+    return cover_with_groups (kernel, steps_in_row, height);
+  /* A step may loop over its lanes. */
+  return cover_with_strips (
+      kernel, height, strips_per_core, steps_in_row * (kernel->lanes + 4));
+}
+
+GpuGrid
+gpu_kernel_cover_view (const GpuKernel *kernel, const GpuView *view)
+{
+  return gpu_kernel_cover (
+      kernel, gpu_divide_up (view->width, kernel->lanes), view->height);
+}
+
+GpuGrid
+gpu_kernel_cover_stencil (const GpuKernel *kernel, const GpuView *view)
+{
+  /* So that one busy core does not hold up the frame. */
+  const int strips_per_core = 4;
+
+  if (kernel->limits->tiled)
+    return cover_with_groups (kernel,
+        gpu_divide_up (view->width, kernel->lanes),
+        gpu_divide_up (view->height, GPU_STENCIL_TILE_ROWS));
+  /* A row takes far fewer steps, which leaves room for the halo's rows. */
+  return cover_with_strips (
+      kernel, view->height, strips_per_core, view->width + 256);
+}
+
+GpuGrid
+gpu_kernel_one_group (const GpuKernel *kernel)
+{
+  return (GpuGrid){ { 1, 1 }, { kernel->group_size, 1 } };
+}

@@ -1,0 +1,244 @@
+/* The base of operations: objects that own their kernels, scratch and state.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "gpuoperation.h"
+#include "gpurehearsal.h"
+
+#include <string.h>
+
+void
+gpu_scratch_clear (GpuScratch *scratch)
+{
+  g_clear_pointer (&scratch->mem, clReleaseMemObject);
+  scratch->size = 0;
+}
+
+GpuOperation *
+gpu_operation_new (
+    const GpuOperationClass *klass, GpuDevice *device, const GpuLimits *limits)
+{
+  GpuOperation *operation = g_atomic_rc_box_alloc0 (klass->size);
+
+  operation->klass = klass;
+  operation->device = gpu_device_ref (device);
+  operation->limits = *limits;
+  operation->kernels =
+      g_ptr_array_new_with_free_func ((GDestroyNotify) gpu_kernel_free);
+  operation->scratch =
+      g_ptr_array_new_with_free_func ((GDestroyNotify) gpu_scratch_clear);
+  return operation;
+}
+
+static void
+clear_operation (gpointer data)
+{
+  GpuOperation *operation = data;
+
+  g_ptr_array_unref (operation->scratch);
+  g_ptr_array_unref (operation->kernels);
+  gpu_device_unref (operation->device);
+}
+
+static void
+unref_operation (gpointer operation)
+{
+  g_atomic_rc_box_release_full (operation, clear_operation);
+}
+
+void
+gpu_operation_free (GpuOperation *operation)
+{
+  g_clear_pointer (&operation->preparation, gpu_task_release);
+  unref_operation (operation);
+}
+
+static void
+drop_kernels (GpuOperation *operation)
+{
+  operation->configured = FALSE;
+  g_ptr_array_set_size (operation->kernels, 0);
+}
+
+void
+gpu_operation_set_formats (
+    GpuOperation *operation, const GpuFormat *in, const GpuFormat *out)
+{
+  operation->in_format = *in;
+  operation->out_format = *out;
+  g_clear_pointer (&operation->preparation, gpu_task_release);
+  drop_kernels (operation);
+  g_ptr_array_set_size (operation->scratch, 0);
+  gpu_operation_reset (operation);
+}
+
+static GpuModes
+get_modes (const GpuOperation *operation, gconstpointer params)
+{
+  GpuModes modes = { { 0 } };
+
+  if (operation->klass->get_modes)
+    operation->klass->get_modes (params, &operation->in_format, &modes);
+  return modes;
+}
+
+gboolean
+gpu_operation_suits (GpuOperation *operation, gconstpointer params)
+{
+  GpuModes modes = get_modes (operation, params);
+
+  return operation->configured &&
+      memcmp (&modes, &operation->modes, sizeof modes) == 0;
+}
+
+static void
+add_kernels (GpuOperation *operation, gconstpointer params)
+{
+  drop_kernels (operation);
+  operation->modes = get_modes (operation, params);
+  operation->klass->configure (operation);
+}
+
+/* A twin finds out which kernels are needed, so that the operation itself can
+ * go on with those that it has. One preparation runs at a time. */
+gboolean
+gpu_operation_prepare (GpuOperation *operation, gconstpointer params)
+{
+  GpuOperation *twin;
+
+  if (operation->preparation) {
+    if (!gpu_task_is_done (operation->preparation))
+      return FALSE;
+    /* A failure is left for gpu_operation_configure () to report. */
+    if (!gpu_task_wait (operation->preparation, GPU_NEVER_CANCEL, NULL))
+      return TRUE;
+    g_clear_pointer (&operation->preparation, gpu_task_release);
+  }
+
+  twin = gpu_operation_new (
+      operation->klass, operation->device, &operation->limits);
+  gpu_operation_set_formats (
+      twin, &operation->in_format, &operation->out_format);
+  add_kernels (twin, params);
+  operation->preparation = gpu_rehearsal_start (twin, params);
+  return operation->preparation == NULL;
+}
+
+gboolean
+gpu_operation_configure (GpuOperation *operation, gconstpointer params,
+    GpuCancel cancel, GError **error)
+{
+  while (!gpu_operation_prepare (operation, params) || operation->preparation) {
+    if (!gpu_task_wait (operation->preparation, cancel, error)) {
+      if (gpu_task_is_done (operation->preparation))
+        g_clear_pointer (&operation->preparation, gpu_task_release);
+      return FALSE;
+    }
+  }
+
+  add_kernels (operation, params);
+  for (guint i = 0; i < operation->kernels->len; i++)
+    if (!gpu_kernel_load (
+            operation->kernels->pdata[i], operation->device, error))
+      return FALSE;
+  operation->configured = TRUE;
+  return TRUE;
+}
+
+/* Fills the extra chroma row from the one above it in its field. */
+static void
+repeat_last_chroma_row (GpuQueue *queue, const GpuFrame *frame)
+{
+  int last_plane = -1;
+
+  for (int i = 1; i < frame->format->n_components; i++) {
+    int plane = frame->format->components[i].plane;
+    GpuSurface bytes = gpu_frame_get_plane (frame, plane);
+    gint64 last = bytes.view.height - 1;
+
+    if (plane != last_plane)
+      gpu_queue_copy (queue, bytes.mem,
+          bytes.view.offset + MAX (last - 2, 0) * bytes.view.stride,
+          bytes.view.offset + last * bytes.view.stride, bytes.view.width);
+    last_plane = plane;
+  }
+}
+
+void
+gpu_operation_enqueue (
+    GpuOperation *operation, GpuQueue *queue, const GpuJob *job)
+{
+  GpuFrame in = *job->in, out = job->out ? *job->out : in;
+
+  /* Subclasses get frames that agree on the extra row. */
+  in.extra_chroma_row = out.extra_chroma_row =
+      in.extra_chroma_row && out.extra_chroma_row;
+  operation->klass->enqueue (operation, queue,
+      &(GpuJob){ job->params, &in, job->out ? &out : NULL, job->crop });
+  if (job->out && job->out->extra_chroma_row && !out.extra_chroma_row)
+    repeat_last_chroma_row (queue, job->out);
+  gpu_queue_lend (queue, g_atomic_rc_box_acquire (operation), unref_operation);
+}
+
+void
+gpu_operation_reset (GpuOperation *operation)
+{
+  if (operation->klass->reset)
+    operation->klass->reset (operation);
+}
+
+GpuKernel *
+gpu_operation_add_kernel (
+    GpuOperation *operation, const GpuRecipe *recipe, const char *name)
+{
+  GpuKernel *kernel =
+      gpu_kernel_new (operation->device, &operation->limits, recipe, name);
+
+  g_ptr_array_add (operation->kernels, kernel);
+  return kernel;
+}
+
+/* Returns whether scratch is too small, and has then been emptied. */
+static gboolean
+make_way (GpuOperation *operation, GpuScratch *scratch, gsize size)
+{
+  if (scratch->mem && scratch->size >= size)
+    return FALSE;
+
+  g_ptr_array_remove_fast (operation->scratch, scratch);
+  g_ptr_array_add (operation->scratch, scratch);
+  scratch->size = size;
+  return TRUE;
+}
+
+cl_mem
+gpu_operation_reserve (
+    GpuOperation *operation, GpuQueue *queue, GpuScratch *scratch, gsize size)
+{
+  GError *error = NULL;
+
+  if (make_way (operation, scratch, size))
+    scratch->mem =
+        gpu_device_allocate (operation->device, MAX (size, 1), FALSE, &error);
+  if (error)
+    gpu_queue_fail (queue, error);
+  return scratch->mem;
+}
+
+cl_mem
+gpu_operation_reserve_image (GpuOperation *operation, GpuQueue *queue,
+    GpuScratch *scratch, int width, int height)
+{
+  const cl_image_format format = { CL_R, CL_UNSIGNED_INT16 };
+  const cl_image_desc shape = { .image_type = CL_MEM_OBJECT_IMAGE2D,
+    .image_width = width,
+    .image_height = height };
+  cl_int status = CL_SUCCESS;
+  GError *error = NULL;
+
+  if (make_way (operation, scratch, sizeof (cl_ushort) * width * height))
+    scratch->mem = clCreateImage (operation->device->context, CL_MEM_READ_WRITE,
+        &format, &shape, NULL, &status);
+  if (!gpu_check (status, "allocate an image", &error))
+    gpu_queue_fail (queue, error);
+  return scratch->mem;
+}

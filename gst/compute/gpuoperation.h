@@ -1,0 +1,107 @@
+/* The base of operations: objects that own their kernels, scratch and state.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include "gpuframe.h"
+#include "gpuqueue.h"
+
+/* The few parameters that decide which kernels are needed. Each operation
+ * names the entries with an enum. */
+typedef struct {
+  int of[16];
+} GpuModes;
+
+/* One frame's work. All of it is borrowed. */
+typedef struct {
+  gconstpointer params;
+  const GpuFrame *in;
+  /* The size of in. NULL if the frame is only measured. */
+  const GpuFrame *out;
+  GpuRect crop; /* the part of the frame that is meant to be seen */
+} GpuJob;
+
+typedef struct _GpuOperation GpuOperation;
+
+typedef struct {
+  /* Of the instance, which begins with a GpuOperation and starts as zeros. */
+  gsize size;
+  gsize params_size;
+
+  /* Optional. modes starts as zeros. */
+  void (*get_modes) (
+      gconstpointer params, const GpuFormat *format, GpuModes *modes);
+  /* Adds every kernel that the formats and modes need, and no others. Those of
+   * the call before are gone; scratch and state are not. */
+  void (*configure) (GpuOperation *operation);
+  /* Launches them. Results for the host are read into the instance. */
+  void (*enqueue) (GpuOperation *operation, GpuQueue *queue, const GpuJob *job);
+  /* Optional. Forgets the frames before. */
+  void (*reset) (GpuOperation *operation);
+} GpuOperationClass;
+
+/* For one thread at a time. Subclasses read the public fields. */
+struct _GpuOperation {
+  const GpuOperationClass *klass;
+  GpuDevice *device;
+  GpuLimits limits;
+  GpuFormat in_format;
+  GpuFormat out_format;
+  GpuModes modes;
+
+  /*< private >*/
+  gboolean configured;
+  GPtrArray *kernels;
+  GPtrArray *scratch;
+  GpuTask *preparation;
+};
+
+GpuOperation *gpu_operation_new (
+    const GpuOperationClass *klass, GpuDevice *device, const GpuLimits *limits);
+/* Never blocks. A fence that has borrowed the operation delays its end. */
+void gpu_operation_free (GpuOperation *operation);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GpuOperation, gpu_operation_free)
+
+/* Call first, and for every new format or frame size. Drops the kernels, the
+ * scratch and the state. */
+void gpu_operation_set_formats (
+    GpuOperation *operation, const GpuFormat *in, const GpuFormat *out);
+
+/* Whether it can take jobs with these parameters as it is. */
+gboolean gpu_operation_suits (GpuOperation *operation, gconstpointer params);
+
+/* Starts building the kernels for params, and changes nothing else. Returns
+ * whether gpu_operation_configure () would return without a wait. */
+gboolean gpu_operation_prepare (GpuOperation *operation, gconstpointer params);
+/* Waits for those kernels, and switches to them. */
+gboolean gpu_operation_configure (GpuOperation *operation, gconstpointer params,
+    GpuCancel cancel, GError **error);
+
+/* The job's parameters must suit it. The batch's fence borrows it. */
+void gpu_operation_enqueue (
+    GpuOperation *operation, GpuQueue *queue, const GpuJob *job);
+
+/* At a flush or a new segment. */
+void gpu_operation_reset (GpuOperation *operation);
+
+/* For subclasses. */
+
+/* In configure. The operation owns the kernel. name is a static string. */
+GpuKernel *gpu_operation_add_kernel (
+    GpuOperation *operation, const GpuRecipe *recipe, const char *name);
+
+/* Device memory that lasts from frame to frame: a field of the instance. */
+typedef struct {
+  cl_mem mem;
+  gsize size;
+} GpuScratch;
+
+/* In enqueue. Returns scratch->mem, which keeps its contents unless it has to
+ * grow. A failure goes to the queue. */
+cl_mem gpu_operation_reserve (
+    GpuOperation *operation, GpuQueue *queue, GpuScratch *scratch, gsize size);
+/* Likewise, an image of 16-bit samples. */
+cl_mem gpu_operation_reserve_image (GpuOperation *operation, GpuQueue *queue,
+    GpuScratch *scratch, int width, int height);
+/* Gives its memory back before the format changes. */
+void gpu_scratch_clear (GpuScratch *scratch);

@@ -1,0 +1,360 @@
+/* The gpusobel element.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/**
+ * SECTION:element-gpusobel
+ *
+ * Finds edges: the size, components or direction of the gradient of luma, or
+ * Canny's thin lines. The output has the input's format, or a grey one where
+ * downstream asks for that.
+ *
+ * ## Example launch lines
+ * |[
+ * gst-launch-1.0 videotestsrc ! gpusobel mask-size=5 gain=2 ! videoconvert ! autovideosink
+ * gst-launch-1.0 v4l2src ! gpusobel output=canny overlay=true ! videoconvert ! autovideosink
+ * ]|
+ */
+
+#include "operations/sobel/gpusobel.h"
+#include "base/gstgpufilter.h"
+#include "gstgpuelements.h"
+
+enum {
+  PROP_MASK_SIZE = 1,
+  PROP_OPERATOR,
+  PROP_NORM,
+  PROP_OUTPUT,
+  PROP_BORDER,
+  PROP_GAIN,
+  PROP_NORMALIZE,
+  PROP_THRESHOLD,
+  PROP_CANNY_LOW,
+  PROP_CANNY_HIGH,
+  PROP_INVERT,
+  PROP_OVERLAY,
+  PROP_OVERLAY_COLOR,
+};
+
+G_DECLARE_FINAL_TYPE (GstGpuSobel, gst_gpu_sobel, GST, GPU_SOBEL, GstGpuFilter)
+
+struct _GstGpuSobel {
+  GstGpuFilter parent;
+  GpuSobelParams params; /* under the object lock */
+};
+
+G_DEFINE_TYPE (GstGpuSobel, gst_gpu_sobel, GST_TYPE_GPU_FILTER)
+GST_ELEMENT_REGISTER_DEFINE (
+    gpusobel, "gpusobel", GST_RANK_NONE, gst_gpu_sobel_get_type ());
+
+static GstStaticCaps gray_caps =
+    GST_STATIC_CAPS ("video/x-raw, format = (string) { GRAY8, GRAY16_LE }");
+
+static gboolean
+forget_colors (G_GNUC_UNUSED GstCapsFeatures *features, GstStructure *fields,
+    G_GNUC_UNUSED gpointer data)
+{
+  gst_structure_remove_fields (
+      fields, "format", "colorimetry", "chroma-site", NULL);
+  return TRUE;
+}
+
+/* The same caps first; then any input for a grey output. */
+static GstCaps *
+gst_gpu_sobel_transform_caps (G_GNUC_UNUSED GstBaseTransform *trans,
+    GstPadDirection direction, GstCaps *caps, GstCaps *filter)
+{
+  g_autoptr (GstCaps) gray = gst_static_caps_get (&gray_caps);
+  g_autoptr (GstCaps) colorless = gst_caps_make_writable (
+      direction == GST_PAD_SINK ? gst_caps_ref (caps)
+                                : gst_caps_intersect (caps, gray));
+  g_autoptr (GstCaps) result = NULL;
+
+  gst_caps_map_in_place (colorless, forget_colors, NULL);
+  result = gst_caps_merge (gst_caps_ref (caps),
+      direction == GST_PAD_SINK ? gst_caps_intersect (colorless, gray)
+                                : gst_caps_ref (colorless));
+  return filter
+      ? gst_caps_intersect_full (filter, result, GST_CAPS_INTERSECT_FIRST)
+      : g_steal_pointer (&result);
+}
+
+static GstCaps *
+gst_gpu_sobel_fixate_caps (G_GNUC_UNUSED GstBaseTransform *trans,
+    G_GNUC_UNUSED GstPadDirection direction, GstCaps *caps, GstCaps *choices)
+{
+  GstVideoInfo info;
+
+  if (gst_caps_can_intersect (caps, choices)) {
+    gst_caps_take (&choices, gst_caps_intersect (caps, choices));
+  } else if (gst_video_info_from_caps (&info, caps) &&
+      !gst_caps_is_empty (choices)) {
+    choices = gst_caps_make_writable (choices);
+    gst_structure_fixate_field_string (gst_caps_get_structure (choices, 0),
+        "format",
+        GST_VIDEO_INFO_COMP_DEPTH (&info, 0) > 8 ? "GRAY16_LE" : "GRAY8");
+  }
+  return gst_caps_fixate (choices);
+}
+
+static void
+gst_gpu_sobel_get_settings (
+    GstGpuFilter *filter, const GstGpuCommonSettings *common, gpointer settings)
+{
+  GpuSobelParams *params = settings;
+
+  *params = GST_GPU_SOBEL (filter)->params;
+  params->report = common->post_messages;
+}
+
+static GstFlowReturn
+gst_gpu_sobel_report (
+    G_GNUC_UNUSED GstGpuFilter *filter, const GstGpuOutcome *outcome)
+{
+  if (outcome->message) {
+    GpuGradientStats stats = gpu_sobel_get_stats (outcome->operation);
+
+    gst_structure_set (outcome->message, "max-gradient", G_TYPE_DOUBLE,
+        stats.largest, "mean-gradient", G_TYPE_DOUBLE, stats.mean, NULL);
+  }
+  return GST_FLOW_OK;
+}
+
+static void
+gst_gpu_sobel_set_property (
+    GObject *object, guint id, const GValue *value, GParamSpec *spec)
+{
+  GpuSobelParams *params = &GST_GPU_SOBEL (object)->params;
+
+  if (id >= GST_GPU_PROP_VARIANT) {
+    G_OBJECT_CLASS (gst_gpu_sobel_parent_class)
+        ->set_property (object, id, value, spec);
+    return;
+  }
+
+  GST_OBJECT_LOCK (object);
+  switch (id) {
+    case PROP_MASK_SIZE:
+      params->mask_size = g_value_get_enum (value);
+      break;
+    case PROP_OPERATOR:
+      params->operator_ = g_value_get_enum (value);
+      break;
+    case PROP_NORM:
+      params->norm = g_value_get_enum (value);
+      break;
+    case PROP_OUTPUT:
+      params->output = g_value_get_enum (value);
+      break;
+    case PROP_BORDER:
+      params->border = g_value_get_enum (value);
+      break;
+    case PROP_GAIN:
+      params->gain = g_value_get_double (value);
+      break;
+    case PROP_NORMALIZE:
+      params->normalize = g_value_get_boolean (value);
+      break;
+    case PROP_THRESHOLD:
+      params->threshold = g_value_get_double (value);
+      break;
+    case PROP_CANNY_LOW:
+      params->canny_low = g_value_get_double (value);
+      break;
+    case PROP_CANNY_HIGH:
+      params->canny_high = g_value_get_double (value);
+      break;
+    case PROP_INVERT:
+      params->invert = g_value_get_boolean (value);
+      break;
+    case PROP_OVERLAY:
+      params->overlay = g_value_get_boolean (value);
+      break;
+    case PROP_OVERLAY_COLOR:
+      params->overlay_color = g_value_get_uint (value);
+      break;
+    default:
+      G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, spec);
+  }
+  GST_OBJECT_UNLOCK (object);
+}
+
+static void
+gst_gpu_sobel_get_property (
+    GObject *object, guint id, GValue *value, GParamSpec *spec)
+{
+  const GpuSobelParams *params = &GST_GPU_SOBEL (object)->params;
+
+  if (id >= GST_GPU_PROP_VARIANT) {
+    G_OBJECT_CLASS (gst_gpu_sobel_parent_class)
+        ->get_property (object, id, value, spec);
+    return;
+  }
+
+  GST_OBJECT_LOCK (object);
+  switch (id) {
+    case PROP_MASK_SIZE:
+      g_value_set_enum (value, params->mask_size);
+      break;
+    case PROP_OPERATOR:
+      g_value_set_enum (value, params->operator_);
+      break;
+    case PROP_NORM:
+      g_value_set_enum (value, params->norm);
+      break;
+    case PROP_OUTPUT:
+      g_value_set_enum (value, params->output);
+      break;
+    case PROP_BORDER:
+      g_value_set_enum (value, params->border);
+      break;
+    case PROP_GAIN:
+      g_value_set_double (value, params->gain);
+      break;
+    case PROP_NORMALIZE:
+      g_value_set_boolean (value, params->normalize);
+      break;
+    case PROP_THRESHOLD:
+      g_value_set_double (value, params->threshold);
+      break;
+    case PROP_CANNY_LOW:
+      g_value_set_double (value, params->canny_low);
+      break;
+    case PROP_CANNY_HIGH:
+      g_value_set_double (value, params->canny_high);
+      break;
+    case PROP_INVERT:
+      g_value_set_boolean (value, params->invert);
+      break;
+    case PROP_OVERLAY:
+      g_value_set_boolean (value, params->overlay);
+      break;
+    case PROP_OVERLAY_COLOR:
+      g_value_set_uint (value, params->overlay_color);
+      break;
+    default:
+      G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, spec);
+  }
+  GST_OBJECT_UNLOCK (object);
+}
+
+static void
+install_gradient_properties (GObjectClass *klass)
+{
+  static const GEnumValue sizes[] = {
+    { 3, "3 x 3", "3" },
+    { 5, "5 x 5", "5" },
+    { 7, "7 x 7", "7" },
+    { 0 },
+  };
+  static const GEnumValue operators[] = {
+    { GPU_OPERATOR_SOBEL, "Sobel, of any mask-size", "sobel" },
+    { GPU_OPERATOR_SCHARR, "Scharr, 3 x 3: the truest directions", "scharr" },
+    { GPU_OPERATOR_PREWITT, "Prewitt, 3 x 3: equal weights", "prewitt" },
+    { 0 },
+  };
+  static const GEnumValue norms[] = {
+    { GPU_NORM_L1, "abs(gx) + abs(gy)", "l1" },
+    { GPU_NORM_L2, "sqrt(gx^2 + gy^2)", "l2" },
+    { 0 },
+  };
+
+  g_object_class_install_property (klass, PROP_MASK_SIZE,
+      gst_gpu_param_spec_enum ("mask-size", "Mask size",
+          "Width of Sobel's mask in pixels; a larger one sees less noise and gives thicker edges",
+          "GstGpuSobelMaskSize", sizes, 3));
+  g_object_class_install_property (klass, PROP_OPERATOR,
+      gst_gpu_param_spec_enum ("operator", "Operator",
+          "The mask that measures the gradient; scharr and prewitt ignore mask-size",
+          "GstGpuSobelOperator", operators, GPU_OPERATOR_SOBEL));
+  g_object_class_install_property (klass, PROP_NORM,
+      gst_gpu_param_spec_enum ("norm", "Norm",
+          "How the gradient's two components make its size", "GstGpuSobelNorm",
+          norms, GPU_NORM_L2));
+  g_object_class_install_property (
+      klass, PROP_BORDER, gst_gpu_param_spec_border ());
+}
+
+static void
+install_picture_properties (GObjectClass *klass)
+{
+  static const GEnumValue outputs[] = {
+    { GPU_OUTPUT_MAGNITUDE, "The gradient's size", "magnitude" },
+    { GPU_OUTPUT_X, "Its rightward component, around mid grey", "x" },
+    { GPU_OUTPUT_Y, "Its downward component, around mid grey", "y" },
+    { GPU_OUTPUT_DIRECTION, "Its angle: black to white is one turn",
+        "direction" },
+    { GPU_OUTPUT_CANNY, "Thin, linked edges", "canny" },
+    { 0 },
+  };
+
+  g_object_class_install_property (klass, PROP_OUTPUT,
+      gst_gpu_param_spec_enum ("output", "Output", "What the picture shows",
+          "GstGpuSobelOutput", outputs, GPU_OUTPUT_MAGNITUDE));
+  g_object_class_install_property (klass, PROP_GAIN,
+      g_param_spec_double ("gain", "Gain",
+          "Factor on the gradient; at 1 only a step from black to white gives white",
+          0, G_MAXDOUBLE, 1, GST_GPU_PARAM_LIVE));
+  g_object_class_install_property (klass, PROP_NORMALIZE,
+      g_param_spec_boolean ("normalize", "Normalize",
+          "In place of gain, make each frame's largest gradient white", FALSE,
+          GST_GPU_PARAM_LIVE));
+  g_object_class_install_property (klass, PROP_THRESHOLD,
+      g_param_spec_double ("threshold", "Threshold",
+          "Gradient, in samples and before gain, from which a pixel is white and below which it is black; 0 is off",
+          0, G_MAXDOUBLE, 0, GST_GPU_PARAM_LIVE));
+  g_object_class_install_property (klass, PROP_CANNY_LOW,
+      g_param_spec_double ("canny-low", "Canny's low threshold",
+          "With output=canny, the gradient in samples above which an edge continues",
+          0, G_MAXDOUBLE, 12.5, GST_GPU_PARAM_LIVE));
+  g_object_class_install_property (klass, PROP_CANNY_HIGH,
+      g_param_spec_double ("canny-high", "Canny's high threshold",
+          "With output=canny, the gradient in samples above which an edge begins",
+          0, G_MAXDOUBLE, 37.5, GST_GPU_PARAM_LIVE));
+  g_object_class_install_property (klass, PROP_INVERT,
+      g_param_spec_boolean ("invert", "Invert", "Draw dark edges on white",
+          FALSE, GST_GPU_PARAM_LIVE));
+  g_object_class_install_property (klass, PROP_OVERLAY,
+      g_param_spec_boolean ("overlay", "Overlay",
+          "Draw the edges over the picture, in overlay-color", FALSE,
+          GST_GPU_PARAM_LIVE));
+  g_object_class_install_property (klass, PROP_OVERLAY_COLOR,
+      g_param_spec_uint ("overlay-color", "Overlay color",
+          "Colour and opacity of overlaid edges, as 0xAARRGGBB", 0, G_MAXUINT32,
+          0xff00ff00, GST_GPU_PARAM_LIVE));
+}
+
+static void
+gst_gpu_sobel_class_init (GstGpuSobelClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+  GstGpuFilterClass *filter_class = GST_GPU_FILTER_CLASS (klass);
+
+  gst_gpu_filter_class_add_pads (filter_class, GST_GPU_VIDEO_CAPS);
+  gst_element_class_set_static_metadata (GST_ELEMENT_CLASS (klass),
+      "OpenCL edge detector", "Filter/Effect/Video",
+      "Finds edges with Sobel's, Scharr's or Prewitt's mask, or by Canny's method",
+      GST_GPU_AUTHORS);
+
+  GST_BASE_TRANSFORM_CLASS (klass)->transform_caps =
+      gst_gpu_sobel_transform_caps;
+  GST_BASE_TRANSFORM_CLASS (klass)->fixate_caps = gst_gpu_sobel_fixate_caps;
+  object_class->set_property = gst_gpu_sobel_set_property;
+  object_class->get_property = gst_gpu_sobel_get_property;
+  filter_class->operation = &gpu_sobel_class;
+  filter_class->get_settings = gst_gpu_sobel_get_settings;
+  filter_class->report = gst_gpu_sobel_report;
+
+  install_gradient_properties (object_class);
+  install_picture_properties (object_class);
+  g_object_class_install_property (
+      object_class, GST_GPU_PROP_VARIANT, gst_gpu_param_spec_variant (TRUE));
+  g_object_class_install_property (object_class, GST_GPU_PROP_POST_MESSAGES,
+      gst_gpu_param_spec_post_messages (
+          "Post each frame's max-gradient and mean-gradient, in samples",
+          FALSE));
+}
+
+static void
+gst_gpu_sobel_init (G_GNUC_UNUSED GstGpuSobel *self)
+{
+}

@@ -1,0 +1,3 @@
+element_deps = []
+element_sources = files(
+  'gstgpuanisodiff.c', 'gstgpuminpick.c', 'gstgpuminpickmeta.c', 'gstgpusobel.c')

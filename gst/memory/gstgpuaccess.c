@@ -1,0 +1,219 @@
+/* Gives kernels the frame in a GstBuffer, with as few copies as can be.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "gstgpuaccess.h"
+#include "gstgpumemory.h"
+
+struct _GstGpuInput {
+  GpuFrame frame;
+  GpuDevice *device;
+  GstBuffer *buffer;
+  /* Host memory that the kernels read in place. */
+  GstMapInfo maps[GPU_MAX_PLANES];
+};
+
+/* The memories that a plane lies in, and how far into the first it begins. */
+typedef struct {
+  guint index;
+  guint count;
+  gsize skip;
+} Location;
+
+static Location
+locate (GstBuffer *buffer, GstGpuSpan span)
+{
+  Location at = { 0 };
+
+  gst_buffer_find_memory (
+      buffer, span.start, span.size, &at.index, &at.count, &at.skip);
+  return at;
+}
+
+static void
+set_plane (GpuFrame *frame, int plane, cl_mem mem, gsize start)
+{
+  frame->planes[plane].mem = mem;
+  frame->planes[plane].offset += (gint64) start;
+}
+
+static gboolean
+is_on_device (GstBuffer *buffer, const GstGpuLayout *layout, GpuDevice *device)
+{
+  for (int i = 0; i < layout->frame.format->n_planes; i++) {
+    Location at = locate (buffer, layout->spans[i]);
+    GpuBuffer *resident = gst_gpu_memory_get_buffer (
+        gst_buffer_peek_memory (buffer, at.index), device);
+
+    if (at.count > 1 || !resident ||
+        gpu_buffer_is_mapped_for_writing (resident))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+static void
+open_on_device (GstGpuInput *input, const GstGpuLayout *layout, GpuQueue *queue)
+{
+  for (int i = 0; i < input->frame.format->n_planes; i++) {
+    Location at = locate (input->buffer, layout->spans[i]);
+    GstMemory *memory = gst_buffer_peek_memory (input->buffer, at.index);
+
+    set_plane (&input->frame, i,
+        gpu_buffer_use (
+            gst_gpu_memory_get_buffer (memory, input->device), queue),
+        memory->offset + at.skip);
+  }
+}
+
+static gboolean
+refuse_unmappable (GError **error)
+{
+  g_set_error_literal (error, GPU_ERROR, GPU_ERROR_UNSUPPORTED,
+      "Could not map the input buffer's memory for reading.");
+  return FALSE;
+}
+
+static gboolean
+open_in_place (GstGpuInput *input, const GstGpuLayout *layout, GError **error)
+{
+  for (int i = 0; i < input->frame.format->n_planes; i++) {
+    Location at = locate (input->buffer, layout->spans[i]);
+    /* Not gst_buffer_map_range (), which would replace merged memories. */
+    GstMemory *memory =
+        gst_buffer_get_memory_range (input->buffer, at.index, (gint) at.count);
+    GstMapInfo *map = &input->maps[i];
+    cl_mem mem;
+
+    if (!memory || !gst_memory_map (memory, map, GST_MAP_READ)) {
+      g_clear_pointer (&memory, gst_memory_unref);
+      return refuse_unmappable (error);
+    }
+    mem = gpu_device_wrap (input->device, map->data, map->size, error);
+    if (!mem)
+      return FALSE;
+    set_plane (&input->frame, i, mem, at.skip);
+  }
+  return TRUE;
+}
+
+static void
+close_in_place (GstGpuInput *input)
+{
+  for (int i = 0; i < GPU_MAX_PLANES && input->maps[i].memory; i++) {
+    GstMemory *memory = input->maps[i].memory;
+
+    if (input->frame.planes[i].mem)
+      gpu_device_unwrap (input->device, input->frame.planes[i].mem);
+    gst_memory_unmap (memory, &input->maps[i]);
+    gst_memory_unref (memory);
+    input->maps[i].memory = NULL;
+  }
+}
+
+static gboolean
+open_staged (GstGpuInput *input, const GstGpuLayout *layout, GpuQueue *queue,
+    GpuBuffer **staging, GError **error)
+{
+  int n_planes = input->frame.format->n_planes;
+  gsize starts[GPU_MAX_PLANES + 1] = { 0 };
+  gboolean copied = TRUE;
+  guint8 *pinned;
+  cl_mem mem;
+
+  /* Aligned planes get the widest loads. */
+  for (int i = 0; i < n_planes; i++)
+    starts[i + 1] = GST_ROUND_UP_128 (starts[i] + layout->spans[i].size);
+  if (*staging && gpu_buffer_get_size (*staging) != starts[n_planes])
+    g_clear_pointer (staging, gpu_buffer_free);
+  if (!*staging)
+    *staging = gpu_buffer_new (input->device, starts[n_planes], error);
+
+  pinned = *staging ? gpu_buffer_map (*staging, TRUE, error) : NULL;
+  if (!pinned)
+    return FALSE;
+  for (int i = 0; i < n_planes && copied; i++)
+    copied =
+        gst_buffer_extract (input->buffer, layout->spans[i].start,
+            pinned + starts[i], layout->spans[i].size) == layout->spans[i].size;
+  if (!gpu_buffer_unmap (*staging, error))
+    return FALSE;
+  if (!copied)
+    return refuse_unmappable (error);
+
+  mem = gpu_buffer_use (*staging, queue);
+  for (int i = 0; i < n_planes; i++)
+    set_plane (&input->frame, i, mem, starts[i]);
+  return TRUE;
+}
+
+GstGpuInput *
+gst_gpu_input_new (GstBuffer *buffer, const GstGpuLayout *layout,
+    GpuDevice *device, GpuQueue *queue, GpuBuffer **staging, GError **error)
+{
+  GstGpuInput *input = g_new0 (GstGpuInput, 1);
+  g_autoptr (GError) refusal = NULL;
+
+  input->frame = layout->frame;
+  input->device = gpu_device_ref (device);
+  input->buffer = gst_buffer_ref (buffer);
+  if (is_on_device (buffer, layout, device)) {
+    open_on_device (input, layout, queue);
+    return input;
+  }
+
+  /* An integrated GPU cannot pin all memory: a camera's, for one. Once it has
+   * refused, the stream goes on through staging. */
+  if (device->info.shares_memory && !*staging) {
+    if (open_in_place (input, layout, &refusal))
+      return input;
+    gpu_log ("Copying frames from now on. %s", refusal->message);
+    close_in_place (input);
+    input->frame = layout->frame;
+  }
+  if (!open_staged (input, layout, queue, staging, error))
+    g_clear_pointer (&input, gst_gpu_input_free);
+  return input;
+}
+
+void
+gst_gpu_input_free (GstGpuInput *input)
+{
+  close_in_place (input);
+  gst_buffer_unref (input->buffer);
+  gpu_device_unref (input->device);
+  g_free (input);
+}
+
+const GpuFrame *
+gst_gpu_input_get_frame (const GstGpuInput *input)
+{
+  return &input->frame;
+}
+
+void
+gst_gpu_follow_buffer (GpuQueue *queue, GpuDevice *device, GstBuffer *buffer)
+{
+  for (guint i = 0; i < gst_buffer_n_memory (buffer); i++) {
+    GpuBuffer *resident =
+        gst_gpu_memory_get_buffer (gst_buffer_peek_memory (buffer, i), device);
+    g_autoptr (GpuFence) fence =
+        resident ? gpu_buffer_get_fence (resident) : NULL;
+
+    if (fence)
+      gpu_queue_follow (queue, fence);
+  }
+}
+
+GpuBuffer *
+gst_gpu_output_begin (GstBuffer *buffer, const GstGpuLayout *layout,
+    GpuDevice *device, GpuQueue *queue, GpuFrame *frame)
+{
+  GstMemory *memory = gst_buffer_peek_memory (buffer, 0);
+  GpuBuffer *output = gst_gpu_memory_get_buffer (memory, device);
+  cl_mem mem = gpu_buffer_begin_overwrite (output, queue);
+
+  *frame = layout->frame;
+  for (int i = 0; i < frame->format->n_planes; i++)
+    set_plane (frame, i, mem, memory->offset + layout->spans[i].start);
+  return output;
+}

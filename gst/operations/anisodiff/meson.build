@@ -1,0 +1,1 @@
+operation_sources += files('gpuanisodiff.c', 'gpunoise.c')

@@ -1,0 +1,1 @@
+operation_sources += files('gpumark.c', 'gpuminpick.c')

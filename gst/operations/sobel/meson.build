@@ -1,0 +1,1 @@
+operation_sources += files('gpucanny.c', 'gpuoverlay.c', 'gpusobel.c')

@@ -1,0 +1,134 @@
+/* The arithmetic of one iteration of diffusion.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "../common/lanes.cl"
+#include "arguments.h"
+
+/* Kappa and delta-t, in the form that needs the least arithmetic a pixel. */
+typedef struct {
+  float shape; /* for get_fluxes () */
+  float rate; /* delta-t, times the factor that get_fluxes () leaves out */
+} Conductance;
+
+INLINE Conductance
+get_conductance (float kappa, float delta_t)
+{
+  float limited = clamp (kappa, GPU_MIN_KAPPA, GPU_MAX_KAPPA);
+  float square = limited * limited;
+
+  if (CONDUCTION == GPU_CONDUCTION_QUADRATIC)
+    return (Conductance){ square, delta_t * square };
+  if (CONDUCTION == GPU_CONDUCTION_EXPONENTIAL)
+    return (Conductance){ M_LOG2E_F / square, delta_t };
+  return (Conductance){ 0.5f / square, 0.5f * delta_t };
+}
+
+/* A flux is what flows between two neighbours. These four lie within a square
+ * of 2 x 2 pixels; each is computed once, for both of its ends. */
+enum {
+  EAST, /* into the top left pixel, from the top right one */
+  SOUTH, /* into the top left pixel, from the bottom left one */
+  FALLING, /* into the top left pixel, from the bottom right one */
+  RISING, /* into the top right pixel, from the bottom left one */
+};
+
+typedef struct {
+  float_n to[4];
+} Fluxes;
+
+enum {
+  WAYS = NEIGHBORS / 2
+};
+
+/* Multiplies by 2 ^ -(d x d x shape), within 3e-7, at a fraction of the cost of
+ * PoCL's exp. Each step is taken for all fluxes before the next, so that a CPU
+ * has independent work at hand. */
+INLINE void
+apply_gaussian (float_n *d, float shape)
+{
+  const float terms[] = { 0.00967152039f, 0.0555073377f, 0.24022242f,
+    0.693146978f, 1 };
+  /* Adding this rounds to a whole number, and leaves it in the lowest bits. */
+  const float rounder = 0x1.8p23f;
+  float_n limit = 60 / shape, whole[4], part[4], power[4];
+
+#pragma unroll
+  for (int i = 0; i < WAYS; i++) {
+    float_n square = LESSER (d[i] * d[i], limit);
+
+    whole[i] = rounder - square * shape;
+    part[i] = (rounder - whole[i]) - square * shape;
+    power[i] = 0.00132647461f;
+  }
+#pragma unroll
+  for (int term = 0; term < 5; term++)
+#pragma unroll
+    for (int i = 0; i < WAYS; i++)
+      power[i] = power[i] * part[i] + terms[term];
+#pragma unroll
+  for (int i = 0; i < WAYS; i++)
+    d[i] *= AS (float, AS (uint, power[i]) + (AS (uint, whole[i]) << 23));
+}
+
+/* Each difference d times its conduction c (d), up to a constant factor. */
+INLINE Fluxes
+get_fluxes (float_n here, float_n right, float_n below, float_n below_right,
+    float shape)
+{
+  float_n d[4] = { right - here, below - here, below_right - here,
+    below - right };
+
+  if (CONDUCTION == GPU_CONDUCTION_EXPONENTIAL)
+    apply_gaussian (d, shape);
+#pragma unroll
+  for (int i = 0; i < WAYS; i++) {
+    if (CONDUCTION == GPU_CONDUCTION_QUADRATIC) {
+      d[i] /= d[i] * d[i] + shape;
+    } else if (CONDUCTION == GPU_CONDUCTION_TUKEY) {
+      float_n room = 1 - d[i] * d[i] * shape;
+
+      room = GREATER (room, (float_n) 0);
+      d[i] *= room * room;
+    }
+  }
+  return (Fluxes){ { d[0], d[1], d[2], d[3] } };
+}
+
+/* The left neighbour of each lane of v. before is the vector to its left. */
+INLINE float_n
+shift_in (float_n before, float_n v)
+{
+  PARTS (float) first = { before }, second = { v }, shifted;
+
+#pragma unroll
+  for (int i = 0; i < LANES; i++)
+    shifted.lane[i] = i ? second.lane[i - 1] : first.lane[LANES - 1];
+  return shifted.all;
+}
+
+/* What a square of 2 x 2 gives to its top right pixel. */
+INLINE float_n
+owed_to_the_right (Fluxes flux)
+{
+  return NEIGHBORS == 8 ? 0.5f * flux.to[RISING] - flux.to[EAST]
+                        : -flux.to[EAST];
+}
+
+/* One iteration for a vector, given the fluxes of its own lanes and of the
+ * vector to its left. *carry comes in as what flows into it from the row above,
+ * and goes out as what flows from it into the row below. */
+INLINE float_n
+advance (float_n here, Fluxes own, Fluxes left, float_n *carry, float rate)
+{
+  float_n gain = *carry + own.to[EAST] + own.to[SOUTH];
+
+  *carry = -own.to[SOUTH];
+  if (NEIGHBORS == 8) {
+    gain += 0.5f * own.to[FALLING];
+    *carry -= 0.5f * own.to[RISING];
+    *carry -= 0.5f * shift_in (left.to[FALLING], own.to[FALLING]);
+  }
+  return here +
+      rate *
+      (gain + shift_in (owed_to_the_right (left), owed_to_the_right (own)));
+}

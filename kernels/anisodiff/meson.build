@@ -1,0 +1,1 @@
+kernel_programs += files('anisodiff.cl', 'noise.cl')

@@ -1,0 +1,25 @@
+/* Writes grey levels into a frame of any format.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "samples.cl"
+
+/* Fills whole cells of to, which is a frame's luma: R, G and B become equal,
+ * packed chroma neutral, and alpha as it is in from. */
+INLINE void
+store_grey (Surface from, Surface to, int x, int y, ushort_n levels)
+{
+  uint_n cells;
+
+  if (to.packing.rgb) {
+    uint ones = 1u << to.shift[0] | 1u << to.shift[1] | 1u << to.shift[2];
+
+    cells = CONVERT (uint, levels) * ones;
+    if (to.packing.pitch == 4)
+      cells |= ~(255 * ones) & load_cells (from, x, y);
+  } else {
+    cells = samples_to_cells (to, levels);
+    if (to.packing.pitch == 2 && to.packing.depth == 8)
+      cells |= 0x8000u >> to.shift[0];
+  }
+  store_cells (to, x, y, cells);
+}

@@ -1,0 +1,1 @@
+kernel_programs += files('canny.cl', 'overlay.cl', 'sobel.cl')

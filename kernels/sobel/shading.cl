@@ -1,0 +1,140 @@
+/* What gpusobel makes of a gradient: its size, direction and grey level.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "strength.cl"
+
+/* The components of a gradient. 16 bits hold those of small masks on 8-bit
+ * samples, and make the arithmetic twice as fast. */
+#if IN_DEPTH == 8 && MASK <= 5
+#define SUM short
+#else
+#define SUM int
+#endif
+typedef VECTOR (SUM) sum_n;
+
+#define IS_TEXTBOOK_MASK (MASK == 3 ? NORM == GPU_NORM_L1 : false)
+
+INLINE strength_n
+strength_of (sum_n gx, sum_n gy)
+{
+  if (NORM == GPU_NORM_L1)
+    return CONVERT (STRENGTH, ABSOLUTE (gx) + ABSOLUTE (gy));
+
+  strength_n x = CONVERT (STRENGTH, gx);
+  strength_n y = CONVERT (STRENGTH, gy);
+  return x * x + y * y;
+}
+
+INLINE float_n
+size_of (sum_n gx, sum_n gy)
+{
+  if (NORM == GPU_NORM_L1)
+    return CONVERT (float, ABSOLUTE (gx) + ABSOLUTE (gy));
+
+  float_n x = CONVERT (float, gx);
+  float_n y = CONVERT (float, gy);
+  return sqrt (x * x + y * y);
+}
+
+/* atan2 (gy, gx) in turns, 0 to 1, within 2e-6. A runtime's own atan2 is slow
+ * and may differ between vector widths. */
+INLINE float_n
+direction_of (sum_n gx, sum_n gy)
+{
+  float_n x = CONVERT (float, gx), across = ABSOLUTE (x);
+  float_n y = CONVERT (float, gy), down = ABSOLUTE (y);
+  float_n longer = GREATER (across, down);
+  float_n t = LESSER (across, down) / GREATER (longer, (float_n) 1);
+  float_n s = t * t;
+  float_n turn = -0.013552697f + s * 0.0033174203f;
+
+  turn = 0.0286730145f + s * turn;
+  turn = -0.0525695871f + s * turn;
+  turn = t * (0.159133666f + s * turn);
+
+  turn = down > across ? 0.25f - turn : turn;
+  turn = x < 0 ? 0.5f - turn : turn;
+  return y < 0 ? 1 - turn : turn;
+}
+
+/* size x tan (22.5 degrees), rounded down, with the 15-bit tangent of OpenCV's
+ * Canny. A large size is multiplied in two parts, to stay within 32 bits. */
+INLINE sum_n
+times_tangent (sum_n size)
+{
+  const int tangent = 13573;
+  int_n wide = CONVERT (int, size);
+
+  if (sizeof (SUM) == 2)
+    return CONVERT (SUM, wide * (2 * tangent) >> 16);
+  return CONVERT (
+      SUM, (wide >> 15) * tangent + ((wide & 0x7fff) * tangent >> 15));
+}
+
+INLINE sum_n
+sector_of (sum_n gx, sum_n gy)
+{
+  sum_n across = ABSOLUTE (gx), down = ABSOLUTE (gy);
+  sum_n slope = times_tangent (across);
+  sum_n sector =
+      (gx ^ gy) < (sum_n) 0 ? (sum_n) SECTOR_RISING : (sum_n) SECTOR_FALLING;
+
+  /* tan (67.5 degrees) is 2 more than tan (22.5 degrees). */
+  sector = down - across - across > slope ? (sum_n) SECTOR_VERTICAL : sector;
+  return down <= slope ? (sum_n) SECTOR_HORIZONTAL : sector;
+}
+
+/* origin + steps, rounded and kept between black and white. */
+INLINE ushort_n
+level_at (float origin, float_n steps, GpuShading shading)
+{
+  float_n black = LESSER (shading.off, shading.on);
+  float_n white = GREATER (shading.off, shading.on);
+  float_n level = steps + (origin + 0.5f);
+
+  level = GREATER (level, black);
+  return CONVERT (ushort, CONVERT (int, LESSER (level, white)));
+}
+
+INLINE ushort_n
+level_of_magnitude (sum_n gx, sum_n gy, GpuShading shading)
+{
+  /* The textbook filter, |gx| + |gy| with no scaling, needs no floats. */
+  if (IS_TEXTBOOK_MASK && shading.scale == 1) {
+    sum_n size = ABSOLUTE (gx) + ABSOLUTE (gy);
+    sum_n room = (SUM) LESSER (
+        shading.on - shading.off, sizeof (SUM) == 2 ? SHRT_MAX : INT_MAX);
+
+    return CONVERT (ushort, LESSER (size, room)) + (ushort) shading.off;
+  }
+
+  /* A size is never negative, so it needs only an upper limit. */
+  float_n limit = fabs ((shading.on - shading.off) / shading.scale);
+  float_n size = size_of (gx, gy);
+  float_n level = LESSER (size, limit) * shading.scale + (shading.off + 0.5f);
+
+  return CONVERT (ushort, CONVERT (int, level));
+}
+
+INLINE ushort_n
+level_of (sum_n gx, sum_n gy, GpuShading shading)
+{
+  strength threshold = to_strength (shading.threshold);
+
+  if (OUTPUT == GPU_OUTPUT_DIRECTION || threshold) {
+    short_n reached = CONVERT (short, strength_of (gx, gy) >= threshold);
+
+    if (OUTPUT != GPU_OUTPUT_DIRECTION)
+      return on_or_off (reached, shading);
+
+    float_n steps = direction_of (gx, gy) * (float) (shading.on - shading.off);
+    return reached ? level_at (shading.off, steps, shading)
+                   : (ushort_n) shading.off;
+  }
+  if (OUTPUT == GPU_OUTPUT_MAGNITUDE)
+    return level_of_magnitude (gx, gy, shading);
+
+  float_n component = CONVERT (float, OUTPUT == GPU_OUTPUT_X ? gx : gy);
+  return level_at (0.5f * (shading.off + shading.on),
+      component * (0.5f * shading.scale), shading);
+}

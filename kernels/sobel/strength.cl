@@ -1,0 +1,50 @@
+/* The exact size of a gradient, and the map of it that Canny thins.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "../common/lanes.cl"
+#include "arguments.h"
+
+/* STRENGTH is the narrowest type that holds one with two bits to spare. */
+typedef STRENGTH strength;
+typedef VECTOR (STRENGTH) strength_n;
+
+INLINE strength
+to_strength (GpuInt64 number)
+{
+  if (sizeof (strength) <= 4)
+    return number.low;
+  return (strength) number.high << 16 << 16 | number.low;
+}
+
+/* The gradient's direction, to the nearest 45 degrees. The map holds
+ * strength << SECTOR_BITS | sector. */
+enum {
+  SECTOR_HORIZONTAL,
+  SECTOR_VERTICAL,
+  SECTOR_FALLING,
+  SECTOR_RISING,
+};
+
+enum {
+  SECTOR_BITS = 2
+};
+
+/* Zeros lie between the rows of the map, and before the first, so that thinning
+ * can look past a row's ends. */
+INLINE int
+map_stride (int width)
+{
+  return (divide_up (width, GPU_CANNY_WORD) + 1) * GPU_CANNY_WORD;
+}
+
+INLINE global strength *
+map_row (global const void *map, int width, int y)
+{
+  return (global strength *) map + GPU_CANNY_WORD + y * map_stride (width);
+}
+
+INLINE ushort_n
+on_or_off (short_n on, GpuShading shading)
+{
+  return on ? (ushort_n) shading.on : (ushort_n) shading.off;
+}

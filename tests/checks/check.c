@@ -1,0 +1,249 @@
+/* Runs frames through an element, and fails the test unless it agrees with the
+ * reference. SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "check.h"
+#include "picks.h"
+
+#include <math.h>
+
+/* Diffusion sharpens edges, and with them a float's rounding. One deep sample
+ * in a thousand may be further than 1 from the reference, by this at most. */
+#define LARGEST_OUTLIER 2
+
+const gchar *const variants[N_SOBEL_VARIANTS] = { "vector", "tiled", "image" };
+const gchar *const borders[N_BORDERS] = { "clamp", "mirror", "zero" };
+const gchar *const elements[N_ELEMENTS] = { "gpusobel", "gpuanisodiff",
+  "gpuminpick" };
+
+Rig *
+rig_new_for_kernel (gint index)
+{
+  static const struct {
+    gint element, variant;
+  } kernels[N_KERNELS] = { { 0, 0 }, { 0, 1 }, { 0, 2 }, { 1, 0 }, { 1, 1 },
+    { 2, 0 }, { 2, 1 } };
+
+  return rig_new (elements[kernels[index].element], "kernel-variant=%s",
+      variants[kernels[index].variant]);
+}
+
+gboolean
+rig_is (const Rig *rig, const gchar *element)
+{
+  return gst_structure_has_name (rig->settings, element);
+}
+
+GstStructure *
+check_message (Rig *rig, gint width, gint height)
+{
+  GstStructure *message = rig_pop_element_message (rig);
+
+  fail_unless (rig_is (rig, gst_structure_get_name (message)));
+  fail_unless (message_double (message, "width") == width);
+  fail_unless (message_double (message, "height") == height);
+  return message;
+}
+
+gdouble
+message_double (const GstStructure *message, const gchar *field)
+{
+  const GValue *value = gst_structure_get_value (message, field);
+  g_auto (GValue) number = G_VALUE_INIT;
+
+  g_value_init (&number, G_TYPE_DOUBLE);
+  fail_unless (
+      value && g_value_transform (value, &number), "no number named %s", field);
+  return g_value_get_double (&number);
+}
+
+static void
+check_statistics (Rig *rig, const Picture *picture, GradientStatistics expected)
+{
+  g_autoptr (GstStructure) message =
+      check_message (rig, picture->info.width, picture->info.height);
+  gdouble max, mean;
+
+  fail_unless (gst_structure_get_double (message, "max-gradient", &max));
+  fail_unless (gst_structure_get_double (message, "mean-gradient", &mean));
+  fail_unless (fabs (max - expected.max) <= 1e-5 * expected.max &&
+          fabs (mean - expected.mean) <= 1e-4 * expected.mean,
+      "%s: max %g and mean %g, not %g and %g", rig->situation->str, max, mean,
+      expected.max, expected.mean);
+}
+
+/* What is only kept, neutral or binary has no rounding to excuse a difference.
+ */
+static gboolean
+must_be_exact (const Rig *rig, const Picture *out, gint c)
+{
+  const Settings *settings = rig->settings;
+  gboolean chroma = c > 0 && GST_VIDEO_INFO_IS_YUV (&out->info);
+
+  if (c == 3)
+    return TRUE;
+  if (rig_is (rig, "gpuanisodiff"))
+    return chroma && settings_is (settings, "components", "luma");
+  if (settings_is (settings, "overlay", "true"))
+    return FALSE;
+  return chroma || settings_is (settings, "output", "canny") ||
+      (settings_number (settings, "threshold", 0) > 0 &&
+          !settings_is (settings, "output", "direction"));
+}
+
+static void
+compare (const Rig *rig, const Picture *out, const Picture *expected)
+{
+  gboolean allow_outliers =
+      rig_is (rig, "gpuanisodiff") && picture_depth (out) > 8;
+  gdouble peak = picture_peak (out);
+
+  for (gint c = 0; c < out->n_components; c++) {
+    Plane plane = out->components[c];
+    gdouble tolerance = must_be_exact (rig, out, c) ? 0 : 1;
+    gint outliers_left =
+        allow_outliers && tolerance > 0 ? plane.width * plane.height / 1000 : 0;
+
+    FOR_EACH_SAMPLE (plane, x, y) {
+      gdouble wanted = CLAMP (AT (expected->components[c], x, y), 0, peak);
+      gdouble miss = fabs (AT (plane, x, y) - round (wanted));
+
+      if (!(miss <= tolerance) &&
+          (outliers_left-- == 0 || !(miss <= LARGEST_OUTLIER)))
+        ck_abort_msg ("%s: component %d at (%d, %d) is %g, not %.2f",
+            rig->situation->str, c, x, y, AT (plane, x, y), wanted);
+    }
+  }
+}
+
+static Picture *
+expect (Rig *rig, const Picture *in, GstCaps *out_caps)
+{
+  Picture *expected = picture_new_for_caps (out_caps, PATTERN_BLACK);
+
+  if (in->n_fields == 1)
+    picture_make_progressive (expected);
+
+  fail_unless (expected->info.width == in->info.width &&
+      expected->info.height == in->info.height);
+  if (rig_is (rig, "gpuanisodiff")) {
+    reference_diffusion (rig->settings, in, expected);
+  } else {
+    GradientStatistics statistics =
+        reference_sobel (rig->settings, in, expected);
+
+    if (settings_is (rig->settings, "post-messages", "true"))
+      check_statistics (rig, in, statistics);
+  }
+  return expected;
+}
+
+GstBuffer *
+check_buffer (Rig *rig, const Picture *picture, GstBuffer *buffer)
+{
+  GstBuffer *output = rig_process (rig, picture->caps, buffer);
+  g_autoptr (Picture) out = rig_read (rig, output);
+
+  if (rig_is (rig, "gpuminpick")) {
+    g_autoptr (Picture) luma = reference_luma (picture);
+
+    check_picks (rig, luma->components[0], output);
+    fail_unless (settings_is (rig->settings, "draw", "true") ||
+            picture_equal (out, picture),
+        "%s: the frame changed", rig->situation->str);
+  } else {
+    g_autoptr (Picture) expected = expect (rig, picture, out->caps);
+
+    compare (rig, out, expected);
+  }
+  return output;
+}
+
+Picture *
+check_and_read (Rig *rig, const Picture *picture)
+{
+  g_autoptr (GstBuffer) output =
+      check_buffer (rig, picture, picture_to_buffer (picture, NULL));
+
+  return rig_read (rig, output);
+}
+
+void
+check_picture (Rig *rig, const Picture *picture, const Layout *layout)
+{
+  gst_buffer_unref (
+      check_buffer (rig, picture, picture_to_buffer (picture, layout)));
+}
+
+void
+check_pattern (
+    Rig *rig, const gchar *format, gint width, gint height, Pattern pattern)
+{
+  g_autoptr (Picture) picture = picture_new (format, width, height, pattern);
+
+  check_picture (rig, picture, NULL);
+}
+
+void
+check_every_pattern (Rig *rig, const gchar *format, gint width, gint height)
+{
+  for (Pattern pattern = 0; pattern < N_PATTERNS; pattern++)
+    check_pattern (rig, format, width, height, pattern);
+}
+
+void
+check_every_size (Rig *rig, const gchar *format, Pattern pattern)
+{
+  static const gint far_boundaries[] = { 256, 512, 2048, 4096 };
+
+  for (gint width = 1; width <= 8; width++)
+    for (gint height = 1; height <= 8; height++)
+      check_pattern (rig, format, width, height, pattern);
+  for (gint size = 9; size <= 136; size++) {
+    check_pattern (rig, format, size, 1 + size % 11, pattern);
+    check_pattern (rig, format, 1 + size % 37, size, pattern);
+  }
+  for (gint i = 0; i < COUNT (far_boundaries); i++)
+    for (gint past = -1; past <= 3; past++)
+      check_pattern (rig, format, far_boundaries[i] + past, 3, pattern);
+  check_pattern (rig, format, 261, 131, pattern);
+  check_pattern (rig, format, 16384, 2, pattern);
+  check_pattern (rig, format, 2, 16384, pattern);
+}
+
+void
+check_flat (Rig *rig, Plane plane, gdouble value)
+{
+  FOR_EACH_SAMPLE (plane, x, y)
+    if (AT (plane, x, y) != value)
+      ck_abort_msg ("%s: (%d, %d) of a %dx%d area is %g, not %g",
+          rig->situation->str, x, y, plane.width, plane.height,
+          AT (plane, x, y), value);
+}
+
+void
+check_impulse (Rig *rig, gdouble height, const gdouble expected[9])
+{
+  g_autoptr (Picture) in = picture_new ("GRAY16_LE", 9, 9, PATTERN_BLACK);
+
+  AT (in->components[0], 4, 4) = height;
+  g_autoptr (Picture) out = check_and_read (rig, in);
+
+  for (gint i = 0; i < 9; i++)
+    check_flat (rig,
+        plane_window (out->components[0], 3 + i % 3, 3 + i / 3, 1, 1),
+        expected[i]);
+}
+
+void
+check_rounding (Rig *rig, const Picture *picture)
+{
+  g_autoptr (Picture) out = rig_filter (rig, picture);
+  g_autoptr (Picture) expected = expect (rig, picture, out->caps);
+  Plane plane = out->components[0];
+  gdouble bias = 0;
+
+  FOR_EACH_SAMPLE (plane, x, y)
+    bias += (AT (plane, x, y) - AT (expected->components[0], x, y)) /
+        plane.width / plane.height;
+  fail_unless (
+      fabs (bias) < 0.05, "%s: biased by %g", rig->situation->str, bias);
+}

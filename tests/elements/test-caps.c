@@ -1,0 +1,58 @@
+/* The formats and ranges that the elements negotiate.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "checks/check.h"
+
+GST_START_TEST (test_black_and_white_come_from_each_sides_colorimetry)
+{
+  static const struct {
+    const gchar *in, *downstream;
+    gdouble in_black, in_white, black, white;
+  } cases[] = {
+    { "I420", "video/x-raw", 16, 235, 16, 235 },
+    { "I420,colorimetry=1:4:0:0", "video/x-raw", 0, 255, 0, 255 },
+    { "P010_10LE", "video/x-raw", 64, 940, 64, 940 },
+    { "I420", "video/x-raw,format=GRAY8", 16, 235, 0, 255 },
+    { "I420", "video/x-raw,format=GRAY16_LE", 16, 235, 0, 65535 },
+    { "GRAY8", "video/x-raw,format=GRAY16_LE,colorimetry=2:4:0:0", 0, 255, 4096,
+        60160 },
+  };
+  g_autoptr (Rig) rig = rig_new ("gpusobel", NULL);
+  g_autoptr (Picture) in = picture_new (cases[__i__].in, 20, 6, PATTERN_NOISE);
+
+  gst_harness_set_sink_caps_str (rig->harness, cases[__i__].downstream);
+  plane_fill (in->components[0], cases[__i__].in_black);
+  plane_fill (
+      plane_window (in->components[0], 10, 0, 10, 6), cases[__i__].in_white);
+  g_autoptr (Picture) out = check_and_read (rig, in);
+
+  check_flat (
+      rig, plane_window (out->components[0], 0, 0, 9, 6), cases[__i__].black);
+  check_flat (
+      rig, plane_window (out->components[0], 9, 0, 2, 6), cases[__i__].white);
+
+  rig_set (rig, "overlay=true gain=2");
+  check_pattern (rig, cases[__i__].in, 67, 9, PATTERN_SCENE);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_the_output_format_is_the_inputs_where_downstream_takes_it)
+{
+  g_autoptr (Rig) rig = rig_new ("gpusobel", NULL);
+  g_autoptr (Picture) in = picture_new ("NV12", 20, 6, PATTERN_NOISE);
+
+  gst_harness_set_sink_caps_str (
+      rig->harness, "video/x-raw,format={GRAY8,I420,NV12}");
+  g_autoptr (Picture) out = check_and_read (rig, in);
+
+  fail_unless (gst_video_info_is_equal (&in->info, &out->info));
+}
+GST_END_TEST;
+
+void
+add_tests (TCase *tests)
+{
+  tcase_add_loop_test (
+      tests, test_black_and_white_come_from_each_sides_colorimetry, 0, 6);
+  tcase_add_test (
+      tests, test_the_output_format_is_the_inputs_where_downstream_takes_it);
+}

@@ -1,0 +1,167 @@
+/* gpuanisodiff's auto-kappa and its message. The peers suite rates it on
+ * photographs. SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "checks/check.h"
+
+#include <math.h>
+
+static Rig *
+auto_kappa_new (gint variant)
+{
+  return rig_new ("gpuanisodiff",
+      "kernel-variant=%s auto-kappa=true post-messages=true",
+      variants[variant]);
+}
+
+static gdouble
+pop_kappa (Rig *rig, const Picture *picture)
+{
+  g_autoptr (GstStructure) message =
+      check_message (rig, picture->info.width, picture->info.height);
+  gdouble kappa;
+
+  fail_unless (gst_structure_get_double (message, "kappa", &kappa));
+  return kappa;
+}
+
+static void
+fill_with_noise (Plane plane, gdouble mean, gdouble sigma)
+{
+  g_autoptr (GRand) rand = g_rand_new_with_seed ((guint32) sigma);
+
+  FOR_EACH_SAMPLE (plane, x, y) {
+    gdouble radius = sqrt (-2 * log (1 - g_rand_double (rand)));
+
+    AT (plane, x, y) =
+        round (mean + sigma * radius * cos (2 * G_PI * g_rand_double (rand)));
+  }
+}
+
+GST_START_TEST (test_kappa_follows_each_frames_noise_and_is_the_one_used)
+{
+  static const struct {
+    const gchar *format;
+    gdouble mean, sigma;
+  } frames[] = { { "GRAY8", 128, 20 }, { "GRAY8", 128, 4 },
+    { "GRAY16_LE", 30000, 5000 }, { "GRAY16_LE", 30000, 12 } };
+  g_autoptr (Rig) rig = auto_kappa_new (__i__);
+  g_autoptr (Rig) fixed =
+      rig_new ("gpuanisodiff", "kernel-variant=%s", variants[__i__]);
+
+  for (gint i = 0; i < COUNT (frames); i++) {
+    g_autoptr (Picture) in =
+        picture_new (frames[i].format, 161, 121, PATTERN_BLACK);
+
+    fill_with_noise (in->components[0], frames[i].mean, frames[i].sigma);
+    g_autoptr (Picture) out = rig_filter (rig, in);
+    gdouble kappa = pop_kappa (rig, in);
+
+    fail_unless (kappa > frames[i].sigma && kappa < 2.5 * frames[i].sigma,
+        "kappa is %g for a sigma of %g", kappa, frames[i].sigma);
+    rig_set (fixed, "kappa=%.17g", kappa);
+    g_autoptr (Picture) expected = check_and_read (fixed, in);
+
+    FOR_EACH_SAMPLE (out->components[0], x, y)
+      if (fabs (AT (out->components[0], x, y) -
+              AT (expected->components[0], x, y)) > 1)
+        ck_abort_msg ("%s: (%d, %d) is not that of kappa=%g",
+            rig->situation->str, x, y, kappa);
+  }
+}
+GST_END_TEST;
+
+GST_START_TEST (test_each_component_has_its_own_kappa)
+{
+  static const gchar *const formats[] = { "NV12", "RGB" };
+  static const gdouble sigmas[] = { 8, 25, 2 };
+  g_autoptr (Rig) rig = auto_kappa_new (__i__ % N_VARIANTS);
+  g_autoptr (Picture) in =
+      picture_new (formats[__i__ / N_VARIANTS], 161, 121, PATTERN_BLACK);
+
+  for (gint c = 0; c < 3; c++)
+    fill_with_noise (in->components[c], 128, sigmas[c]);
+  g_autoptr (Picture) out = rig_filter (rig, in);
+  gdouble reported = pop_kappa (rig, in);
+
+  for (gint c = 0; c < 3; c++) {
+    Plane plane = in->components[c];
+    g_autoptr (Picture) alone =
+        picture_new ("GRAY8", plane.width, plane.height, PATTERN_BLACK);
+
+    plane_copy (alone->components[0], plane);
+    g_autoptr (Picture) expected = rig_filter (rig, alone);
+
+    fail_unless ((pop_kappa (rig, alone) == reported) == (c == 0));
+    FOR_EACH_SAMPLE (plane, x, y)
+      if (fabs (AT (out->components[c], x, y) -
+              AT (expected->components[0], x, y)) > 1)
+        ck_abort_msg (
+            "component %d at (%d, %d) is not as it is alone", c, x, y);
+  }
+}
+GST_END_TEST;
+
+GST_START_TEST (test_black_bars_do_not_hide_the_noise)
+{
+  g_autoptr (Rig) rig = auto_kappa_new (__i__);
+  g_autoptr (Picture) in = picture_new ("GRAY8", 322, 242, PATTERN_BLACK);
+
+  fill_with_noise (in->components[0], 128, 10);
+  picture_free (rig_filter (rig, in));
+  gdouble without = pop_kappa (rig, in);
+
+  FOR_EACH_SAMPLE (in->components[0], x, y)
+    if (y < 40 || y >= 202)
+      AT (in->components[0], x, y) = 16;
+  picture_free (rig_filter (rig, in));
+  gdouble with = pop_kappa (rig, in);
+
+  fail_unless (fabs (with / without - 1) < 0.1, "%g, not %g", with, without);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_a_clean_frame_stays_clean)
+{
+  static const Pattern clean[] = { PATTERN_BLACK, PATTERN_WHITE,
+    PATTERN_PLATEAUS };
+  g_autoptr (Rig) rig = auto_kappa_new (__i__);
+
+  for (gint i = 0; i < 2 * COUNT (clean); i++) {
+    g_autoptr (Picture) in =
+        picture_new (i % 2 ? "GRAY16_LE" : "GRAY8", 161, 121, clean[i / 2]);
+    g_autoptr (Picture) out = rig_filter (rig, in);
+
+    fail_unless (picture_equal (in, out), "%s", rig->situation->str);
+  }
+}
+GST_END_TEST;
+
+GST_START_TEST (test_frames_too_small_to_measure_get_a_usable_kappa)
+{
+  g_autoptr (Rig) rig = auto_kappa_new (__i__);
+
+  for (gint size = 0; size < 25; size++) {
+    g_autoptr (Picture) in =
+        picture_new ("GRAY8", 1 + size % 5, 1 + size / 5, PATTERN_WHITE);
+    g_autoptr (Picture) out = rig_filter (rig, in);
+    gdouble kappa = pop_kappa (rig, in);
+
+    fail_unless (kappa > 0 && isfinite (kappa), "%s: kappa is %g",
+        rig->situation->str, kappa);
+    check_flat (rig, out->components[0], 255);
+  }
+}
+GST_END_TEST;
+
+void
+add_tests (TCase *tests)
+{
+  tcase_add_loop_test (tests,
+      test_kappa_follows_each_frames_noise_and_is_the_one_used, 0, N_VARIANTS);
+  tcase_add_loop_test (
+      tests, test_each_component_has_its_own_kappa, 0, 2 * N_VARIANTS);
+  tcase_add_loop_test (
+      tests, test_black_bars_do_not_hide_the_noise, 0, N_VARIANTS);
+  tcase_add_loop_test (tests, test_a_clean_frame_stays_clean, 0, N_VARIANTS);
+  tcase_add_loop_test (tests,
+      test_frames_too_small_to_measure_get_a_usable_kappa, 0, N_VARIANTS);
+}

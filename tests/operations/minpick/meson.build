@@ -1,0 +1,3 @@
+foreach name : ['pick', 'matrix']
+  operation_tests += {name: files('test-@0@.c'.format(name))}
+endforeach
