@@ -15,6 +15,7 @@
 enum {
   PROP_DEVICE = 1,
   PROP_DEVICE_NAME,
+  PROP_VALUE_DEPTH,
 };
 
 /* The properties as they were at one moment. */
@@ -28,6 +29,7 @@ typedef struct {
   gchar *selector;
   GpuVariant variant;
   gboolean post_messages;
+  guint value_depth;
   GpuDevice *device;
 
   /* The streaming thread's. */
@@ -179,7 +181,8 @@ read_wanted_settings (GstBaseTransform *trans)
   GstGpuFilterPrivate *priv = PRIVATE (trans);
 
   GST_OBJECT_LOCK (trans);
-  priv->wanted.common.post_messages = priv->post_messages;
+  priv->wanted.common = (GstGpuCommonSettings){ priv->post_messages,
+    gst_gpu_format_get_value_scale (&priv->in_format, priv->value_depth) };
   GST_GPU_FILTER_GET_CLASS (trans)->get_settings (
       GST_GPU_FILTER (trans), &priv->wanted.common, priv->wanted.own);
   GST_OBJECT_UNLOCK (trans);
@@ -494,6 +497,9 @@ gst_gpu_filter_set_property (
       priv->selector =
           g_strdup (selector && *selector ? selector : DEFAULT_DEVICE);
       break;
+    case PROP_VALUE_DEPTH:
+      priv->value_depth = g_value_get_uint (value);
+      break;
     case GST_GPU_PROP_VARIANT:
       priv->variant = g_value_get_enum (value);
       break;
@@ -519,6 +525,9 @@ gst_gpu_filter_get_property (
       break;
     case PROP_DEVICE_NAME:
       g_value_set_string (value, priv->device ? priv->device->info.name : NULL);
+      break;
+    case PROP_VALUE_DEPTH:
+      g_value_set_uint (value, priv->value_depth);
       break;
     case GST_GPU_PROP_VARIANT:
       g_value_set_enum (value, priv->variant);
@@ -573,6 +582,10 @@ gst_gpu_filter_class_init (GstGpuFilterClass *klass)
       g_param_spec_string ("device-name", "Device name",
           "The name of the device in use, once the element has started", NULL,
           G_PARAM_READABLE | G_PARAM_STATIC_STRINGS));
+  g_object_class_install_property (object_class, PROP_VALUE_DEPTH,
+      g_param_spec_uint ("value-depth", "Value depth",
+          "Bits of the samples in which values are set and reported, from 8 on; 0 is the format's own",
+          0, 16, 0, GST_GPU_PARAM_LIVE));
 
   gst_type_mark_as_plugin_api (GST_TYPE_GPU_FILTER, 0);
 }

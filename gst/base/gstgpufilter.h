@@ -21,6 +21,9 @@ enum {
 /* The base class's settings for one frame. */
 typedef struct {
   gboolean post_messages;
+  /* From value-depth. Multiply a value that the user set by this to get
+   * samples, and divide samples by it before they are reported. */
+  gdouble value_scale;
 } GstGpuCommonSettings;
 
 /* What the kernels do with a frame. */

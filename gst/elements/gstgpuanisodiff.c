@@ -57,6 +57,7 @@ gst_gpu_anisodiff_get_settings (
   GpuAnisodiffParams *params = settings;
 
   *params = GST_GPU_ANISODIFF (filter)->params;
+  params->kappa *= common->value_scale;
   params->report = common->post_messages;
 }
 
@@ -86,12 +87,14 @@ gst_gpu_anisodiff_report (GstGpuFilter *filter, const GstGpuOutcome *outcome)
         (NULL));
     self->warned_of_step = TRUE;
   }
-  if (outcome->message)
+  if (outcome->message) {
+    gdouble kappa = params->auto_kappa
+        ? gpu_anisodiff_get_measured_kappa (outcome->operation)
+        : params->kappa;
+
     gst_structure_set (outcome->message, "kappa", G_TYPE_DOUBLE,
-        params->auto_kappa
-            ? gpu_anisodiff_get_measured_kappa (outcome->operation)
-            : params->kappa,
-        NULL);
+        kappa / outcome->common->value_scale, NULL);
+  }
   return GST_FLOW_OK;
 }
 

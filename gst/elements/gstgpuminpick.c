@@ -78,10 +78,15 @@ add_regions_of_interest (
 }
 
 static void
-gst_gpu_min_pick_get_settings (GstGpuFilter *filter,
-    G_GNUC_UNUSED const GstGpuCommonSettings *common, gpointer settings)
+gst_gpu_min_pick_get_settings (
+    GstGpuFilter *filter, const GstGpuCommonSettings *common, gpointer data)
 {
-  *(Settings *) settings = GST_GPU_MIN_PICK (filter)->settings;
+  Settings *settings = data;
+
+  *settings = GST_GPU_MIN_PICK (filter)->settings;
+  settings->params.min_value *= common->value_scale;
+  settings->params.max_value *= common->value_scale;
+  settings->params.value_unit = common->value_scale;
 }
 
 static GstGpuAccess

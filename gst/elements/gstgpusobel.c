@@ -103,6 +103,9 @@ gst_gpu_sobel_get_settings (
   GpuSobelParams *params = settings;
 
   *params = GST_GPU_SOBEL (filter)->params;
+  params->threshold *= common->value_scale;
+  params->canny_low *= common->value_scale;
+  params->canny_high *= common->value_scale;
   params->report = common->post_messages;
 }
 
@@ -112,9 +115,11 @@ gst_gpu_sobel_report (
 {
   if (outcome->message) {
     GpuGradientStats stats = gpu_sobel_get_stats (outcome->operation);
+    gdouble scale = outcome->common->value_scale;
 
     gst_structure_set (outcome->message, "max-gradient", G_TYPE_DOUBLE,
-        stats.largest, "mean-gradient", G_TYPE_DOUBLE, stats.mean, NULL);
+        stats.largest / scale, "mean-gradient", G_TYPE_DOUBLE,
+        stats.mean / scale, NULL);
   }
   return GST_FLOW_OK;
 }

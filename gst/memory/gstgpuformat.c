@@ -3,6 +3,8 @@
 
 #include "gstgpuformat.h"
 
+#include <math.h>
+
 static GpuFormat
 describe_video (const GstVideoInfo *info)
 {
@@ -106,4 +108,12 @@ gst_gpu_format_from_caps (
   format->width = GST_VIDEO_INFO_WIDTH (&format->video);
   format->height = GST_VIDEO_INFO_HEIGHT (&format->video);
   return TRUE;
+}
+
+gdouble
+gst_gpu_format_get_value_scale (const GstGpuFormat *format, guint value_depth)
+{
+  if (value_depth == 0 || gst_gpu_format_is_matrix (format))
+    return 1;
+  return ldexp (1, format->samples.depth - (int) MAX (value_depth, 8));
 }

@@ -38,3 +38,7 @@ gst_gpu_format_is_matrix (const GstGpuFormat *format)
 {
   return format->samples.model == GPU_MODEL_MATRIX;
 }
+
+/* The format's samples in one of value_depth bits. 0 means its own depth. */
+gdouble gst_gpu_format_get_value_scale (
+    const GstGpuFormat *format, guint value_depth);

@@ -90,17 +90,19 @@ randomize_choice (Rig *rig, GRand *rand, GParamSpec *spec)
 static void
 randomize_properties (Rig *rig, GRand *rand, gboolean choices, gdouble peak)
 {
-  /* No formula says what auto-kappa must come to. */
+  /* The references have no formula for these. */
   static const gchar *const left_alone[] = { "kernel-variant", "qos",
-    "auto-kappa", NULL };
+    "auto-kappa", "auto-threshold", "temporal", "value-depth", NULL };
   guint n_specs;
   g_autofree GParamSpec **specs = g_object_class_list_properties (
       G_OBJECT_GET_CLASS (rig->harness->element), &n_specs);
 
   for (guint i = 0; i < n_specs; i++) {
+    if (g_strv_contains (left_alone, specs[i]->name))
+      continue;
     if (G_IS_PARAM_SPEC_DOUBLE (specs[i]) || G_IS_PARAM_SPEC_UINT (specs[i]))
       randomize_number (rig, rand, specs[i], peak);
-    else if (choices && !g_strv_contains (left_alone, specs[i]->name) &&
+    else if (choices &&
         (G_IS_PARAM_SPEC_BOOLEAN (specs[i]) || G_IS_PARAM_SPEC_ENUM (specs[i])))
       randomize_choice (rig, rand, specs[i]);
   }

@@ -28,6 +28,7 @@ typedef struct {
   /* The last job's results, as the kernel left them and as callers want them.
    */
   GpuDevicePicks on_device;
+  double value_unit;
   struct {
     cl_uint count;
     GpuPickResult picks[GPU_MAX_PICKS];
@@ -204,6 +205,7 @@ enqueue (GpuOperation *operation, GpuQueue *queue, const GpuJob *job)
   GpuRanking ranking;
 
   reserve_scratch (self, queue, job->in);
+  self->value_unit = params->value_unit;
   self->on_device = (GpuDevicePicks){ self->results.mem, 0, region };
   if (get_ranking (params, format, &ranking) && region.width > 0 &&
       region.height > 0) {
@@ -232,7 +234,8 @@ gpu_minpick_get_picks (GpuOperation *operation)
     const GpuPickResult *found = &self->raw.picks[i];
 
     picks->picks[i] = (GpuPick){ found->x + region->x, found->y + region->y,
-      to_value (found->bits, operation->in_format.value_type) };
+      to_value (found->bits, operation->in_format.value_type) /
+          self->value_unit };
   }
   return picks;
 }

@@ -19,6 +19,7 @@ typedef struct {
   guint min_distance;
   double min_value;
   double max_value;
+  double value_unit; /* what a reported value of 1 stands for */
   GpuRegion region;
   gboolean
       draw; /* whether jobs on video have an output, to mark the picks on */

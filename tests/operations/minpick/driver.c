@@ -16,6 +16,7 @@ get_params (const Settings *settings, const GpuFormat *format, gpointer data)
     .min_distance = (guint) settings_number (settings, "min-distance", 0),
     .min_value = settings_number (settings, "min-value", -INFINITY),
     .max_value = settings_number (settings, "max-value", INFINITY),
+    .value_unit = 1,
     .region = driver_region (settings),
     .draw = settings_is (settings, "draw", "true"),
   };
