@@ -10,6 +10,7 @@ endforeach
 
 if build_tests
   subdir('layer')
+  test_needs = [gpufilters_plugin, cl_probe]
   test_env = environment({
     'GST_PLUGIN_PATH_1_0': meson.project_build_root() / 'gst',
     'GST_REGISTRY_1_0': meson.current_build_dir() / 'registry.bin',

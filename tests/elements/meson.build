@@ -4,17 +4,17 @@ element_test_deps = [checks_dep, harness_dep]
 foreach name : ['generated', 'buffers', 'reports', 'caps', 'gpuanisodiff', 'value-depth',
     'refusals']
   test(name, executable('test-' + name, 'test-@0@.c'.format(name), dependencies: element_test_deps),
-    suite: ['accuracy', 'elements'], depends: cl_probe, timeout: 1800,
+    suite: ['accuracy', 'elements'], depends: test_needs, timeout: 1800,
     # Its limits on memory cannot be taken back.
     env: name == 'refusals' ? test_env : one_process_env)
 endforeach
 
 test_kernels = executable('test-kernels', 'test-kernels.c', dependencies: element_test_deps)
 test('kernels', test_kernels, suite: ['accuracy', 'kernels'], env: one_process_env,
-  depends: cl_probe, timeout: 1800)
+  depends: test_needs, timeout: 1800)
 
 # Again as on a GPU with memory of its own, work-groups of 64, 16 KiB of local memory, no images.
 small_device_env = one_process_env
 small_device_env.set('CL_PROBE_DEVICE', 'discrete,small')
 test('kernels-small-device', test_kernels, suite: 'kernels', env: small_device_env,
-  depends: cl_probe, timeout: 1800)
+  depends: test_needs, timeout: 1800)

@@ -10,7 +10,7 @@ foreach name : ['context', 'failure', 'neighbours', 'properties', 'residency', '
     link_whole: probed_lib, dependencies: probed_deps)}
   if name != 'faults'
     test(name, programs[name], suite: name == 'load' ? 'load' : 'pipeline', env: test_env,
-      timeout: 1800)
+      depends: test_needs, timeout: 1800)
   endif
 endforeach
 
@@ -18,7 +18,7 @@ endforeach
 foreach model : ['shared', 'discrete']
   model_env = test_env
   model_env.set('GST_CHECKS', 'test_' + model)
-  test('faults-' + model, programs['faults'], suite: 'faults', env: model_env, timeout: 1800)
+  test('faults-' + model, programs['faults'], suite: 'faults', env: model_env, depends: test_needs, timeout: 1800)
 endforeach
 
 add_test_setup('default', exclude_suites: ['faults', 'load'], is_default: true)
