@@ -17,7 +17,7 @@ gboolean
 gpu_device_info_query (GpuDeviceInfo *info, cl_device_id id, GError **error)
 {
   cl_bool available, has_compiler, little_endian;
-  char driver[1024];
+  char driver[1024], profile[64], extensions[16384];
   const struct {
     cl_device_info name;
     size_t size;
@@ -29,6 +29,8 @@ gpu_device_info_query (GpuDeviceInfo *info, cl_device_id id, GError **error)
     { CL_DEVICE_NAME, INTO (info->name) },
     { CL_DEVICE_VERSION, INTO (info->version) },
     { CL_DRIVER_VERSION, INTO (info->driver_version) },
+    { CL_DEVICE_PROFILE, INTO (profile) },
+    { CL_DEVICE_EXTENSIONS, INTO (extensions) },
     { CL_DEVICE_MAX_COMPUTE_UNITS, INTO (info->compute_units) },
     { CL_DEVICE_LOCAL_MEM_SIZE, INTO (info->local_memory) },
     { CL_DEVICE_MAX_MEM_ALLOC_SIZE, INTO (info->max_allocation) },
@@ -54,6 +56,9 @@ gpu_device_info_query (GpuDeviceInfo *info, cl_device_id id, GError **error)
     return FALSE;
   info->binaries_cost_a_build =
       g_str_equal (driver, "Portable Computing Language");
+
+  info->has_int64 = g_str_equal (profile, "FULL_PROFILE") ||
+      strstr (extensions, "cles_khr_int64");
 
   g_strstrip (info->name);
   g_strstrip (info->version);

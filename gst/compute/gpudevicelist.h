@@ -18,6 +18,7 @@ typedef struct {
   size_t max_group_size;
   cl_bool shares_memory;
   cl_bool has_images;
+  gboolean has_int64;
   /* PoCL compiles every kernel once more to hand out a binary, and holds up all
    * running kernels meanwhile. */
   gboolean binaries_cost_a_build;

@@ -51,6 +51,7 @@ gpu_limits_init (GpuLimits *limits, const GpuDeviceInfo *info,
     .local_bytes = local_bytes,
     .max_steps = is_llvmpipe ? LLVMPIPE_MAX_STEPS : max_steps,
     .compute_units = (int) info->compute_units,
+    .has_int64 = info->has_int64,
   };
   return TRUE;
 }

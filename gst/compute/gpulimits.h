@@ -22,6 +22,7 @@ typedef struct {
   int local_bytes; /* LOCAL_BYTES: the local memory that a group may use */
   int max_steps; /* passes through all its loops that a work-item may make */
   int compute_units;
+  gboolean has_int64;
 } GpuLimits;
 
 gboolean gpu_limits_init (GpuLimits *limits, const GpuDeviceInfo *info,

@@ -102,9 +102,14 @@ static gboolean
 rehearse (gpointer data, GpuCancel abandoned, GError **error)
 {
   const Rehearsal *rehearsal = data;
+  GpuOperation *twin = rehearsal->twin;
+  gboolean loaded = load_kernels (twin, twin->refusal ? NULL : error);
 
-  return load_kernels (rehearsal->twin, error) &&
-      warm_up (rehearsal, abandoned, error);
+  if (twin->refusal) {
+    g_propagate_error (error, g_steal_pointer (&twin->refusal));
+    return FALSE;
+  }
+  return loaded && warm_up (rehearsal, abandoned, error);
 }
 
 static void

@@ -1,10 +1,12 @@
 /* The stencil on a CPU: a work-item streams a strip of rows through its cache.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* A wide strip is done in chunks of as many vectors as fit local memory. */
+/* A wide strip is done in chunks of as many vectors as fit local memory, and a
+ * core's first cache. */
 enum {
   BYTES_PER_VECTOR = (TAPS - 1) * sizeof (Across) + sizeof (tap_n),
-  CHUNK_VECTORS = LESSER (LOCAL_BYTES / BYTES_PER_VECTOR - 1, 128),
+  CHUNK_VECTORS =
+      GREATER (LESSER (LOCAL_BYTES, 28 * 1024) / BYTES_PER_VECTOR, 2) - 1,
 };
 
 typedef struct {
@@ -24,11 +26,8 @@ fill_line (local tap_n *line, Surface from, int border, Range columns, int y)
   local tap_n *vector = line + 1;
   int x = columns.first;
 
-  for (; x < whole_end; x += LANES) {
-    /* This saves a third of the time on frames that are not in the cache. */
-    prefetch_line (cell_address (from, x, row + 2));
+  for (; x < whole_end; x += LANES)
     *vector++ = CONVERT (TAP, read_samples (from, x, row));
-  }
   for (; x < columns.end; x += LANES)
     *vector++ = CONVERT (
         TAP, cells_to_samples (from, gather_cells (from, x, y, border)));
@@ -41,10 +40,41 @@ fill_line (local tap_n *line, Surface from, int border, Range columns, int y)
   }
 }
 
+INLINE Across
+across_line (local const tap_n *line, size_t v)
+{
+  local const TAP *samples = (local const TAP *) (line + v + 1) - RADIUS;
+  tap_n taps[TAPS];
+
+#pragma unroll
+  for (int i = 0; i < TAPS; i++)
+    taps[i] = UNALIGNED (local const, tap_n, samples + i);
+  return pass_across (taps);
+}
+
+/* Completes vector v, at (x, y). The newest row takes the place of the oldest.
+ */
+INLINE void
+finish_vector (Filter *filter, Surface from, local const tap_n *line,
+    local Across *const *history, size_t v, int x, int y, int fast_case)
+{
+  Across rows[TAPS];
+
+  /* This saves a third of the time on frames that are not in the cache. */
+  prefetch_line (cell_address (from, x, y + RADIUS + 2));
+#pragma unroll
+  for (int i = 0; i < TAPS - 1; i++)
+    rows[i] = history[i][v];
+  history[0][v] = rows[TAPS - 1] = across_line (line, v);
+  pass_down (filter, x, y, rows, fast_case);
+}
+
 INLINE void
 run_chunk (Filter *filter, Surface from, int border, Range columns, Range strip,
     local StencilMemory *memory)
 {
+  size_t left = columns.first, whole = (columns.end - left) / LANES;
+  size_t all = (columns.end - left + LANES - 1) / LANES;
   local Across *history[TAPS - 1];
 
 #pragma unroll
@@ -52,28 +82,26 @@ run_chunk (Filter *filter, Surface from, int border, Range columns, Range strip,
     history[i] = memory->history[i];
 
   for (int y = strip.first - 2 * RADIUS; y < strip.end; y++) {
-    local const TAP *samples = (local const TAP *) (memory->line + 1) - RADIUS;
     local Across *oldest = history[0];
+    size_t v = 0;
 
     fill_line (memory->line, from, border, columns, y + RADIUS);
-    for (size_t v = 0, x = columns.first; x < (size_t) columns.end;
-         v++, x += LANES) {
-      tap_n taps[TAPS];
-      Across rows[TAPS];
-
-#pragma unroll
-      for (int i = 0; i < TAPS; i++)
-        taps[i] = UNALIGNED (local const, tap_n, samples + v * LANES + i);
-      rows[TAPS - 1] = pass_across (taps);
-
-      /* The first rows only fill the history. */
-      if (y >= strip.first) {
-#pragma unroll
-        for (int i = 0; i < TAPS - 1; i++)
-          rows[i] = history[i][v];
-        pass_down (filter, x, y, rows);
-      }
-      oldest[v] = rows[TAPS - 1];
+    if (y < strip.first) {
+      for (; v < all; v++)
+        oldest[v] = across_line (memory->line, v);
+    } else {
+      /* Each fast case gets a loop of its own, with no test left inside. */
+      if (get_fast_case (filter) == 1)
+        for (; v < whole; v++)
+          finish_vector (
+              filter, from, memory->line, history, v, left + v * LANES, y, 1);
+      if (get_fast_case (filter) == 2)
+        for (; v < whole; v++)
+          finish_vector (
+              filter, from, memory->line, history, v, left + v * LANES, y, 2);
+      for (; v < all; v++)
+        finish_vector (
+            filter, from, memory->line, history, v, left + v * LANES, y, 0);
     }
 
 #pragma unroll

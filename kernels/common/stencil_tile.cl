@@ -53,7 +53,7 @@ advance_tile (Tile *tile, Filter *filter, int y, const TileRow *row)
   tile->history[TAPS - 1] = pass_across (taps);
 
   if (y >= tile->rows.first)
-    pass_down (filter, tile->x, y, tile->history);
+    pass_down (filter, tile->x, y, tile->history, 0);
 }
 
 INLINE TileRow

@@ -12,8 +12,6 @@
 #endif
 typedef VECTOR (SUM) sum_n;
 
-#define IS_TEXTBOOK_MASK (MASK == 3 ? NORM == GPU_NORM_L1 : false)
-
 INLINE strength_n
 strength_of (sum_n gx, sum_n gy)
 {
@@ -96,18 +94,28 @@ level_at (float origin, float_n steps, GpuShading shading)
   return CONVERT (ushort, CONVERT (int, LESSER (level, white)));
 }
 
+/* The textbook filter, |gx| + |gy| with no scaling, needs no floats. */
+INLINE bool
+is_textbook (GpuShading shading)
+{
+  bool is_its_mask = MASK == 3 ? NORM == GPU_NORM_L1 : false;
+
+  return is_its_mask && shading.scale == 1;
+}
+
+INLINE ushort_n
+level_of_textbook (sum_n gx, sum_n gy, GpuShading shading)
+{
+  sum_n size = ABSOLUTE (gx) + ABSOLUTE (gy);
+  sum_n room = (SUM) LESSER (
+      shading.on - shading.off, sizeof (SUM) == 2 ? SHRT_MAX : INT_MAX);
+
+  return CONVERT (ushort, LESSER (size, room)) + (ushort) shading.off;
+}
+
 INLINE ushort_n
 level_of_magnitude (sum_n gx, sum_n gy, GpuShading shading)
 {
-  /* The textbook filter, |gx| + |gy| with no scaling, needs no floats. */
-  if (IS_TEXTBOOK_MASK && shading.scale == 1) {
-    sum_n size = ABSOLUTE (gx) + ABSOLUTE (gy);
-    sum_n room = (SUM) LESSER (
-        shading.on - shading.off, sizeof (SUM) == 2 ? SHRT_MAX : INT_MAX);
-
-    return CONVERT (ushort, LESSER (size, room)) + (ushort) shading.off;
-  }
-
   /* A size is never negative, so it needs only an upper limit. */
   float_n limit = fabs ((shading.on - shading.off) / shading.scale);
   float_n size = size_of (gx, gy);

@@ -27,30 +27,38 @@ typedef struct {
 
 #include "../common/stencil.cl"
 
-/* The two factors of the mask, on an array of vectors of either type. */
-#if MASK == 3
-#define SMOOTH(type, t) \
-  (OPERATOR == GPU_OPERATOR_SCHARR \
-          ? (type) 3 * (t[0] + t[2]) + (type) 10 * t[1] \
-          : t[0] + t[2] + \
-              (type) (OPERATOR == GPU_OPERATOR_SOBEL ? 2 : 1) * t[1])
-#define DERIVE(type, t) (t[2] - t[0])
-#elif MASK == 5
-#define SMOOTH(type, t) \
-  (t[0] + t[4] + (type) 4 * (t[1] + t[3]) + (type) 6 * t[2])
-#define DERIVE(type, t) (t[4] - t[0] + (type) 2 * (t[3] - t[1]))
-#else
-#define SMOOTH(type, t) \
-  (t[0] + t[6] + (type) 6 * (t[1] + t[5]) + (type) 15 * (t[2] + t[4]) + \
-      (type) 20 * t[3])
-#define DERIVE(type, t) \
-  (t[6] - t[0] + (type) 4 * (t[5] - t[1]) + (type) 5 * (t[4] - t[2]))
-#endif
+/* The mask's two factors, by the distance from its middle. The smoother is
+ * symmetric, and the derivative changes its sign. */
+INLINE int
+smoother (int distance)
+{
+  const int sobel[3][4] = { { 2, 1 }, { 6, 4, 1 }, { 20, 15, 6, 1 } };
+
+  if (OPERATOR == GPU_OPERATOR_SOBEL)
+    return sobel[RADIUS - 1][distance];
+  return OPERATOR == GPU_OPERATOR_SCHARR ? (distance ? 3 : 10) : 1;
+}
+
+INLINE int
+derivative (int distance)
+{
+  const int sobel[3][4] = { { 0, 1 }, { 0, 2, 1 }, { 0, 5, 4, 1 } };
+
+  return sobel[RADIUS - 1][distance];
+}
 
 INLINE Across
 pass_across (const tap_n *taps)
 {
-  return (Across){ SMOOTH (TAP, taps), DERIVE (TAP, taps) };
+  Across sums = { (TAP) smoother (0) * taps[RADIUS], (tap_n) 0 };
+
+#pragma unroll
+  for (int i = 1; i <= RADIUS; i++) {
+    sums.smoothed += (TAP) smoother (i) * (taps[RADIUS + i] + taps[RADIUS - i]);
+    sums.derived +=
+        (TAP) derivative (i) * (taps[RADIUS + i] - taps[RADIUS - i]);
+  }
+  return sums;
 }
 
 INLINE void
@@ -69,18 +77,54 @@ store_in_map (Filter *filter, int x, int y, sum_n gx, sum_n gy)
       row[i] = 0;
 }
 
-INLINE void
-pass_down (Filter *filter, int x, int y, const Across *rows)
+enum {
+  FAST_MAGNITUDE = 1,
+  FAST_TEXTBOOK,
+};
+
+INLINE int
+get_fast_case (const Filter *filter)
 {
-  sum_n smoothed[MASK], derived[MASK];
+  if (OUTPUT != GPU_OUTPUT_MAGNITUDE || to_strength (filter->shading.threshold))
+    return 0;
+  return is_textbook (filter->shading) ? FAST_TEXTBOOK : FAST_MAGNITUDE;
+}
 
+INLINE void
+store_picture (
+    const Filter *filter, int x, int y, sum_n gx, sum_n gy, int fast_case)
+{
+  Surface from = filter->from, to = filter->to;
+  ushort_n levels;
+
+  if (fast_case == FAST_TEXTBOOK)
+    levels = level_of_textbook (gx, gy, filter->shading);
+  else if (fast_case == FAST_MAGNITUDE)
+    levels = level_of_magnitude (gx, gy, filter->shading);
+  else
+    levels = level_of (gx, gy, filter->shading);
+
+  /* With rows that have no end, the compiler drops the tests for it. */
+  if (fast_case)
+    from.width = to.width = INT_MAX;
+  if (!TILED)
+    prefetch_line (cell_address (to, x, y + 2));
+  store_grey (from, to, x, y, levels);
+}
+
+INLINE void
+pass_down (Filter *filter, int x, int y, const Across *rows, int fast_case)
+{
+  sum_n gx = (SUM) smoother (0) * CONVERT (SUM, rows[RADIUS].derived), gy = 0;
+
+  /* A pair of rows still fits the narrower type. */
 #pragma unroll
-  for (int i = 0; i < MASK; i++) {
-    smoothed[i] = CONVERT (SUM, rows[i].smoothed);
-    derived[i] = CONVERT (SUM, rows[i].derived);
-  }
+  for (int i = 1; i <= RADIUS; i++) {
+    Across above = rows[RADIUS - i], below = rows[RADIUS + i];
 
-  sum_n gx = SMOOTH (SUM, derived), gy = DERIVE (SUM, smoothed);
+    gx += (SUM) smoother (i) * CONVERT (SUM, below.derived + above.derived);
+    gy += (SUM) derivative (i) * CONVERT (SUM, below.smoothed - above.smoothed);
+  }
 
   if (OUTPUT == GPU_OUTPUT_TALLY) {
     int_n inside = LANE_INDEX (int) < filter->from.width - x;
@@ -89,10 +133,7 @@ pass_down (Filter *filter, int x, int y, const Across *rows)
   } else if (OUTPUT == GPU_OUTPUT_CANNY) {
     store_in_map (filter, x, y, gx, gy);
   } else {
-    if (!TILED)
-      prefetch_line (cell_address (filter->to, x, y + 2));
-    store_grey (
-        filter->from, filter->to, x, y, level_of (gx, gy, filter->shading));
+    store_picture (filter, x, y, gx, gy, fast_case);
   }
 }
 

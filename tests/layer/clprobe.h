@@ -9,7 +9,7 @@
 #include <glib.h>
 
 /* CL_PROBE_DEVICE gives some of these to any program, as a list:
- * "discrete,small,other-driver". */
+ * "discrete,small,embedded,other-driver". */
 typedef enum {
   /* Does not share memory with the host. */
   CL_PROBE_DISCRETE = 1 << 0,
@@ -24,6 +24,9 @@ typedef enum {
   CL_PROBE_BROKEN_COMPILER = 1 << 4,
   /* The driver is not PoCL by name. */
   CL_PROBE_OTHER_DRIVER = 1 << 5,
+  /* An embedded profile: no 64-bit integers, 4 KiB of local memory, and kernels
+   * that allow work-groups of 12 where the device allows 64. */
+  CL_PROBE_EMBEDDED = 1 << 6,
 } ClProbeDisguise;
 
 #define CL_PROBE_BUILD_LOG "the compiler is out of order"

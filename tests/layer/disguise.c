@@ -5,6 +5,8 @@
 #define SMALL_WORK_GROUP 64
 #define SMALL_LOCAL_MEMORY (16 << 10)
 #define SMALL_BUFFER (128 << 20)
+#define EMBEDDED_WORK_GROUP 12
+#define EMBEDDED_LOCAL_MEMORY (4 << 10)
 
 static guint current;
 static guint n_updates;
@@ -27,6 +29,7 @@ disguise_from_environment (void)
   static const GDebugKey keys[] = {
     { "discrete", CL_PROBE_DISCRETE },
     { "small", CL_PROBE_SMALL },
+    { "embedded", CL_PROBE_SMALL | CL_PROBE_EMBEDDED },
     { "other-driver", CL_PROBE_OTHER_DRIVER },
   };
 
@@ -39,6 +42,18 @@ static gboolean
 looks (ClProbeDisguise disguise)
 {
   return (g_atomic_int_get (&current) & disguise) != 0;
+}
+
+static gsize
+largest_work_group (void)
+{
+  return looks (CL_PROBE_EMBEDDED) ? EMBEDDED_WORK_GROUP : SMALL_WORK_GROUP;
+}
+
+static cl_ulong
+local_memory_size (void)
+{
+  return looks (CL_PROBE_EMBEDDED) ? EMBEDDED_LOCAL_MEMORY : SMALL_LOCAL_MEMORY;
 }
 
 static gboolean
@@ -91,7 +106,7 @@ disguise_device_info (
         ((gsize *) value)[i] = SMALL_WORK_GROUP;
       break;
     case CL_DEVICE_LOCAL_MEM_SIZE:
-      *(cl_ulong *) value = SMALL_LOCAL_MEMORY;
+      *(cl_ulong *) value = local_memory_size ();
       break;
     case CL_DEVICE_MAX_MEM_ALLOC_SIZE:
       *(cl_ulong *) value = SMALL_BUFFER;
@@ -102,6 +117,10 @@ disguise_device_info (
     case CL_DEVICE_DOUBLE_FP_CONFIG:
       *(cl_device_fp_config *) value = 0;
       break;
+    case CL_DEVICE_PROFILE:
+      if (looks (CL_PROBE_EMBEDDED))
+        g_strlcpy (value, "EMBEDDED_PROFILE", size);
+      break;
     default:
       break;
   }
@@ -111,7 +130,7 @@ void
 disguise_kernel_info (cl_kernel_work_group_info name, gpointer value)
 {
   if (looks (CL_PROBE_SMALL) && name == CL_KERNEL_WORK_GROUP_SIZE)
-    *(gsize *) value = MIN (*(gsize *) value, SMALL_WORK_GROUP);
+    *(gsize *) value = MIN (*(gsize *) value, largest_work_group ());
 }
 
 const gchar *
@@ -119,6 +138,9 @@ disguise_preamble (void)
 {
   if (looks (CL_PROBE_BROKEN_COMPILER))
     return "#error " CL_PROBE_BUILD_LOG "\n";
+  if (looks (CL_PROBE_EMBEDDED))
+    return "#pragma GCC poison double double2 double4 double8 double16 long long2 "
+           "long4 long8 long16 ulong ulong2 ulong4 ulong8 ulong16\n";
   if (looks (CL_PROBE_SMALL))
     return "#pragma GCC poison double double2 double3 double4 double8 double16\n";
   return NULL;
@@ -149,11 +171,11 @@ disguise_check_launch (cl_command_queue queue, cl_kernel kernel,
     return CL_SUCCESS;
   for (cl_uint i = 0; local && i < dimensions; i++)
     work_group *= local[i];
-  if (work_group > SMALL_WORK_GROUP)
+  if (work_group > largest_work_group ())
     return CL_INVALID_WORK_GROUP_SIZE;
   driver.clGetCommandQueueInfo (
       queue, CL_QUEUE_DEVICE, sizeof device, &device, NULL);
   driver.clGetKernelWorkGroupInfo (kernel, device, CL_KERNEL_LOCAL_MEM_SIZE,
       sizeof local_memory, &local_memory, NULL);
-  return local_memory > SMALL_LOCAL_MEMORY ? CL_OUT_OF_RESOURCES : CL_SUCCESS;
+  return local_memory > local_memory_size () ? CL_OUT_OF_RESOURCES : CL_SUCCESS;
 }
