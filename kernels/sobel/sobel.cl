@@ -61,6 +61,38 @@ pass_across (const tap_n *taps)
   return sums;
 }
 
+/* The mask's vertical pass. */
+INLINE void
+sum_rows (const Across *rows, sum_n *gx, sum_n *gy)
+{
+  /* By the distance from the middle row. A pair still fits the narrower type.
+   */
+  tap_n derived[RADIUS + 1] = { rows[RADIUS].derived }, smoothed[RADIUS + 1];
+
+#pragma unroll
+  for (int i = 1; i <= RADIUS; i++) {
+    derived[i] = rows[RADIUS + i].derived + rows[RADIUS - i].derived;
+    smoothed[i] = rows[RADIUS + i].smoothed - rows[RADIUS - i].smoothed;
+  }
+#if MASK == 7
+  /* The same weights, grouped so that only four sums need the wider type. */
+  *gx = 5 *
+          CONVERT (
+              SUM, (TAP) 4 * derived[0] + (TAP) 3 * derived[1] + derived[2]) +
+      CONVERT (SUM, derived[2] + derived[3]);
+  *gy = 4 * CONVERT (SUM, smoothed[1] + smoothed[2]) +
+      CONVERT (SUM, smoothed[1] + smoothed[3]);
+#else
+  *gx = (SUM) smoother (0) * derived[0];
+  *gy = 0;
+#pragma unroll
+  for (int i = 1; i <= RADIUS; i++) {
+    *gx += (SUM) smoother (i) * derived[i];
+    *gy += (SUM) derivative (i) * smoothed[i];
+  }
+#endif
+}
+
 INLINE void
 store_in_map (Filter *filter, int x, int y, sum_n gx, sum_n gy)
 {
@@ -115,17 +147,9 @@ store_picture (
 INLINE void
 pass_down (Filter *filter, int x, int y, const Across *rows, int fast_case)
 {
-  sum_n gx = (SUM) smoother (0) * CONVERT (SUM, rows[RADIUS].derived), gy = 0;
+  sum_n gx, gy;
 
-  /* A pair of rows still fits the narrower type. */
-#pragma unroll
-  for (int i = 1; i <= RADIUS; i++) {
-    Across above = rows[RADIUS - i], below = rows[RADIUS + i];
-
-    gx += (SUM) smoother (i) * CONVERT (SUM, below.derived + above.derived);
-    gy += (SUM) derivative (i) * CONVERT (SUM, below.smoothed - above.smoothed);
-  }
-
+  sum_rows (rows, &gx, &gy);
   if (OUTPUT == GPU_OUTPUT_TALLY) {
     int_n inside = LANE_INDEX (int) < filter->from.width - x;
 
