@@ -10,6 +10,7 @@ operation_tests = {'formats': files('test-formats.c')}
 subdir('sobel')
 subdir('anisodiff')
 subdir('minpick')
+operation_tests += {'programs': files('test-programs.c')}
 
 foreach name, sources : operation_tests
   test(name, executable('test-' + name, sources, dependencies: direct_dep),

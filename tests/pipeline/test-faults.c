@@ -8,39 +8,48 @@
   "videotestsrc num-buffers=2 pattern=zone-plate kx2=200 ky2=200 kt=40 ! " \
   " video/x-raw,format=GRAY8,width=48,height=48"
 
-#define ONE(fault) (1 << CL_PROBE_FAULT_##fault)
-#define CALLS_AND_COMMANDS (ONE (CALL) | ONE (COMMAND))
-#define ALL (CALLS_AND_COMMANDS | ONE (LOST_DEVICE))
+#define MATRIX \
+  "capssetter join=false replace=true caps=\"application/x-gpu-matrix,format=U32LE,width=12," \
+  "height=24,record-size=8\""
 
-/* Each fault costs a build, so what a memory model does not change runs on one.
- */
-static const struct {
+typedef struct {
   const gchar *elements;
-  guint faults[N_MEMORY_MODELS];
-} scenarios[] = {
-  { "gpusobel", { ALL, ALL } },
-  { NO_POOL " ! gpusobel", { CALLS_AND_COMMANDS, CALLS_AND_COMMANDS } },
-  { CHAIN, { ONE (COMMAND), ONE (COMMAND) | ONE (LOST_DEVICE) } },
-  { "gpusobel output=canny", { CALLS_AND_COMMANDS, 0 } },
-  { "gpusobel kernel-variant=image normalize=true post-messages=true",
-      { CALLS_AND_COMMANDS, 0 } },
-  { "gpuanisodiff auto-kappa=true post-messages=true",
-      { CALLS_AND_COMMANDS, 0 } },
-  { NO_POOL " ! gpuminpick min-distance=6 draw=true",
-      { 0, CALLS_AND_COMMANDS } },
-  { "capssetter join=false replace=true caps=\"application/x-gpu-matrix,format=U32LE,width=12,"
-    "height=24,record-size=8\" ! gpuminpick",
-      { CALLS_AND_COMMANDS, 0 } },
+  ClProbeFault fault;
+  /* Whether each run has to open the device and build. */
+  gboolean cold;
+} Sweep;
+
+#define CALL CL_PROBE_FAULT_CALL
+#define COMMAND CL_PROBE_FAULT_COMMAND
+#define LOST_DEVICE CL_PROBE_FAULT_LOST_DEVICE
+
+/* clang-format off */
+static const Sweep on_both_models[] = {
+  { "gpusobel", CALL, TRUE },
+  { "gpusobel", COMMAND, TRUE },
+  { "gpusobel", LOST_DEVICE, TRUE },
+  { NO_POOL " ! gpusobel", CALL, FALSE },
+  { NO_POOL " ! gpusobel", COMMAND, FALSE },
+  { CHAIN, COMMAND, FALSE },
 };
 
-static guint
-count_live_objects (void)
-{
-  g_autofree gchar *list = cl_probe_list_live_objects ();
-  g_auto (GStrv) objects = g_strsplit (list, " ", -1);
-
-  return g_strv_length (objects);
-}
+/* The memory model makes no difference to what these add. */
+static const Sweep on_shared[] = {
+  { "gpusobel output=canny", CALL, FALSE },
+  { "gpusobel output=canny", COMMAND, FALSE },
+  { "gpusobel kernel-variant=image normalize=true post-messages=true", CALL, FALSE },
+  { "gpusobel kernel-variant=image normalize=true post-messages=true", COMMAND, FALSE },
+  { "gpuanisodiff auto-kappa=true post-messages=true", CALL, FALSE },
+  { "gpuanisodiff auto-kappa=true post-messages=true", COMMAND, FALSE },
+};
+static const Sweep on_discrete[] = {
+  { CHAIN, LOST_DEVICE, FALSE },
+  { NO_POOL " ! gpuminpick min-distance=6 draw=true", CALL, FALSE },
+  { NO_POOL " ! gpuminpick min-distance=6 draw=true", COMMAND, FALSE },
+  { MATRIX " ! gpuminpick", CALL, FALSE },
+  { MATRIX " ! gpuminpick", COMMAND, FALSE },
+};
+/* clang-format on */
 
 /* What a run gave out is a list of strings: a checksum a frame, and each
  * message. */
@@ -100,76 +109,70 @@ check_results (GPtrArray *results, GPtrArray *expected, const gchar *error,
   g_ptr_array_set_size (results, 0);
 }
 
-/* With keep_open, another element keeps the programs built between the runs. */
 static void
-strike_each_call (
-    const gchar *elements, gint model, ClProbeFault fault, gboolean keep_open)
+strike_each_call (const Sweep *sweep, gint model)
 {
-  use_memory_model (model);
-  g_autoptr (Rig) keeper = keep_open ? rig_new ("gpusobel", NULL) : NULL;
   g_autoptr (GPtrArray) results = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (GPtrArray) expected = g_ptr_array_new_with_free_func (g_free);
-  Player *player = noting_player_new (elements, expected);
-  guint n_errors = 0;
+  guint n_errors = 0, skip = 0;
 
+  use_memory_model (model);
+  Player *player = noting_player_new (sweep->elements, expected);
   player_run_to_end (player);
   player_free (player);
   fail_unless (expected->len >= FRAMES);
-  guint n_objects = count_live_objects ();
 
-  for (guint skip = 0;; skip++) {
-    player = noting_player_new (elements, results);
-    cl_probe_arm (fault, skip);
+  for (;; skip++) {
+    player = noting_player_new (sweep->elements, results);
+    if (sweep->cold)
+      cl_probe_update_driver ();
+    cl_probe_arm (sweep->fault, skip);
     g_autofree gchar *error = player_try (player);
+    wait_for_background_work ();
     const gchar *call = cl_probe_disarm ();
     g_autofree gchar *situation =
         g_strdup_printf ("%s, memory model %d, fault %d in call %u, %s",
-            elements, model, fault, skip, call ? call : "none");
+            sweep->elements, model, sweep->fault, skip, call ? call : "none");
 
     GST_INFO ("%s: %s", situation, GST_STR_NULL (error));
     check_results (results, expected, error, situation);
+    fail_if (error && !call, "%s: %s", situation, error);
     n_errors += error != NULL;
     if (error)
       assert_mentions (error, "CL_");
-
-    /* An error may have retired the keeper's device. */
-    if (keeper && error) {
-      Rig *old = g_steal_pointer (&keeper);
-
-      keeper = rig_new ("gpusobel", NULL);
-      rig_free (old);
-    }
 
     g_autofree gchar *restart_error = player_try (player);
     fail_if (restart_error, "%s: no restart: %s", situation, restart_error);
     check_results (results, expected, NULL, situation);
     player_free (player);
-    fail_unless (count_live_objects () == n_objects,
-        "%s: leaked OpenCL objects", situation);
+    assert_no_live_objects (situation);
     if (!call)
       break;
   }
-  fail_unless (n_errors >= FRAMES);
+
+  /* Each frame has calls and commands that it cannot do without. */
+  fail_unless (skip >= FRAMES && n_errors >= FRAMES,
+      "%s: %u faults fired, and %u gave errors", sweep->elements, skip,
+      n_errors);
 }
 
-static void
-run_scenario (gint index, gint model)
+static const Sweep *
+get_sweep (const Sweep *own, gsize index)
 {
-  for (gint fault = CL_PROBE_FAULT_CALL; fault <= CL_PROBE_FAULT_LOST_DEVICE;
-       fault++)
-    if (scenarios[index].faults[model] & 1 << fault)
-      strike_each_call (scenarios[index].elements, model, fault, index > 0);
+  return index < G_N_ELEMENTS (on_both_models)
+      ? &on_both_models[index]
+      : &own[index - G_N_ELEMENTS (on_both_models)];
 }
 
 GST_START_TEST (test_shared)
 {
-  run_scenario (__i__, SHARED);
+  strike_each_call (get_sweep (on_shared, __i__), SHARED);
 }
 GST_END_TEST
 
 GST_START_TEST (test_discrete)
 {
-  run_scenario (__i__, DISCRETE);
+  strike_each_call (get_sweep (on_discrete, __i__), DISCRETE);
 }
 GST_END_TEST
 
@@ -179,8 +182,10 @@ faults_suite (void)
   Suite *suite = suite_create ("faults");
   TCase *tests = probed_case_new (suite);
 
-  tcase_add_loop_test (tests, test_shared, 0, G_N_ELEMENTS (scenarios));
-  tcase_add_loop_test (tests, test_discrete, 0, G_N_ELEMENTS (scenarios));
+  tcase_add_loop_test (tests, test_shared, 0,
+      G_N_ELEMENTS (on_both_models) + G_N_ELEMENTS (on_shared));
+  tcase_add_loop_test (tests, test_discrete, 0,
+      G_N_ELEMENTS (on_both_models) + G_N_ELEMENTS (on_discrete));
   return suite;
 }
 

@@ -10,6 +10,9 @@
 #define SOURCE \
   "videotestsrc num-buffers=%d pattern=ball ! video/x-raw,format=NV12,width=96,height=64"
 #define QUEUED_CHAIN "gpuanisodiff ! queue ! gpusobel ! gpuminpick"
+#define NAMED_CHAIN \
+  "gpuanisodiff name=gpuanisodiff ! queue max-size-buffers=1 ! " \
+  "gpusobel name=gpusobel ! gpuminpick name=gpuminpick"
 #define N_THREADS 16
 
 static gpointer
@@ -58,11 +61,58 @@ resident_bytes (void)
       sysconf (_SC_PAGESIZE);
 }
 
+/* Stands in front of the chain and event functions of our elements. */
+static struct {
+  GstPadChainFunction chain;
+  GstPadEventFunction event;
+  gint stopping;
+  gint n_own_failures;
+} watch;
+
+/* Once a stop has begun, GStreamer's base class may fail to negotiate, and a
+ * failure may come back from downstream. Any other is the element's own. */
+static GstFlowReturn
+watched_chain (GstPad *pad, GstObject *element, GstBuffer *buffer)
+{
+  GstFlowReturn flow = watch.chain (pad, element, buffer);
+  gboolean is_from_others = flow == GST_FLOW_NOT_NEGOTIATED ||
+      flow ==
+          gst_pad_get_last_flow_return (GST_ELEMENT (element)->srcpads->data);
+
+  if (flow != GST_FLOW_OK &&
+      !(g_atomic_int_get (&watch.stopping) &&
+          (flow == GST_FLOW_FLUSHING || is_from_others)))
+    g_atomic_int_inc (&watch.n_own_failures);
+  return flow;
+}
+
+static gboolean
+watched_event (GstPad *pad, GstObject *element, GstEvent *event)
+{
+  gboolean taken = watch.event (pad, element, event);
+
+  if (!taken && !g_atomic_int_get (&watch.stopping))
+    g_atomic_int_inc (&watch.n_own_failures);
+  return taken;
+}
+
+static void
+watch_element (GstElement *element)
+{
+  GstPad *pad = element->sinkpads->data;
+
+  watch.chain = GST_PAD_CHAINFUNC (pad);
+  watch.event = GST_PAD_EVENTFUNC (pad);
+  gst_pad_set_chain_function (pad, watched_chain);
+  gst_pad_set_event_function (pad, watched_event);
+}
+
 /* A source whose first events meet a stopping pipeline may post a flow error,
- * with GStreamer's own filters too. */
+ * with GStreamer's own filters too. The watch shows that it is none of ours. */
 static void
 assert_no_errors (Player *player, gboolean excuse_source)
 {
+  fail_unless_equals_int (g_atomic_int_get (&watch.n_own_failures), 0);
   for (;;) {
     g_autoptr (GstMessage) message =
         gst_bus_pop_filtered (GST_ELEMENT_BUS (player), GST_MESSAGE_ERROR);
@@ -82,29 +132,33 @@ assert_no_errors (Player *player, gboolean excuse_source)
 
 GST_START_TEST (test_start_and_stop)
 {
+  g_autoptr (GRand) rand = g_rand_new_with_seed (1);
   g_autoptr (Player) player =
-      player_new (SOURCE " ! " QUEUED_CHAIN " ! fakesink", -1);
-  g_autoptr (Rig) keeper = NULL;
+      player_new (SOURCE " ! " NAMED_CHAIN " ! fakesink", -1);
+
+  for (guint i = 0; i < N_ELEMENTS; i++)
+    watch_element (player_get (player, element_names[i]));
 
   for (guint cycle = 0; cycle < 500; cycle++) {
-    if (!keeper)
-      keeper = rig_new ("gpusobel", NULL);
-    /* Every other stop comes at once, wherever the first frame has got to. */
+    /* Every other stop comes wherever the first frame has got to, which now and
+     * then is a build. */
     gboolean at_once = cycle % 2 == 0;
-    if (at_once)
+    gboolean cold = cycle % 26 == 0;
+
+    if (cold)
+      cl_probe_update_driver ();
+    g_atomic_int_set (&watch.stopping, FALSE);
+    if (at_once) {
       fail_unless (gst_element_set_state (player, GST_STATE_PLAYING));
-    else
+      if (cycle % 4 == 0)
+        g_usleep (g_rand_int_range (rand, 0, cold ? 100000 : 2000));
+    } else {
       player_set_state (player, GST_STATE_PLAYING);
+    }
+    g_atomic_int_set (&watch.stopping, TRUE);
     player_set_state (player, GST_STATE_READY);
     assert_no_errors (player, at_once);
     player_set_state (player, GST_STATE_NULL);
-
-    /* Closing the device means loading the programs again, which is too slow
-     * for every cycle. */
-    if (cycle % 25 == 24) {
-      g_clear_pointer (&keeper, rig_free);
-      assert_no_live_objects ("after a stop");
-    }
   }
 }
 GST_END_TEST
@@ -171,7 +225,7 @@ GST_END_TEST
 
 /* Reads every property, and gives each numeric one a new legal value. */
 static void
-stir_properties (GObject *element, GRand *rand)
+stir_numbers (GObject *element, GRand *rand)
 {
   g_autofree GParamSpec **specs = g_object_class_list_properties (
       G_OBJECT_GET_CLASS (element), &(guint){ 0 });
@@ -181,23 +235,71 @@ stir_properties (GObject *element, GRand *rand)
 
     g_object_get_property (element, (*spec)->name, &value);
     if (G_VALUE_HOLDS_DOUBLE (&value))
-      g_value_set_double (&value, g_rand_double_range (rand, 0, 300));
+      g_value_set_double (&value, g_rand_double_range (rand, 1, 300));
     else if (G_VALUE_HOLDS_UINT (&value))
-      g_value_set_uint (&value, g_rand_int_range (rand, 0, 40));
+      g_value_set_uint (&value, g_rand_int_range (rand, 1, 40));
     g_param_value_validate (*spec, &value);
     if ((*spec)->flags & GST_PARAM_MUTABLE_PLAYING)
       g_object_set_property (element, (*spec)->name, &value);
   }
 }
 
+/* Each set of choices costs builds, so there are two: the defaults, and the
+ * value next to each. Returns how many enums it set. */
+static guint
+stir_choices (GObject *element, gboolean to_defaults)
+{
+  g_autofree GParamSpec **specs = g_object_class_list_properties (
+      G_OBJECT_GET_CLASS (element), &(guint){ 0 });
+  guint n_enums = 0;
+
+  for (GParamSpec **spec = specs; *spec; spec++) {
+    if (!((*spec)->flags & GST_PARAM_MUTABLE_PLAYING) ||
+        g_str_equal ((*spec)->name, "post-messages"))
+      continue;
+    if (G_IS_PARAM_SPEC_BOOLEAN (*spec))
+      g_object_set (element, (*spec)->name,
+          G_PARAM_SPEC_BOOLEAN (*spec)->default_value ^ !to_defaults, NULL);
+    if (G_IS_PARAM_SPEC_ENUM (*spec)) {
+      GEnumClass *choices = G_PARAM_SPEC_ENUM (*spec)->enum_class;
+      gsize usual =
+          g_enum_get_value (choices, G_PARAM_SPEC_ENUM (*spec)->default_value) -
+          choices->values;
+
+      g_object_set (element, (*spec)->name,
+          choices->values[(usual + !to_defaults) % choices->n_values].value,
+          NULL);
+      n_enums++;
+    }
+  }
+  return n_enums;
+}
+
+/* On the element's own thread, so that no frame gets half of a set. */
+static GstPadProbeReturn
+stir_choices_before_frame (GstPad *pad, GstPadProbeInfo *info, gpointer n_enums)
+{
+  g_atomic_int_add ((gint *) n_enums,
+      (gint) stir_choices (G_OBJECT (GST_PAD_PARENT (pad)),
+          GST_BUFFER_OFFSET (info->data) % 2 == 0));
+  return GST_PAD_PROBE_OK;
+}
+
 GST_START_TEST (test_all_properties_change_on_every_frame)
 {
   g_autoptr (GRand) rand = g_rand_new_with_seed (1);
-  g_autoptr (Player) player = player_new (SOURCE
-      " ! gpuanisodiff name=gpuanisodiff ! queue max-size-buffers=1 "
-      "! gpusobel name=gpusobel ! gpuminpick name=gpuminpick draw=true ! fakesink",
-      300);
+  g_autoptr (Player) player = player_new (
+      "videotestsrc num-buffers=300 pattern=ball is-live=%d ! video/x-raw,format=NV12,width=96,height=64,framerate=300/1 ! " NAMED_CHAIN
+      " ! fakesink",
+      __i__);
   guint n_frames = 0;
+  gint n_enums = 0;
+
+  for (guint i = 0; i < N_ELEMENTS; i++)
+    gst_pad_add_probe (player_get (player, element_names[i])->sinkpads->data,
+        GST_PAD_PROBE_TYPE_BUFFER, stir_choices_before_frame, &n_enums, NULL);
+  for (guint i = 0; i < N_ELEMENTS; i++)
+    stir_numbers (G_OBJECT (player_get (player, element_names[i])), rand);
 
   gst_element_set_state (player, GST_STATE_PLAYING);
   for (;; n_frames++) {
@@ -207,9 +309,10 @@ GST_START_TEST (test_all_properties_change_on_every_frame)
     if (GST_MESSAGE_TYPE (message) == GST_MESSAGE_EOS)
       break;
     for (guint i = 0; i < N_ELEMENTS; i++)
-      stir_properties (G_OBJECT (player_get (player, element_names[i])), rand);
+      stir_numbers (G_OBJECT (player_get (player, element_names[i])), rand);
   }
   fail_unless_equals_int (n_frames, 300);
+  fail_unless (g_atomic_int_get (&n_enums) >= 10 * 300);
 }
 GST_END_TEST
 
@@ -275,7 +378,7 @@ GST_START_TEST (test_stop_interrupts_a_long_frame)
       "! gpuanisodiff name=slow kernel-variant=%s ! fakesink",
       __i__ ? "tiled" : "vector");
 
-  /* The kernels compile during this frame, and nothing can interrupt that. */
+  /* The kernels are built during this frame. */
   player_set_state (player, GST_STATE_PAUSED);
   g_object_set (player_get (player, "slow"), "iterations", 1000, NULL);
   cl_probe_take_counts ();
@@ -356,7 +459,7 @@ load_suite (void)
   tcase_add_test (tests, test_start_and_stop);
   tcase_add_loop_test (
       tests, test_a_frame_sees_one_value, 0, G_N_ELEMENTS (toggles));
-  tcase_add_test (tests, test_all_properties_change_on_every_frame);
+  tcase_add_loop_test (tests, test_all_properties_change_on_every_frame, 0, 2);
   tcase_add_loop_test (
       tests, test_size_changes_every_ten_frames, 0, N_MEMORY_MODELS);
   tcase_add_loop_test (

@@ -254,6 +254,27 @@ GST_START_TEST (test_mapped_frame_is_filtered)
 }
 GST_END_TEST
 
+GST_START_TEST (test_memory_shrinks_when_the_frames_do)
+{
+  static const gint widths[] = { 96, 2048, 96 };
+  gsize bytes[G_N_ELEMENTS (widths)];
+
+  use_memory_model (__i__);
+  g_autoptr (Rig) rig = rig_new (
+      "gpuanisodiff iterations=33 ! gpusobel output=canny ! gpuminpick", NULL);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (widths); i++) {
+    g_autoptr (Picture) picture =
+        picture_new ("NV12", widths[i], 256, PATTERN_RAMP);
+
+    stream (rig, picture, 2);
+    bytes[i] = cl_probe_live_bytes ();
+  }
+  fail_unless (bytes[1] > 5 * bytes[0]);
+  fail_unless_equals_uint64 (bytes[2], bytes[0]);
+}
+GST_END_TEST
+
 static Suite *
 residency_suite (void)
 {
@@ -273,6 +294,8 @@ residency_suite (void)
       tests, test_host_changes_reach_the_device, 0, N_MEMORY_MODELS);
   tcase_add_loop_test (
       tests, test_mapped_frame_is_filtered, 0, N_MEMORY_MODELS);
+  tcase_add_loop_test (
+      tests, test_memory_shrinks_when_the_frames_do, 0, N_MEMORY_MODELS);
   return suite;
 }
 

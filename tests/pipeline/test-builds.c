@@ -1,0 +1,178 @@
+/* Builds hold up as little as can be, and are done once.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "player.h"
+
+#define SOURCE \
+  "videotestsrc num-buffers=2 ! video/x-raw,format=GRAY8,width=96,height=64"
+/* Only the mask of 5 is built with this. */
+#define SLOW_BUILD "-DMASK=5"
+
+static void
+wait_for_a_held_build (void)
+{
+  while (cl_probe_count_held_builds () == 0)
+    g_usleep (1000);
+}
+
+static Player *
+start_a_held_build (void)
+{
+  Player *player = player_new (SOURCE " ! gpusobel mask-size=5 ! fakesink");
+
+  cl_probe_hold_builds (SLOW_BUILD);
+  gst_element_set_state (player, GST_STATE_PLAYING);
+  wait_for_a_held_build ();
+  return player;
+}
+
+/* These tests hang, and so fail, if anything waits for the held build. */
+
+GST_START_TEST (test_a_build_holds_up_no_other_pipeline)
+{
+  g_autoptr (Player) building = start_a_held_build ();
+  g_autoptr (GPtrArray) frames = record (SOURCE " ! " CHAIN);
+
+  fail_unless_equals_int (frames->len, 2);
+  fail_unless_equals_int (cl_probe_count_held_builds (), 1);
+  cl_probe_hold_builds (NULL);
+  player_run_to_end (building);
+}
+GST_END_TEST
+
+GST_START_TEST (test_a_chain_builds_side_by_side)
+{
+  g_autoptr (Player) player =
+      player_new (SOURCE " ! gpusobel ! gpuminpick ! fakesink");
+
+  cl_probe_hold_builds ("");
+  gst_element_set_state (player, GST_STATE_PLAYING);
+  while (cl_probe_count_held_builds () < 2)
+    g_usleep (1000);
+  cl_probe_hold_builds (NULL);
+  player_run_to_end (player);
+}
+GST_END_TEST
+
+GST_START_TEST (test_a_stop_does_not_wait_for_a_build)
+{
+  g_autoptr (Player) player = start_a_held_build ();
+
+  player_set_state (player, GST_STATE_READY);
+  fail_if (gst_bus_pop_filtered (GST_ELEMENT_BUS (player), GST_MESSAGE_ERROR));
+  g_clear_pointer (&player, player_free);
+  fail_unless_equals_int (cl_probe_count_held_builds (), 1);
+
+  /* The abandoned build still serves the next to ask. */
+  cl_probe_take_counts ();
+  cl_probe_hold_builds (NULL);
+  g_ptr_array_unref (record (SOURCE " ! gpusobel mask-size=5"));
+  fail_unless_equals_int (cl_probe_take_counts ().builds, 0);
+}
+GST_END_TEST
+
+GST_START_TEST (test_a_live_stream_keeps_its_old_settings_during_a_build)
+{
+  g_autoptr (Picture) in = picture_new ("GRAY8", 96, 64, PATTERN_SCENE);
+  g_autoptr (Rig) rig = rig_new ("gpusobel", NULL);
+  g_autoptr (Picture) before = rig_filter (rig, in);
+
+  gst_harness_set_live (rig->harness, TRUE);
+  cl_probe_hold_builds (SLOW_BUILD);
+  rig_set (rig, "mask-size=5 gain=2");
+  for (guint frame = 0; frame < 5; frame++) {
+    g_autoptr (Picture) during = rig_filter (rig, in);
+
+    assert_same_picture (during, before);
+    wait_for_a_held_build ();
+  }
+
+  cl_probe_hold_builds (NULL);
+  wait_for_background_work ();
+  g_autoptr (Picture) after = rig_filter (rig, in);
+  g_autoptr (Picture) expected =
+      filter_stepwise ("gpusobel mask-size=5 gain=2", in);
+  assert_same_picture (after, expected);
+
+  /* Kernels that are built take over at once. */
+  rig_set (rig, "mask-size=3 gain=1");
+  g_autoptr (Picture) again = rig_filter (rig, in);
+  assert_same_picture (again, before);
+}
+GST_END_TEST
+
+static gpointer
+end_the_held_build (G_GNUC_UNUSED gpointer data)
+{
+  wait_for_a_held_build ();
+  cl_probe_hold_builds (NULL);
+  return NULL;
+}
+
+GST_START_TEST (test_a_stream_that_is_not_live_waits_for_a_build)
+{
+  g_autoptr (Picture) in = picture_new ("GRAY8", 96, 64, PATTERN_SCENE);
+  g_autoptr (Rig) rig = rig_new ("gpusobel", NULL);
+
+  picture_free (rig_filter (rig, in));
+  cl_probe_hold_builds (SLOW_BUILD);
+  GThread *thread = g_thread_new (NULL, end_the_held_build, NULL);
+  rig_set (rig, "mask-size=5");
+  g_autoptr (Picture) actual = rig_filter (rig, in);
+  g_thread_join (thread);
+
+  g_autoptr (Picture) expected = filter_stepwise ("gpusobel mask-size=5", in);
+  assert_same_picture (actual, expected);
+}
+GST_END_TEST
+
+GST_START_TEST (test_a_live_stream_hears_of_a_failed_build)
+{
+  g_autoptr (Picture) in = picture_new ("GRAY8", 96, 64, PATTERN_SCENE);
+  g_autoptr (Rig) rig = rig_new ("gpusobel", NULL);
+
+  picture_free (rig_filter (rig, in));
+  gst_harness_set_live (rig->harness, TRUE);
+  cl_probe_disguise (CL_PROBE_BROKEN_COMPILER);
+  rig_set (rig, "mask-size=5");
+  picture_free (rig_filter (rig, in));
+  wait_for_background_work ();
+
+  fail_unless_equals_int (
+      rig_push (rig, in->caps, picture_to_buffer (in, NULL)), GST_FLOW_ERROR);
+  g_autofree gchar *error = rig_pop_complaint (rig, GST_MESSAGE_ERROR);
+  assert_mentions (error, CL_PROBE_BUILD_LOG);
+}
+GST_END_TEST
+
+GST_START_TEST (test_a_second_start_builds_nothing)
+{
+  g_autoptr (GPtrArray) first = record (SOURCE " ! " CHAIN);
+  ClProbeCounts counts = cl_probe_take_counts ();
+
+  fail_unless (counts.contexts == 1 && counts.builds >= N_ELEMENTS);
+  g_autoptr (GPtrArray) second = record (SOURCE " ! " CHAIN);
+  counts = cl_probe_take_counts ();
+  fail_unless_equals_int (counts.contexts + counts.builds, 0);
+  assert_same_pictures (second, first);
+}
+GST_END_TEST
+
+static Suite *
+builds_suite (void)
+{
+  Suite *suite = suite_create ("builds");
+  TCase *tests = probed_case_new (suite);
+
+  tcase_set_timeout (tests, 120);
+  tcase_add_test (tests, test_a_build_holds_up_no_other_pipeline);
+  tcase_add_test (tests, test_a_chain_builds_side_by_side);
+  tcase_add_test (tests, test_a_stop_does_not_wait_for_a_build);
+  tcase_add_test (
+      tests, test_a_live_stream_keeps_its_old_settings_during_a_build);
+  tcase_add_test (tests, test_a_stream_that_is_not_live_waits_for_a_build);
+  tcase_add_test (tests, test_a_live_stream_hears_of_a_failed_build);
+  tcase_add_test (tests, test_a_second_start_builds_nothing);
+  return suite;
+}
+
+GST_CHECK_MAIN (builds)

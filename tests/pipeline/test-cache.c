@@ -1,0 +1,179 @@
+/* Programs are cached on disk, and no state of that cache changes a result.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+#define _DEFAULT_SOURCE
+#include "player.h"
+
+#include <glib/gstdio.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* A flat frame has no edges, so inverted it is all white. */
+#define PIPELINE \
+  "videotestsrc num-buffers=1 pattern=black ! video/x-raw,format=GRAY8,width=96,height=64 ! gpusobel invert=true"
+
+typedef enum {
+  FROM_SOURCE = 10,
+  FROM_CACHE,
+} Origin;
+
+static gchar *folder;
+
+static void
+make_folder (void)
+{
+  folder = g_dir_make_tmp ("gpufilters-cache-XXXXXX", NULL);
+  g_setenv ("GST_GPUFILTERS_CACHE_DIR", folder, TRUE);
+}
+
+static GPtrArray *
+list_files (void)
+{
+  g_autoptr (GDir) files = g_dir_open (folder, 0, NULL);
+  GPtrArray *paths = g_ptr_array_new_with_free_func (g_free);
+
+  for (const gchar *name; (name = g_dir_read_name (files));)
+    g_ptr_array_add (paths, g_build_filename (folder, name, NULL));
+  return paths;
+}
+
+static void
+remove_folder (void)
+{
+  g_autoptr (GPtrArray) paths = list_files ();
+
+  for (guint i = 0; i < paths->len; i++)
+    g_remove (paths->pdata[i]);
+  g_rmdir (folder);
+  g_free (folder);
+}
+
+/* The test's own process never opens a device, so each of these starts anew. */
+static pid_t
+start_process (void)
+{
+  pid_t process = fork ();
+
+  if (process == 0) {
+    GPtrArray *frames = record (PIPELINE);
+    Plane plane = ((Picture *) frames->pdata[0])->components[0];
+
+    FOR_EACH_SAMPLE (plane, x, y)
+      fail_unless (AT (plane, x, y) == 255);
+    g_ptr_array_unref (frames);
+    exit (cl_probe_take_counts ().binaries ? FROM_CACHE : FROM_SOURCE);
+  }
+  return process;
+}
+
+static gint
+finish_process (pid_t process)
+{
+  gint status;
+
+  fail_unless (waitpid (process, &status, 0) == process && WIFEXITED (status));
+  return WEXITSTATUS (status);
+}
+
+#define assert_next_process_builds(origin) \
+  fail_unless_equals_int (finish_process (start_process ()), origin)
+
+/* PoCL's binaries are stored at exit, and other drivers' at once. */
+GST_START_TEST (test_the_next_process_loads_the_program)
+{
+  cl_probe_disguise (__i__ ? CL_PROBE_OTHER_DRIVER : 0);
+  assert_next_process_builds (FROM_SOURCE);
+  assert_next_process_builds (FROM_CACHE);
+}
+GST_END_TEST
+
+GST_START_TEST (test_a_new_driver_does_not_get_old_programs)
+{
+  assert_next_process_builds (FROM_SOURCE);
+  cl_probe_update_driver ();
+  assert_next_process_builds (FROM_SOURCE);
+}
+GST_END_TEST
+
+GST_START_TEST (test_a_damaged_file_is_rebuilt)
+{
+  g_autofree gchar *whole = NULL;
+  gsize size;
+
+  assert_next_process_builds (FROM_SOURCE);
+  g_autoptr (GPtrArray) paths = list_files ();
+  fail_unless_equals_int (paths->len, 1);
+  fail_unless (g_file_get_contents (paths->pdata[0], &whole, &size, NULL));
+
+  /* One bit is wrong; then the file is also cut short, and shorter. */
+  const gsize sizes[] = { size, size / 3, 5, 0 };
+  whole[size / 2] ^= 1;
+  for (gsize i = 0; i < G_N_ELEMENTS (sizes); i++) {
+    fail_unless (
+        g_file_set_contents (paths->pdata[0], whole, (gssize) sizes[i], NULL));
+    assert_next_process_builds (FROM_SOURCE);
+  }
+  assert_next_process_builds (FROM_CACHE);
+}
+GST_END_TEST
+
+GST_START_TEST (test_a_whole_file_of_another_program_is_not_used)
+{
+  assert_next_process_builds (FROM_SOURCE);
+  cl_probe_update_driver ();
+  assert_next_process_builds (FROM_SOURCE);
+
+  g_autoptr (GPtrArray) paths = list_files ();
+  g_autofree gchar *spare = g_build_filename (folder, "spare", NULL);
+  fail_unless_equals_int (paths->len, 2);
+  fail_if (g_rename (paths->pdata[0], spare) ||
+      g_rename (paths->pdata[1], paths->pdata[0]) ||
+      g_rename (spare, paths->pdata[1]));
+  assert_next_process_builds (FROM_SOURCE);
+}
+GST_END_TEST
+
+GST_START_TEST (test_an_unwritable_cache_is_no_error)
+{
+  assert_next_process_builds (FROM_SOURCE);
+
+  /* Not even root can write a file where a folder is, or below a device. */
+  g_autoptr (GPtrArray) paths = list_files ();
+  fail_if (g_remove (paths->pdata[0]) || g_mkdir (paths->pdata[0], 0700));
+  assert_next_process_builds (FROM_SOURCE);
+  g_setenv ("GST_GPUFILTERS_CACHE_DIR", "/dev/null/cache", TRUE);
+  assert_next_process_builds (FROM_SOURCE);
+}
+GST_END_TEST
+
+GST_START_TEST (test_processes_share_the_cache)
+{
+  pid_t processes[6];
+
+  for (gsize i = 0; i < G_N_ELEMENTS (processes); i++)
+    processes[i] = start_process ();
+  for (gsize i = 0; i < G_N_ELEMENTS (processes); i++)
+    fail_unless (finish_process (processes[i]) >= FROM_SOURCE);
+
+  g_autoptr (GPtrArray) paths = list_files ();
+  fail_unless_equals_int (paths->len, 1);
+  assert_next_process_builds (FROM_CACHE);
+}
+GST_END_TEST
+
+static Suite *
+cache_suite (void)
+{
+  Suite *suite = suite_create ("cache");
+  TCase *tests = probed_case_new (suite);
+
+  tcase_add_checked_fixture (tests, make_folder, remove_folder);
+  tcase_add_loop_test (tests, test_the_next_process_loads_the_program, 0, 2);
+  tcase_add_test (tests, test_a_new_driver_does_not_get_old_programs);
+  tcase_add_test (tests, test_a_damaged_file_is_rebuilt);
+  tcase_add_test (tests, test_a_whole_file_of_another_program_is_not_used);
+  tcase_add_test (tests, test_an_unwritable_cache_is_no_error);
+  tcase_add_test (tests, test_processes_share_the_cache);
+  return suite;
+}
+
+GST_CHECK_MAIN (cache)
