@@ -8,6 +8,7 @@
 #include "common/arguments.h"
 
 #define GPU_MAX_PLANES 4
+#define GPU_MAX_COMPONENTS 4
 #define GPU_MAX_SIZE 16384
 #define GPU_MAX_RECORD_SIZE 256
 
@@ -40,7 +41,7 @@ typedef struct {
   int n_planes;
   /* Y, U, V or R, G, B. Alpha is no component: it is only ever kept. */
   int n_components;
-  GpuComponent components[4];
+  GpuComponent components[GPU_MAX_COMPONENTS];
 
   /* Colorimetry: the range of luma or RGB, that of chroma, and the matrix. */
   int black;

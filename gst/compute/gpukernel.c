@@ -72,8 +72,8 @@ gpu_kernel_load (GpuKernel *kernel, GpuDevice *device, GError **error)
   return gpu_check (status, "create an OpenCL kernel", error);
 }
 
-static GpuGrid
-cover_with_groups (const GpuKernel *kernel, int columns, int rows)
+GpuGrid
+gpu_kernel_cover_items (const GpuKernel *kernel, int columns, int rows)
 {
   int across = MIN (kernel->group_size, ITEMS_ACROSS);
   int down = kernel->group_size / across;
@@ -100,7 +100,7 @@ gpu_kernel_cover (const GpuKernel *kernel, int steps_in_row, int height)
   const int strips_per_core = 16;
 
   if (kernel->limits->tiled)
-    return cover_with_groups (kernel, steps_in_row, height);
+    return gpu_kernel_cover_items (kernel, steps_in_row, height);
   /* A step may loop over its lanes. */
   return cover_with_strips (
       kernel, height, strips_per_core, steps_in_row * (kernel->lanes + 4));
@@ -120,7 +120,7 @@ gpu_kernel_cover_stencil (const GpuKernel *kernel, const GpuView *view)
   const int strips_per_core = 4;
 
   if (kernel->limits->tiled)
-    return cover_with_groups (kernel,
+    return gpu_kernel_cover_items (kernel,
         gpu_divide_up (view->width, kernel->lanes),
         gpu_divide_up (view->height, GPU_STENCIL_TILE_ROWS));
   /* A row takes far fewer steps, which leaves room for the halo's rows. */

@@ -53,5 +53,7 @@ GpuGrid gpu_kernel_cover (
 GpuGrid gpu_kernel_cover_view (const GpuKernel *kernel, const GpuView *view);
 /* For run_stencil () of stencil.cl. */
 GpuGrid gpu_kernel_cover_stencil (const GpuKernel *kernel, const GpuView *view);
+/* At least one work-item for each of columns x rows, in either variant. */
+GpuGrid gpu_kernel_cover_items (const GpuKernel *kernel, int columns, int rows);
 /* A single work-group. */
 GpuGrid gpu_kernel_one_group (const GpuKernel *kernel);

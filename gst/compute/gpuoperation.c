@@ -242,6 +242,16 @@ gpu_operation_reserve (
   return scratch->mem;
 }
 
+void
+gpu_operation_reserve_zeros (
+    GpuOperation *operation, GpuQueue *queue, GpuScratch *scratch, gsize size)
+{
+  gsize padded = (size + 15) / 16 * 16;
+
+  gpu_queue_clear (
+      queue, gpu_operation_reserve (operation, queue, scratch, padded), padded);
+}
+
 cl_mem
 gpu_operation_reserve_image (GpuOperation *operation, GpuQueue *queue,
     GpuScratch *scratch, int width, int height)

@@ -106,6 +106,9 @@ typedef struct {
  * grow. A failure goes to the queue. */
 cl_mem gpu_operation_reserve (
     GpuOperation *operation, GpuQueue *queue, GpuScratch *scratch, gsize size);
+/* Likewise, but it is all zeros afterwards. */
+void gpu_operation_reserve_zeros (
+    GpuOperation *operation, GpuQueue *queue, GpuScratch *scratch, gsize size);
 /* Likewise, an image of 16-bit samples. */
 cl_mem gpu_operation_reserve_image (GpuOperation *operation, GpuQueue *queue,
     GpuScratch *scratch, int width, int height);

@@ -106,6 +106,20 @@ gpu_queue_has_reads (const GpuQueue *queue)
 }
 
 void
+gpu_queue_clear (GpuQueue *queue, cl_mem mem, gsize size)
+{
+  const cl_uint4 zeros = { 0 };
+  cl_event event = NULL;
+  cl_int status;
+
+  if (has_failed (queue))
+    return;
+  status = clEnqueueFillBuffer (queue->handle, mem, &zeros, sizeof zeros, 0,
+      size, queue->waits->len, get_waits (queue), &event);
+  track (queue, status, event, "clear a buffer");
+}
+
+void
 gpu_queue_copy (GpuQueue *queue, cl_mem mem, gsize from, gsize to, gsize size)
 {
   cl_event event = NULL;

@@ -45,6 +45,9 @@ gboolean gpu_queue_has_reads (const GpuQueue *queue);
 void gpu_queue_copy (
     GpuQueue *queue, cl_mem mem, gsize from, gsize to, gsize size);
 
+/* Sets the first size bytes, a multiple of 16, to zero. */
+void gpu_queue_clear (GpuQueue *queue, cl_mem mem, gsize size);
+
 /* The map is for reading, and NULL after a failure. */
 gpointer gpu_queue_map (GpuQueue *queue, cl_mem mem, gsize size);
 void gpu_queue_unmap (GpuQueue *queue, cl_mem mem, gpointer host);

@@ -69,6 +69,13 @@ class Element:
         output = output.reshape(padded.shape)[:, :rows.shape[1]].copy()
         return output.view(image.dtype).reshape(image.shape)
 
+    def filter_i420(self, planes):
+        """Takes and returns OpenCV's layout of I420. The width is a multiple of 8."""
+        rows, width = planes.shape
+        self.push(f"video/x-raw,format=I420,width={width},height={rows * 2 // 3},framerate=30/1",
+                  planes.tobytes())
+        return np.frombuffer(self.buffer.extract_dup(0, planes.size), np.uint8).reshape(rows, width)
+
     def message(self):
         """The fields of the oldest message that has not been read."""
         message = self.pipeline.get_bus().pop_filtered(Gst.MessageType.ELEMENT)
