@@ -44,8 +44,9 @@ need_packages() {
   say "Installing ${missing[*]}"
   local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
   # One unreachable source fails the update, though the others may have what we need.
-  as_root "${apt[@]}" update || say "apt-get update failed; trying the package lists at hand"
-  as_root "${apt[@]}" install --no-install-recommends "${missing[@]}" >/dev/null
+  as_root flock /var/lib/apt "${apt[@]}" update ||
+    say "apt-get update failed; trying the package lists at hand"
+  as_root flock /var/lib/apt "${apt[@]}" install --no-install-recommends "${missing[@]}" >/dev/null
 }
 
 # Installs what it takes to build the plugin and run it: PoCL only where there is no driver.
@@ -74,13 +75,23 @@ configure() {
 build() {
   configure "$@"
   say "Building in $BUILD_DIR"
-  quietly ninja -C "$BUILD_DIR"
+  quietly flock "$BUILD_DIR" ninja -C "$BUILD_DIR"
 }
 
 build_plugin() {
   configure
   say "Building the plugin in $BUILD_DIR"
-  ninja -C "$BUILD_DIR" --quiet gst/libgstgpufilters.so
+  flock "$BUILD_DIR" ninja -C "$BUILD_DIR" --quiet gst/libgstgpufilters.so
+}
+
+# run_tests MESON_TEST_ARGUMENT...: after a build. Each suite has a log of its own.
+run_tests() {
+  meson test -C "$BUILD_DIR" --no-rebuild --print-errorlogs --logbase "$(basename "$0" .sh)" "$@"
+}
+
+# passed WHAT: for a check that no test runner counts.
+passed() {
+  echo "Passed: $*"
 }
 
 # Makes GStreamer load the plugin from $BUILD_DIR, and leaves the user's registry alone.

@@ -14,8 +14,9 @@ from gi.repository import Gst, GstVideo  # noqa: E402
 
 CAMERA = "/dev/video0"
 PANEL_WIDTH = 640
-PANEL_CAPS = (f"video/x-raw,format=I420,width={PANEL_WIDTH},pixel-aspect-ratio=1/1,"
-              "interlace-mode=progressive")
+# At an odd height, compositor leaves the last row of I420 without chroma, which is green.
+PANEL_CAPS = (f"video/x-raw,format=I420,width={PANEL_WIDTH},height=[2,16384,2],"
+              "pixel-aspect-ratio=1/1,interlace-mode=progressive")
 RECORDED_FRAMES = 150
 
 # A ball over sliding colour bars and a pinwheel, under a veil of noise.

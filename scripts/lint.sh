@@ -11,13 +11,21 @@ shopt -s globstar nullglob
 status=0
 check() {
   say "$1"
-  "${@:2}" || status=1
+  if "${@:2}"; then passed "$1"; else status=1; fi
 }
 
 # shellcheck disable=SC2317 # check calls it.
 tidy() {
   printf '%s\0' "$@" | xargs -0 -n 1 -P "$(nproc)" clang-tidy --quiet -p "$BUILD_DIR" \
     --header-filter="^(\.\./|$ROOT/)" 2>&1 | sed '/ warnings\? generated/d'
+}
+
+# Such a GStreamer lacks the functions that the macros would otherwise call.
+# shellcheck disable=SC2317 # check calls it.
+build_without_logging() {
+  local BUILD_DIR=$BUILD_DIR-no-logging
+  build -Dwerror=true -Dbuildtype=plain -Dauto_features=disabled -Dc_args=-DGST_DISABLE_GST_DEBUG &&
+    ! nm -D --undefined-only "$BUILD_DIR/gst/libgstgpufilters.so" | grep gst_debug
 }
 
 check clang-format clang-format --dry-run --Werror {gst,kernels,tests,docs}/**/*.{c,h,cl}
@@ -27,5 +35,6 @@ for folder in scripts docs kernels; do
   check "mypy $folder" "$PYTHON" -m mypy --cache-dir "$BUILD_DIR/mypy" "$folder"/**/*.py
 done
 check "compiler warnings" build -Dwerror=true -Ddebug=false
+check "a GStreamer without debug logging" build_without_logging
 check clang-tidy tidy {gst,tests,docs}/**/*.c
 exit "$status"

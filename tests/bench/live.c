@@ -9,6 +9,8 @@ typedef struct {
   guint count;
   gdouble begin;
   gdouble first_arrival;
+  gdouble last_arrival;
+  gdouble longest_gap;
   gdouble latencies[LIVE_FRAMES];
 } Watch;
 
@@ -18,7 +20,9 @@ note_latency (
 {
   map_and_unmap (buffer);
   if (watch->count == 0)
-    watch->first_arrival = now ();
+    watch->first_arrival = watch->last_arrival = now ();
+  watch->longest_gap = MAX (watch->longest_gap, now () - watch->last_arrival);
+  watch->last_arrival = now ();
   watch->latencies[watch->count++] =
       (gdouble) GST_CLOCK_DIFF (GST_BUFFER_PTS (buffer),
           gst_element_get_current_running_time (watch->pipeline)) /
@@ -81,21 +85,50 @@ watch_clear (Watch *watch)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Watch, watch_clear)
 
+static LiveResult
+run (guint frames, const gchar *new_mask)
+{
+  g_auto (Watch) watch = { 0 };
+
+  live_time_first_frame ();
+  start (&watch, frames);
+  if (new_mask) {
+    g_autoptr (GstElement) sobel =
+        gst_bin_get_by_name (GST_BIN (watch.pipeline), "edges");
+
+    g_usleep (G_USEC_PER_SEC / 2);
+    gst_util_set_object_arg (G_OBJECT (sobel), "mask-size", new_mask);
+  }
+
+  guint rendered = finish (&watch);
+  return (LiveResult){ frames - rendered,
+    quantile (watch.latencies, watch.count, 0.5),
+    quantile (watch.latencies, watch.count, 0.99), watch.longest_gap };
+}
+
 LiveResult
 live_run (void)
 {
-  /* While it is open its device keeps the built kernels. */
-  g_auto (Watch) warm_up = { 0 };
+  return run (LIVE_FRAMES, NULL);
+}
+
+LiveResult
+live_change_mode (void)
+{
+  return run (LIVE_FRAMES / 4, "5");
+}
+
+gdouble
+live_time_stop (gdouble delay)
+{
   g_auto (Watch) watch = { 0 };
 
-  start (&warm_up, 1);
-  finish (&warm_up);
   start (&watch, LIVE_FRAMES);
+  g_usleep ((gulong) (delay * G_USEC_PER_SEC));
 
-  guint rendered = finish (&watch);
-  return (LiveResult){ LIVE_FRAMES - rendered,
-    quantile (watch.latencies, watch.count, 0.5),
-    quantile (watch.latencies, watch.count, 0.99) };
+  gdouble begin = now ();
+  gst_element_set_state (watch.pipeline, GST_STATE_NULL);
+  return now () - begin;
 }
 
 gdouble

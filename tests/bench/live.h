@@ -4,7 +4,7 @@
 
 #include "trial.h"
 
-#define CHAIN "gpuanisodiff ! gpusobel ! gpuminpick"
+#define CHAIN "gpuanisodiff ! gpusobel name=edges ! gpuminpick"
 #define LIVE_FRAMES 600
 
 /* Seconds from a frame's timestamp to its mapped output. */
@@ -12,9 +12,15 @@ typedef struct {
   guint dropped;
   gdouble median_latency;
   gdouble p99_latency;
+  gdouble longest_gap; /* between two outputs */
 } LiveResult;
 
 LiveResult live_run (void);
+/* The same for a shorter stream, early in which gpusobel gets another mask. */
+LiveResult live_change_mode (void);
+
+/* Seconds that a stop takes, this many seconds after the start. */
+gdouble live_time_stop (gdouble delay);
 
 /* Seconds from a pipeline's creation to its first mapped output. Only the first
  * call in a process includes loading the plugin and the driver. */

@@ -204,23 +204,30 @@ report_memory (void)
         ask_new_process (environment, "--memory", rows[i].work, rows[i].many));
 }
 
+/* Runs a job with empty caches, and then as often again with what that left in
+ * them as @results has room for. */
+static void
+ask_with_new_caches (
+    const gchar *job, const gchar *argument, gdouble *results, guint count)
+{
+  static const gchar *const variables[] = { "XDG_CACHE_HOME", "POCL_CACHE_DIR",
+    "CUDA_CACHE_PATH" };
+  g_autofree gchar *cache = g_dir_make_tmp ("gpufilters-cache-XXXXXX", NULL);
+  g_auto (GStrv) environment =
+      g_environ_unsetenv (g_get_environ (), "GST_GPUFILTERS_CACHE_DIR");
+
+  for (gsize i = 0; i < G_N_ELEMENTS (variables); i++)
+    environment = g_environ_setenv (environment, variables[i], cache, TRUE);
+  for (guint i = 0; i < count; i++)
+    results[i] = ask_new_process (environment, job, argument, NULL);
+  g_spawn_sync (NULL, (gchar *[]){ "rm", "-r", cache, NULL }, NULL,
+      G_SPAWN_SEARCH_PATH, NULL, NULL, NULL, NULL, NULL, NULL);
+}
+
 static void
 report_live (void)
 {
-  static const gchar *const cache_variables[] = { "XDG_CACHE_HOME",
-    "POCL_CACHE_DIR", "CUDA_CACHE_PATH" };
-  g_autofree gchar *cache = g_dir_make_tmp ("gpufilters-cache-XXXXXX", NULL);
-  g_auto (GStrv) environment = g_get_environ ();
   LiveResult live = live_run ();
-  gdouble starts[1 + ROUNDS];
-
-  for (gsize i = 0; i < G_N_ELEMENTS (cache_variables); i++)
-    environment =
-        g_environ_setenv (environment, cache_variables[i], cache, TRUE);
-  for (gsize i = 0; i < G_N_ELEMENTS (starts); i++)
-    starts[i] = ask_new_process (environment, "--first-frame", NULL, NULL);
-  g_spawn_sync (NULL, (gchar *[]){ "rm", "-r", cache, NULL }, NULL,
-      G_SPAWN_SEARCH_PATH, NULL, NULL, NULL, NULL, NULL, NULL);
 
   g_print (
       "\n| The default chain on live 1080p60 NV12 | Measured | Target |\n|---|--:|--:|\n");
@@ -228,9 +235,41 @@ report_live (void)
   g_print ("| Latency, median | %.1f ms | |\n", 1e3 * live.median_latency);
   g_print ("| Latency, 99th percentile | %.1f ms | 16.7 ms |\n",
       1e3 * live.p99_latency);
-  g_print ("| First frame, cold kernel cache | %.0f ms | |\n", 1e3 * starts[0]);
-  g_print ("| First frame, warm kernel cache | %.0f ms | 300 ms |\n",
+}
+
+static void
+report_builds (void)
+{
+  static const gchar *const delays[] = { "0.3", "0.9", "1.3", "1.7" };
+  gdouble starts[1 + ROUNDS], restarts[ROUNDS], gaps[2], longest_stop = 0;
+
+  ask_with_new_caches ("--first-frame", NULL, starts, G_N_ELEMENTS (starts));
+  ask_with_new_caches ("--change-mode", NULL, gaps, G_N_ELEMENTS (gaps));
+  for (gsize i = 0; i < G_N_ELEMENTS (delays); i++) {
+    gdouble stop;
+
+    ask_with_new_caches ("--stop", delays[i], &stop, 1);
+    longest_stop = MAX (longest_stop, stop);
+  }
+  live_time_first_frame ();
+  for (gsize i = 0; i < G_N_ELEMENTS (restarts); i++)
+    restarts[i] = live_time_first_frame ();
+
+  g_print (
+      "\n| Builds, for the same chain | Measured | Target |\n|---|--:|--:|\n");
+  g_print ("| First frame, empty caches | %.0f ms | |\n", 1e3 * starts[0]);
+  g_print ("| First frame, in a later process | %.0f ms | 300 ms |\n",
       1e3 * quantile (starts + 1, ROUNDS, 0.5));
+  g_print (
+      "| First frame, at a second start in one process | %.0f ms | 30 ms |\n",
+      1e3 * quantile (restarts, ROUNDS, 0.5));
+  g_print ("| The longest of %zu stops during builds | %.0f ms | 100 ms |\n",
+      G_N_ELEMENTS (delays), 1e3 * longest_stop);
+  g_print (
+      "| Longest gap between frames at a new mode, empty caches | %.0f ms | |\n",
+      1e3 * gaps[0]);
+  g_print (
+      "| The same in a later process | %.0f ms | 33 ms |\n", 1e3 * gaps[1]);
 }
 
 int
@@ -239,9 +278,15 @@ main (int argc, char **argv)
   gst_init (&argc, &argv);
   if (argc == 2 && g_str_equal (argv[1], "--first-frame")) {
     g_print ("%g\n", live_time_first_frame ());
+  } else if (argc == 2 && g_str_equal (argv[1], "--change-mode")) {
+    g_print ("%g\n", live_change_mode ().longest_gap);
+  } else if (argc == 3 && g_str_equal (argv[1], "--stop")) {
+    g_print ("%g\n", live_time_stop (g_ascii_strtod (argv[2], NULL)));
   } else if (argc == 4 && g_str_equal (argv[1], "--memory")) {
     g_print (
         "%g\n", measure_memory (argv[2], g_ascii_strtoull (argv[3], NULL, 10)));
+  } else if (argc == 2 && g_str_equal (argv[1], "--builds")) {
+    report_builds ();
   } else {
     g_autoptr (Yardsticks) yardsticks = yardsticks_new ();
 
@@ -252,6 +297,7 @@ main (int argc, char **argv)
     report_scaling ();
     report_memory ();
     report_live ();
+    report_builds ();
   }
   return 0;
 }

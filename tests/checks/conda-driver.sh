@@ -14,6 +14,6 @@ test_conda_driver() {
     quietly micromamba create --yes --prefix "$prefix" --override-channels -c conda-forge "$2"
   fi
   # The driver needs a newer C++ library than the system's, which would otherwise load first.
-  meson test -C "$BUILD_DIR" --print-errorlogs --suite accuracy --wrapper \
+  run_tests --suite accuracy --wrapper \
     "env OCL_ICD_VENDORS='$prefix/etc/OpenCL/vendors' LD_PRELOAD='$prefix/lib/libstdc++.so.6'"
 }

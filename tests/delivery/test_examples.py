@@ -37,9 +37,16 @@ class Examples(unittest.TestCase):
     def test_demo_records_without_a_display(self):
         folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
         output = shell(f"""unset DISPLAY WAYLAND_DISPLAY
-            gst-launch-1.0 -q videotestsrc num-buffers=10 ! jpegenc ! avimux ! filesink location=in
+            gst-launch-1.0 -q videotestsrc num-buffers=10 pattern=red ! \\
+                video/x-raw,width=720,height=528 ! jpegenc ! avimux ! filesink location=in
             '{ROOT}/run' demo in""", folder)
         self.assertRegex(output, r"Device: \S.*\nFrame rate: [\d.]+ frames/s over 10 frames.*\n$")
         for label, signature in ("Video", b"\x1a\x45\xdf\xa3"), ("Picture", b"\x89PNG"):
             written = Path(re.search(f"{label}: (.*)", output)[1])
             self.assertEqual(written.read_bytes()[:4], signature)
+
+        # At the panels' width this picture's height would be odd.
+        shell(f"gst-launch-1.0 -q filesrc location='{written}' ! pngdec ! videoconvert ! "
+              "video/x-raw,format=RGB ! filesink location=rgb", folder)
+        red, green, _ = (folder / "rgb").read_bytes()[-3 * 1920:][:3]
+        self.assertGreater(red, green + 200, "the last row is not the picture's")

@@ -18,3 +18,10 @@ small_device_env = one_process_env
 small_device_env.set('CL_PROBE_DEVICE', 'discrete,small')
 test('kernels-small-device', test_kernels, suite: 'kernels', env: small_device_env,
   depends: test_needs, timeout: 1800)
+
+blur_folder = meson.project_source_root() / 'docs/examples/blur'
+blur_kernel = custom_target(input: blur_folder / 'blur.cl',
+  output: ['blur-source.c', 'blur-source.h'], depfile: 'blur-source.d', command: embed_kernels)
+test('blur', executable('test-blur', 'test-blur.c', blur_folder / 'gstgpublur.c', blur_kernel,
+    dependencies: [element_test_deps, base_dep, operations_dep, cl_probe_dep]),
+  suite: 'elements', env: one_process_env, timeout: 1800)

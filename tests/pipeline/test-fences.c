@@ -31,7 +31,8 @@ GST_START_TEST (test_stalls_a_frame)
   }
 
   /* An element that only passes a frame on may find its kernels done. */
-  guint stalls = cl_probe_take_counts ().stalls, most = FRAMES * rows[__i__ / N_MEMORY_MODELS].stalls;
+  guint stalls = cl_probe_take_counts ().stalls,
+        most = FRAMES * rows[__i__ / N_MEMORY_MODELS].stalls;
   fail_unless (stalls <= most && stalls >= most - FRAMES, "%u stalls", stalls);
 }
 GST_END_TEST

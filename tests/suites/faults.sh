@@ -13,4 +13,4 @@ for call in $(nm -D --undefined-only "$BUILD_DIR/gst/libgstgpufilters.so" | grep
   [[ $call == clGetPlatformIDs ]] || grep -qa "wrap_$call" "$BUILD_DIR/tests/layer/libclprobe.so" ||
     die "tests/layer/calls.c has no wrapper for $call"
 done
-meson test -C "$BUILD_DIR" --print-errorlogs --suite faults
+run_tests --suite faults

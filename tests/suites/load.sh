@@ -5,4 +5,4 @@
 source "$(dirname "$0")/../../scripts/common.sh"
 
 build
-meson test -C "$BUILD_DIR" --print-errorlogs --suite load
+run_tests --suite load

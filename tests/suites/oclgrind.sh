@@ -6,5 +6,5 @@ source "$(dirname "$0")/../../scripts/common.sh"
 
 need_packages oclgrind
 build
-meson test -C "$BUILD_DIR" --print-errorlogs --suite kernels \
+run_tests --suite kernels \
   --wrapper "$ROOT/tests/checks/under-oclgrind.sh"

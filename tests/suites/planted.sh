@@ -17,15 +17,14 @@ plant() {
   local fault=$1 file=$2 script=$3 complaint=$4 output
   sed "$script" "$original/$file" >"$ROOT/$file"
   ! cmp -s "$original/$file" "$ROOT/$file" || die "$file has changed; plant $fault anew"
-  ninja -C "$BUILD_DIR" --quiet gst/libgstgpufilters.so
   output=$(meson test -C "$BUILD_DIR" --print-errorlogs "${@:5}" 2>&1) && output=
   cp "$original/$file" "$ROOT/$file"
   grep -m 1 -- "$complaint" <<<"$output" || die "nothing caught $fault. $output"
-  say "Caught $fault"
+  passed "caught $fault"
 }
 
 export GST_CHECKS=test_no_grid_at_tile_seams
-plant "a short halo" gst/compute/gpuanisodiff.c \
+plant "a short halo" gst/operations/anisodiff/gpuanisodiff.c \
   's/? GPU_DIFFUSION_TILE_HALO :/? GPU_DIFFUSION_TILE_HALO + 1 :/' 'tiled.* is [0-9]*, not' diffusion
 
 export GST_CHECKS=test_every_matrix_kernel
@@ -33,5 +32,6 @@ plant "a missing barrier" kernels/minpick_tiled.cl '/barrier (CLK_LOCAL_MEM_FENC
   kernels --wrapper "$ROOT/tests/checks/under-oclgrind.sh"
 
 export GST_CHECKS=test_state_changes
-plant "a leaked cl_mem" gst/compute/gpuqueue.c '/clReleaseMemObject (scratch->mem)/d' \
+plant "a leaked cl_mem" gst/compute/gpuoperation.c \
+  's/g_clear_pointer (&scratch->mem, clReleaseMemObject)/scratch->mem = NULL/' \
   'leaked OpenCL objects' stream

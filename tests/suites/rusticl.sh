@@ -12,4 +12,4 @@ export OCL_ICD_VENDORS=/etc/OpenCL/vendors/rusticl.icd RUSTICL_ENABLE=llvmpipe
 export GALLIVM_PERF=nopt
 # LLVM 15's SPIR-V translator reads freed memory, and crashes if meson fills that with 1, 2 or 3.
 export MALLOC_PERTURB_=165
-meson test -C "$BUILD_DIR" --print-errorlogs --suite accuracy
+run_tests --suite accuracy

@@ -9,10 +9,6 @@ tests=(buffers refusals matrix reports kernels context failure properties reside
 threaded=test_pipelines_start_at_once,test_a_frame_sees_one_value
 threaded+=,test_all_properties_change_on_every_frame,test_buffer_outlives_its_pipeline,test_tee,test_seeks
 
-run_tests() {
-  meson test -C "$BUILD_DIR" --print-errorlogs "$@"
-}
-
 build
 # Other drivers and plugins have leaks of their own.
 stock=$(pkg-config --variable=pluginsdir gstreamer-1.0)
