@@ -4,11 +4,13 @@
 /**
  * SECTION:element-gpuanisodiff
  *
- * Removes noise and keeps edges, by Perona-Malik diffusion.
+ * Removes noise and keeps edges, by Perona-Malik diffusion. With
+ * #GstGpuAnisodiff:temporal, each frame is first merged with the ones before
+ * it, along their motion.
  *
  * ## Example launch lines
  * |[
- * gst-launch-1.0 v4l2src ! gpuanisodiff auto-kappa=true ! videoconvert ! autovideosink
+ * gst-launch-1.0 v4l2src ! gpuanisodiff auto-kappa=true temporal=16 ! videoconvert ! autovideosink
  * gst-launch-1.0 v4l2src ! gpuanisodiff kappa=30 iterations=15 ! videoconvert ! autovideosink
  * ]|
  */
@@ -16,6 +18,8 @@
 #include "operations/anisodiff/gpuanisodiff.h"
 #include "base/gstgpufilter.h"
 #include "gstgpuelements.h"
+
+#include <math.h>
 
 enum {
   PROP_KAPPA = 1,
@@ -26,6 +30,9 @@ enum {
   PROP_NEIGHBORS,
   PROP_COMPONENTS,
   PROP_BORDER,
+  PROP_TEMPORAL,
+  PROP_MIN_VALUE,
+  PROP_MAX_VALUE,
 };
 
 G_DECLARE_FINAL_TYPE (
@@ -58,6 +65,8 @@ gst_gpu_anisodiff_get_settings (
 
   *params = GST_GPU_ANISODIFF (filter)->params;
   params->kappa *= common->value_scale;
+  params->min_value *= common->value_scale;
+  params->max_value *= common->value_scale;
   params->report = common->post_messages;
 }
 
@@ -67,7 +76,7 @@ gst_gpu_anisodiff_get_access (
 {
   const GpuAnisodiffParams *params = settings;
 
-  if (params->iterations > 0)
+  if (params->iterations > 0 || params->temporal > 0)
     return GST_GPU_ACCESS_WRITE;
   return params->auto_kappa && params->report ? GST_GPU_ACCESS_READ
                                               : GST_GPU_ACCESS_NONE;
@@ -136,6 +145,15 @@ gst_gpu_anisodiff_set_property (
     case PROP_BORDER:
       params->border = g_value_get_enum (value);
       break;
+    case PROP_TEMPORAL:
+      params->temporal = g_value_get_uint (value);
+      break;
+    case PROP_MIN_VALUE:
+      params->min_value = g_value_get_double (value);
+      break;
+    case PROP_MAX_VALUE:
+      params->max_value = g_value_get_double (value);
+      break;
     default:
       G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, spec);
   }
@@ -180,6 +198,15 @@ gst_gpu_anisodiff_get_property (
     case PROP_BORDER:
       g_value_set_enum (value, params->border);
       break;
+    case PROP_TEMPORAL:
+      g_value_set_uint (value, params->temporal);
+      break;
+    case PROP_MIN_VALUE:
+      g_value_set_double (value, params->min_value);
+      break;
+    case PROP_MAX_VALUE:
+      g_value_set_double (value, params->max_value);
+      break;
     default:
       G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, spec);
   }
@@ -217,13 +244,25 @@ install_properties (GObjectClass *klass)
       g_param_spec_boolean ("auto-kappa", "Automatic kappa",
           "In place of kappa, take one for each component from each frame's measured noise",
           FALSE, GST_GPU_PARAM_LIVE));
+  g_object_class_install_property (klass, PROP_TEMPORAL,
+      g_param_spec_uint ("temporal", "Temporal",
+          "The most frames that a sample's average reaches back over, along its motion; 0 takes each frame alone",
+          0, 64, 0, GST_GPU_PARAM_LIVE));
+  g_object_class_install_property (klass, PROP_MIN_VALUE,
+      g_param_spec_double ("min-value", "Minimum value",
+          "Samples below this are holes, which stay as they are and affect no others",
+          -INFINITY, INFINITY, -INFINITY, GST_GPU_PARAM_LIVE));
+  g_object_class_install_property (klass, PROP_MAX_VALUE,
+      g_param_spec_double ("max-value", "Maximum value",
+          "Samples above this are holes, which stay as they are and affect no others",
+          -INFINITY, INFINITY, INFINITY, GST_GPU_PARAM_LIVE));
   g_object_class_install_property (klass, PROP_DELTA_T,
       g_param_spec_double ("delta-t", "Time step",
           "Part of each difference that one iteration evens out; with 8 neighbours at most 1/6 is used",
           0, 0.25, 1.0 / 7, GST_GPU_PARAM_LIVE));
   g_object_class_install_property (klass, PROP_ITERATIONS,
       g_param_spec_uint ("iterations", "Iterations",
-          "Steps of diffusion a frame; more smooth further and take longer, and 0 passes frames through",
+          "Steps of diffusion a frame; more smooth further and take longer, and 0 passes frames through unless temporal is set",
           0, 1000, 5, GST_GPU_PARAM_LIVE));
   g_object_class_install_property (klass, PROP_CONDUCTION,
       gst_gpu_param_spec_enum ("conduction", "Conduction",

@@ -15,16 +15,36 @@ typedef enum {
 #define GPU_MIN_KAPPA 1e-6f
 #define GPU_MAX_KAPPA 1e9f
 
+/* Samples outside these are holes. A side with no limit is infinite. */
+typedef struct {
+  cl_float lowest;
+  cl_float highest;
+} GpuRange;
+
+/* Where a picture of floats or of bytes lies in its buffer, in values. */
+typedef struct {
+  cl_int origin;
+  cl_int pitch;
+  cl_int width;
+  cl_int height;
+} GpuPadded;
+
 /* One launch of diffusion. */
 typedef struct {
   cl_float kappa;
-  cl_int kappa_index; /* into the measured kappas, or -1 for the one above */
+  cl_int noise_index; /* into the measured noises, or -1 for the kappa above */
   cl_float delta_t;
   cl_int iterations;
+  /* In place of those, unless the temporal average has just been cut. */
+  cl_int steady_iterations;
+  cl_float steady_kappa_factor;
+  cl_int verdict_index;
   cl_int border;
   cl_int from_state; /* floats of an earlier launch, in place of the source */
   cl_int to_state;
   cl_int strip_width;
+  GpuRange valid;
+  GpuPadded average; /* the shape of the means and strengths */
 } GpuDiffusion;
 
 /* A halo is the margin that a strip or tile reads but does not write. Each
@@ -33,7 +53,111 @@ enum {
   GPU_DIFFUSION_STRIP_HALO = 16,
   GPU_DIFFUSION_TILE_HALO = 4,
   GPU_DIFFUSION_ITEM_ROWS = 4, /* of a tile, for each work-item */
+};
+
+/* auto-kappa */
+
+enum {
   GPU_NOISE_BLOCK = 8, /* pixels square; half a vector */
 };
+
+#define GPU_NOISE_BINS (26 * 16)
+#define GPU_NOISE_HISTOGRAMS 4
+
+/* The pairs of blocks that are looked at: every step-th, across and down. */
+typedef struct {
+  cl_int left;
+  cl_int top;
+  cl_int step;
+  cl_int columns;
+  cl_int rows;
+  cl_int pairs_per_group;
+} GpuBlockGrid;
+
+typedef struct {
+  cl_float level;
+  cl_float roughness; /* negative if there are no bars */
+} GpuBars;
+
+/* The box of blocks between the bars, and two kinds of block in it. */
+typedef struct {
+  cl_int left;
+  cl_int top;
+  cl_int right;
+  cl_int bottom;
+  cl_int holes;
+  cl_int measured;
+} GpuExtent;
+
+typedef struct {
+  GpuBars bars;
+  GpuExtent extent;
+  cl_uint bins[GPU_NOISE_HISTOGRAMS * GPU_NOISE_BINS];
+} GpuSurvey;
+
+typedef struct {
+  cl_float kappa;
+  cl_float sigma; /* the noise's standard deviation */
+} GpuNoise;
+
+/* The temporal average */
+
+enum {
+  GPU_APRON = 24, /* columns at each end of a padded row */
+  GPU_MOTION_CELL = 16, /* pixels between two nodes of a motion field */
+  GPU_INHERIT_MOTION = -1, /* for a reach: take the coarser level's vectors */
+  GPU_TILED_PATCH_ROWS = 8, /* for each work-item; a CPU's takes a cell's */
+  GPU_RUN_ROWS = GPU_DIFFUSION_ITEM_ROWS, /* that share their gain and kappa */
+  GPU_COUNT_STEPS = 3, /* of a byte, in one frame of a sample's count */
+  GPU_STRENGTH_STEPS = 32, /* of a byte, in the whole of kappa */
+  GPU_BANDS = 8, /* of brightness */
+  GPU_CHANGE_BINS = 81,
+  GPU_CHANGE_BLOCK_WIDTH = 16,
+  GPU_CHANGE_BLOCK_HEIGHT = 8,
+};
+
+/* A level of the pyramids, and where its motion field begins. */
+typedef struct {
+  GpuPadded shape;
+  cl_int first_node;
+} GpuLevel;
+
+/* A node's motion, and the inverse of its covariance. */
+typedef struct {
+  cl_float x;
+  cl_float y;
+  cl_float xx;
+  cl_float xy;
+  cl_float yy;
+} GpuMatch;
+
+/* The settings for one component of one field. */
+typedef struct {
+  cl_float sigma;
+  cl_int noise_index; /* into the measured noises, or -1 for the sigma above */
+  cl_int verdict_index;
+  cl_int guide_index; /* the verdict whose cuts count for this one too */
+  cl_int fresh; /* there is no past */
+  cl_float frames; /* the most that the past may be worth */
+  /* A longer average needs rarer false alarms, so this raises the limits. */
+  cl_float patience;
+  GpuRange valid;
+} GpuAveraging;
+
+/* How far beyond its range a sample at either end of it is taken to lie. */
+typedef struct {
+  cl_float below;
+  cl_float above;
+} GpuClipping;
+
+/* What the changes since the past have shown. */
+typedef struct {
+  cl_int cut;
+  cl_float sigma;
+  cl_float noise[GPU_BANDS]; /* relative to sigma */
+  cl_float frozen; /* the part of sigma that is the same in every frame */
+  GpuClipping clipping;
+  GpuClipping next_clipping;
+} GpuVerdict;
 
 #endif

@@ -1,12 +1,11 @@
 /* The arithmetic of one iteration of diffusion.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "../common/lanes.cl"
-#include "arguments.h"
+#include "holes.cl"
 
 /* Kappa and delta-t, in the form that needs the least arithmetic a pixel. */
 typedef struct {
-  float shape; /* for get_fluxes () */
+  float kappa;
   float rate; /* delta-t, times the factor that get_fluxes () leaves out */
 } Conductance;
 
@@ -14,13 +13,24 @@ INLINE Conductance
 get_conductance (float kappa, float delta_t)
 {
   float limited = clamp (kappa, GPU_MIN_KAPPA, GPU_MAX_KAPPA);
-  float square = limited * limited;
 
   if (CONDUCTION == GPU_CONDUCTION_QUADRATIC)
-    return (Conductance){ square, delta_t * square };
+    return (
+        Conductance){ limited, delta_t * (AVERAGED ? 1 : limited * limited) };
+  if (CONDUCTION == GPU_CONDUCTION_TUKEY)
+    return (Conductance){ limited, 0.5f * delta_t };
+  return (Conductance){ limited, delta_t };
+}
+
+/* What get_fluxes () takes for kappa. */
+INLINE float_n
+get_shape (float_n kappa)
+{
+  if (CONDUCTION == GPU_CONDUCTION_QUADRATIC)
+    return kappa * kappa;
   if (CONDUCTION == GPU_CONDUCTION_EXPONENTIAL)
-    return (Conductance){ M_LOG2E_F / square, delta_t };
-  return (Conductance){ 0.5f / square, 0.5f * delta_t };
+    return M_LOG2E_F / (kappa * kappa);
+  return 0.5f / (kappa * kappa);
 }
 
 /* A flux is what flows between two neighbours. These four lie within a square
@@ -44,7 +54,7 @@ enum {
  * PoCL's exp. Each step is taken for all fluxes before the next, so that a CPU
  * has independent work at hand. */
 INLINE void
-apply_gaussian (float_n *d, float shape)
+apply_gaussian (float_n *d, float_n shape)
 {
   const float terms[] = { 0.00967152039f, 0.0555073377f, 0.24022242f,
     0.693146978f, 1 };
@@ -73,17 +83,20 @@ apply_gaussian (float_n *d, float shape)
 /* Each difference d times its conduction c (d), up to a constant factor. */
 INLINE Fluxes
 get_fluxes (float_n here, float_n right, float_n below, float_n below_right,
-    float shape)
+    float_n shape)
 {
   float_n d[4] = { right - here, below - here, below_right - here,
     below - right };
 
+#pragma unroll
+  for (int i = 0; i < WAYS; i++)
+    d[i] = fill_holes (d[i], 0);
   if (CONDUCTION == GPU_CONDUCTION_EXPONENTIAL)
     apply_gaussian (d, shape);
 #pragma unroll
   for (int i = 0; i < WAYS; i++) {
     if (CONDUCTION == GPU_CONDUCTION_QUADRATIC) {
-      d[i] /= d[i] * d[i] + shape;
+      d[i] = (AVERAGED ? d[i] * shape : d[i]) / (d[i] * d[i] + shape);
     } else if (CONDUCTION == GPU_CONDUCTION_TUKEY) {
       float_n room = 1 - d[i] * d[i] * shape;
 

@@ -1,1 +1,1 @@
-kernel_programs += files('anisodiff.cl', 'noise.cl')
+kernel_programs += files('anisodiff.cl', 'motion.cl', 'noise.cl', 'temporal.cl')

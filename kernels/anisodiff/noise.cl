@@ -1,160 +1,334 @@
 /* Measures the noise and the texture of a component, for auto-kappa.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "../common/grid.cl"
-#include "../common/samples.cl"
-#include "arguments.h"
+#include "bars.cl"
+#include "histogram.cl"
+#include "holes.cl"
+#include "sums.cl"
 
-#define BLOCK GPU_NOISE_BLOCK
+enum {
+  BLOCK = GPU_NOISE_BLOCK,
+  BINS = GPU_NOISE_BINS,
+  ALL_BINS = GPU_NOISE_HISTOGRAMS * BINS,
+};
 
-/* Bins are the leading bits of a float: 32 an octave, for 1 to 2 ^ 26. */
-#define BIN_SHIFT 18
-#define BINS (26 * 32)
-#define BIN_OF(as_bits, plus_one) \
-  ((as_bits (plus_one) - as_int (1.0f)) >> BIN_SHIFT)
+/* The histograms. The first three count blocks, by their response to masks that
+ * are blind to ramps and to edges along the axes. */
+enum {
+  FINE, /* (1 -2 1) x (1 -2 1) */
+  MIDDLE, /* (1 0 -1) x (1 0 -1) */
+  COARSE, /* the three lowest Walsh functions that vary both ways */
+  GRADIENTS, /* of pixels */
+};
 
-/* The lowest whole number of a bin. */
-INLINE float
-bin_start (int bin)
+/* One work-group. */
+kernel void
+begin_survey (global const uchar *source, GpuView view, GpuRange valid,
+    global GpuSurvey *survey)
 {
-  return ceil (as_float (as_int (1.0f) + (bin << BIN_SHIFT))) - 1;
-}
+  local Probe probes[PROBES];
+  GpuBars bars = find_bars (open_surface (source, view, IN), valid, probes);
 
-INLINE void
-count (local uint *bin)
-{
-  if (GROUP == 1)
-    ++*bin;
-  else
-    atomic_inc (bin);
-}
-
-/* Of the values between two ranks: steadier from frame to frame than one. */
-INLINE float
-mean_between (local const uint *histogram, float first, float last)
-{
-  float below = 0, total = 0;
-
-  for (int bin = 0; below < last; below += histogram[bin++]) {
-    float from = fmax (first - below, 0),
-          to = fmin (last - below, histogram[bin]);
-
-    if (to > from)
-      total += (to - from) *
-          mix (bin_start (bin), bin_start (bin + 1),
-              0.5f * (from + to) / histogram[bin]);
+  for (int bin = my_item (); bin < ALL_BINS; bin += items_in_group ())
+    survey->bins[bin] = 0;
+  if (my_item () == 0) {
+    survey->bars = bars;
+    survey->extent = (GpuExtent){ INT_MAX, INT_MAX, -1, -1, 0, 0 };
   }
-  return total / (last - first) - 0.5f;
 }
 
-INLINE int
-add_lanes (int_n all)
-{
-  PARTS (int) parts = { all };
-  int8 eight = parts.side[0] + parts.side[1];
-  int4 four = eight.lo + eight.hi;
-  int2 two = four.lo + four.hi;
+/* Sums down the columns of two blocks side by side. */
+typedef struct {
+  float_n fine;
+  float_n middle;
+  float_n zeros; /* of the middle response */
+  float_n level;
+  float_n pixels; /* with no hole beside them */
+  float_n halves; /* the upper four rows, less the lower four */
+  float_n ends; /* the outer four rows, less the inner four */
+  float_n gradients[BLOCK / 2]; /* not summed: those of every other row */
+} Columns;
 
-  return two.lo + two.hi;
+typedef struct {
+  float_n here;
+  float_n slope;
+  float_n bend;
+} Row;
+
+INLINE Row
+read_row (Surface from, GpuRange valid, int x, int y)
+{
+  float_n at[3];
+
+  prefetch_line (cell_address (from, x + 8 * LANES, y));
+#pragma unroll
+  for (int i = 0; i < 3; i++)
+    at[i] = mark_holes (CONVERT (float, read_samples (from, x + i, y)), valid);
+  return (Row){ at[1], at[2] - at[0], at[0] + at[2] - 2 * at[1] };
 }
 
-/* Takes two blocks side by side, from (x + 1, y + 1) on. Each adds its sum of
- * |(1 -2 1) x (1 -2 1)|, a mask that is blind to ramps and to straight edges,
- * to one histogram, and its gradients to the other. */
-INLINE void
-measure_blocks (
-    Surface from, int x, int y, local uint *roughness, local uint *gradients)
+/* The blocks begin at (x + 1, y + 1). */
+INLINE Columns
+measure_columns (Surface from, GpuRange valid, int x, int y)
 {
-  int_n here[BLOCK + 2], slope[BLOCK + 2], bend[BLOCK + 2];
-  int_n total = 0, zeros = 0;
+  Columns sums = { 0, 0, 0, 0, 0, 0, 0, { 0 } };
+  Row above = { 0, 0, 0 }, row = above, below = above;
 
-  for (int i = 0; i < BLOCK + 2; i++) {
-    int_n left = CONVERT (int, read_samples (from, x, y + i));
-    int_n right = CONVERT (int, read_samples (from, x + 2, y + i));
-
-    here[i] = CONVERT (int, read_samples (from, x + 1, y + i));
-    slope[i] = right - left;
-    bend[i] = left + right - 2 * here[i];
-  }
-  for (int i = 1; i <= BLOCK; i++) {
-    int_n response = bend[i - 1] + bend[i + 1] - 2 * bend[i];
-
-    total += ABSOLUTE (response);
-    zeros -= response == 0;
-  }
-
-  for (int first = 0; first < LANES; first += BLOCK) {
-    int_n inside = LANE_INDEX (int) / BLOCK == first / BLOCK;
-
-    /* Black bars, graphics and clipped highlights say nothing of the noise. */
-    if (add_lanes (zeros & inside) > BLOCK * BLOCK / 2)
+#pragma unroll 1
+  for (int i = -2; i < BLOCK; i++) {
+    above = row;
+    row = below;
+    below = read_row (from, valid, x, y + i + 2);
+    if (i < 0)
       continue;
-    count (
-        roughness + BIN_OF (as_int, (float) (add_lanes (total & inside) + 1)));
 
-    for (int i = 1; i <= BLOCK; i++) {
-      int_n size = ABSOLUTE (slope[i]) + ABSOLUTE (here[i + 1] - here[i - 1]);
-      PARTS (uint)
-      bins = { AS (uint, BIN_OF (as_int16, CONVERT (float, size + 1))) };
+    float_n fine = above.bend + below.bend - 2 * row.bend;
+    float_n middle = below.slope - above.slope;
+    float_n rise = below.here - above.here;
+    float_n known = count_known (fine);
 
-      for (int lane = first; lane < first + BLOCK; lane++)
-        count (gradients + bins.lane[lane]);
+    sums.fine += fill_holes (ABSOLUTE (fine), 0);
+    sums.middle += known * fill_holes (ABSOLUTE (middle), 0);
+    sums.zeros += middle == 0 ? known : (float_n) 0;
+    sums.level += known * fill_holes (row.here, 0);
+    sums.pixels += known;
+    sums.halves += i < 4 ? row.here : -row.here;
+    sums.ends += i < 2 || i >= 6 ? row.here : -row.here;
+    if (i % 2) {
+      sums.gradients[0] = sums.gradients[1];
+      sums.gradients[1] = sums.gradients[2];
+      sums.gradients[2] = sums.gradients[3];
+      sums.gradients[3] = ABSOLUTE (row.slope) + ABSOLUTE (rise);
     }
   }
+  return sums;
 }
 
-/* The smoother blocks show the noise. The more the gradients exceed what it
- * explains, the more there is to lose, and the lower the best kappa lies.
- * docs/design.md has the fit. */
-INLINE float
-choose_kappa (
-    local const uint *roughness, local const uint *gradients, int blocks)
+INLINE float8
+block_of (float_n both, int side)
 {
-  int measured = 0;
+  PARTS (float) parts = { both };
 
-  for (int bin = 0; bin < BINS; bin++)
-    measured += roughness[bin];
+  return side ? parts.side[1] : parts.side[0];
+}
 
-  /* It slides to nothing as a frame goes from half to mostly clean. */
-  float rank = LESSER (0.25f * measured, measured - 0.375f * blocks);
-  if (rank <= 0)
+INLINE float
+coarse_response (float8 halves, float8 ends)
+{
+  const float8 across_halves = (float8) (1, 1, 1, 1, -1, -1, -1, -1);
+  const float8 across_ends = (float8) (1, 1, -1, -1, -1, -1, 1, 1);
+
+  return fabs (add_eight (halves * across_halves)) +
+      fabs (add_eight (halves * across_ends)) +
+      fabs (add_eight (ends * across_halves));
+}
+
+INLINE void
+count_gradients (Histogram histogram, float_n gradients, int side)
+{
+  /* Holes get a bin below 0. */
+  PARTS (int) bins = { bins_of (fill_holes (gradients, -0.5f)) };
+
+#pragma unroll
+  for (int lane = 0; lane < BLOCK; lane++) {
+    int bin = side ? bins.lane[BLOCK + lane] : bins.lane[lane];
+
+    if (!HOLES || bin >= 0)
+      count_in_bin (histogram, bin);
+  }
+}
+
+/* Counts a block in the histograms if it shows noise, and in the extent unless
+ * it belongs to a bar. */
+INLINE void
+count_block (const Columns *sums, int side, int column, int row, GpuBars bars,
+    float strong_response, Histogram bins, GpuExtent *extent)
+{
+  float pixels = add_eight (block_of (sums->pixels, side));
+  float share = 1 / GREATER (pixels, 1);
+  float fine = share * add_eight (block_of (sums->fine, side));
+  float level = share * add_eight (block_of (sums->level, side));
+  float zeros = share * add_eight (block_of (sums->zeros, side));
+  bool hole = pixels < BLOCK;
+
+  if (!hole && is_bar (bars, level, fine))
+    return;
+  extent->left = LESSER (extent->left, column);
+  extent->top = LESSER (extent->top, row);
+  extent->right = GREATER (extent->right, column);
+  extent->bottom = GREATER (extent->bottom, row);
+  extent->holes += hole;
+
+  /* Graphics and clipped highlights are partly flat, as noise never is. */
+  if (hole || zeros > (fine > strong_response ? 0.25f : 0.5f))
+    return;
+  extent->measured++;
+  count_number (bins + FINE * BINS, BLOCK * BLOCK * fine);
+  count_number (bins + MIDDLE * BINS,
+      BLOCK * BLOCK * share * add_eight (block_of (sums->middle, side)));
+  if (pixels == BLOCK * BLOCK)
+    count_number (bins + COARSE * BINS,
+        coarse_response (
+            block_of (sums->halves, side), block_of (sums->ends, side)));
+#pragma unroll
+  for (int i = 0; i < BLOCK / 2; i++)
+    count_gradients (bins + GRADIENTS * BINS, sums->gradients[i], side);
+}
+
+/* Each work-group takes a run of the pairs of blocks. */
+kernel void
+survey_blocks (global const uchar *source, GpuView view, GpuRange valid,
+    GpuBlockGrid grid, global GpuSurvey *survey)
+{
+#if OWN_HISTOGRAMS
+  local uint bins[ALL_BINS];
+#else
+  Histogram bins = survey->bins;
+#endif
+  const int own_bins = OWN_HISTOGRAMS ? ALL_BINS : 0;
+  Surface from = open_surface (source, view, IN);
+  GpuExtent extent = { INT_MAX, INT_MAX, -1, -1, 0, 0 };
+  GpuBars bars = survey->bars;
+  int first = get_group_id (0) * grid.pairs_per_group;
+  int end = LESSER (first + grid.pairs_per_group, grid.columns * grid.rows);
+
+  for (int bin = my_item (); bin < own_bins; bin += items_in_group ())
+    bins[bin] = 0;
+  barrier (CLK_LOCAL_MEM_FENCE);
+
+  for (int i = first + my_item (); i < end; i += items_in_group ()) {
+    int column = i % grid.columns, row = i / grid.columns;
+    Columns sums =
+        measure_columns (from, valid, grid.left + column * grid.step * LANES,
+            grid.top + row * grid.step * BLOCK);
+
+#pragma unroll 1
+    for (int side = 0; side < 2; side++)
+      count_block (&sums, side, 2 * column + side, row, bars,
+          sample_max (from) / 16.0f, bins, &extent);
+  }
+  barrier (CLK_LOCAL_MEM_FENCE);
+
+  for (int bin = my_item (); bin < own_bins; bin += items_in_group ())
+    if (bins[bin])
+      atomic_add (survey->bins + bin, bins[bin]);
+  if (extent.right >= 0) {
+    atomic_min (&survey->extent.left, extent.left);
+    atomic_min (&survey->extent.top, extent.top);
+    atomic_max (&survey->extent.right, extent.right);
+    atomic_max (&survey->extent.bottom, extent.bottom);
+    atomic_add (&survey->extent.holes, extent.holes);
+    atomic_add (&survey->extent.measured, extent.measured);
+  }
+}
+
+/* The share of the measured blocks around which the noise is read. It slides to
+ * nothing as the picture between the bars goes from half to mostly clean. A
+ * speck of detail on a flat frame does not count as a picture. */
+INLINE float
+get_noise_rank (GpuExtent extent, int all_blocks)
+{
+  if (extent.measured == 0)
     return 0;
 
-  /* On Gaussian noise alone, all three are its standard deviation. */
-  float pixels = BLOCK * BLOCK * measured;
-  float sigma = mean_between (roughness, 0.2f * rank, 1.8f * rank) /
-      (4.2f * BLOCK * BLOCK);
-  float texture =
-      mean_between (gradients, 0.45f * pixels, 0.55f * pixels) / 2.1f;
-  float edges =
-      mean_between (gradients, 0.988f * pixels, 0.992f * pixels) / 5.6f;
+  int inside =
+      (extent.right - extent.left + 1) * (extent.bottom - extent.top + 1);
+  float blocks = GREATER (inside, all_blocks / 16) - extent.holes;
 
-  return sigma * pow (sigma / fmax (texture, sigma), 1.45f) *
-      pow (1.03f - sigma / fmax (edges, sigma), -0.13f);
+  return LESSER (0.25f, 1 - 0.375f * blocks / extent.measured);
 }
 
-/* Looks at every step-th pair of blocks, across and down. */
-kernel void
-measure_kappa (global const uchar *source, GpuView view, int step,
-    float kappa_per_sigma, global float *kappas, int index)
+/* On white Gaussian noise, each of these is its standard deviation. */
+enum {
+  FINE_NOISE,
+  MIDDLE_NOISE,
+  COARSE_NOISE,
+  SMOOTHEST_BLOCKS,
+  MEDIAN_BLOCKS,
+  TEXTURE,
+  EDGES,
+  FIGURES,
+};
+
+typedef struct {
+  int histogram;
+  bool relative; /* the shares are multiples of the noise's rank */
+  float first_share;
+  float last_share;
+  float per_sigma;
+} Figure;
+
+constant Figure figure_rules[FIGURES] = {
+  { FINE, true, 0.2f, 1.8f, 4.2f * BLOCK *BLOCK },
+  { MIDDLE, true, 0.2f, 1.8f, 1.4f * BLOCK *BLOCK },
+  { COARSE, true, 0.2f, 1.8f, 13.4f },
+  { MIDDLE, false, 0.02f, 0.12f, 1.12f * BLOCK *BLOCK },
+  { MIDDLE, false, 0.35f, 0.55f, 1.57f * BLOCK *BLOCK },
+  { GRADIENTS, false, 0.45f, 0.55f, 2.1f },
+  { GRADIENTS, false, 0.988f, 0.992f, 5.6f },
+};
+
+/* 0 up to from, 1 from to on, and a straight line between. */
+INLINE float
+ramp (float value, float from, float to)
 {
-  local uint roughness[BINS], gradients[BINS];
-  Surface from = open_surface (source, view, IN);
-  int item = my_item ();
-  int columns = divide_up (max (from.width - 2, 0) / LANES, step);
-  int rows = divide_up (max (from.height - 2, 0) / BLOCK, step);
+  return clamp ((value - from) / (to - from), 0.0f, 1.0f);
+}
 
-  for (int bin = item; bin < BINS; bin += items_in_group ())
-    roughness[bin] = gradients[bin] = 0;
+/* JPEG and H.264 remove the finest noise and leave the middle frequencies. But
+ * a clean photograph has more of those as well. They count as noise as far as
+ * they are alike from block to block, as strong as the coarse ones, and weak
+ * beside the edges. docs/denoising.md has the fit. */
+INLINE float
+choose_sigma (local const float *figures)
+{
+  float fine = figures[FINE_NOISE], middle = figures[MIDDLE_NOISE];
+  float evenness = figures[SMOOTHEST_BLOCKS] / figures[MEDIAN_BLOCKS];
+  float whiteness = middle / figures[COARSE_NOISE];
+  float score = 0.38f + 0.57f * fmin (evenness, 1.05f) +
+      1.69f * fmin (whiteness, 1.05f) - 1.9f * fine / middle -
+      0.79f * fmin (3 * middle / figures[EDGES], 1.0f);
+  float lacks_fine = 1 - ramp (fine / middle, 0.82f, 0.92f);
+  /* A test pattern can have the middle frequencies alone. */
+  float has_coarse = 1 - ramp (whiteness, 1.4f, 1.8f);
+
+  return mix (
+      fine, 1.4f * middle, ramp (score, 0, 1) * lacks_fine * has_coarse);
+}
+
+/* The more the gradients exceed what the noise explains, the more there is to
+ * lose, and the lower the best kappa lies. docs/denoising.md has the fit. */
+INLINE float
+choose_kappa (local const float *figures, float sigma)
+{
+  return sigma * pow (sigma / fmax (figures[TEXTURE], sigma), 1.45f) *
+      pow (1.03f - sigma / fmax (figures[EDGES], sigma), -0.13f);
+}
+
+/* One work-group. */
+kernel void
+finish_survey (global const GpuSurvey *survey, GpuBlockGrid grid,
+    float kappa_per_sigma, global GpuNoise *noises, int index)
+{
+  local float figures[FIGURES];
+  float rank = get_noise_rank (survey->extent, 2 * grid.columns * grid.rows);
+
+  for (int i = my_item (); i < FIGURES; i += items_in_group ()) {
+    constant Figure *rule = figure_rules + i;
+    float scale = rule->relative ? rank : 1;
+
+    figures[i] = GPU_MIN_KAPPA +
+        mean_between (survey->bins + rule->histogram * BINS,
+            scale * rule->first_share, scale * rule->last_share) /
+            rule->per_sigma;
+  }
   barrier (CLK_LOCAL_MEM_FENCE);
 
-  for (int i = item; i < columns * rows; i += items_in_group ())
-    measure_blocks (from, i % columns * step * LANES,
-        i / columns * step * BLOCK, roughness, gradients);
-  barrier (CLK_LOCAL_MEM_FENCE);
+  if (my_item () == 0) {
+    float sigma = rank > 0 ? choose_sigma (figures) : 0;
+    float kappa =
+        rank > 0 ? kappa_per_sigma * choose_kappa (figures, sigma) : 0;
 
-  if (item == 0)
-    kappas[index] = fmax (GPU_MIN_KAPPA,
-        kappa_per_sigma *
-            choose_kappa (roughness, gradients, 2 * columns * rows));
+    noises[index] = (GpuNoise){ fmax (kappa, GPU_MIN_KAPPA), sigma };
+  }
 }

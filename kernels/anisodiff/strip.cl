@@ -11,17 +11,17 @@ one_to_the_right (local const float_n *vector)
   return UNALIGNED (local const, float_n, (local const float *) vector + 1);
 }
 
-/* Takes row one iteration further, in place. */
+/* Takes row y, which begins at column x, one iteration further, in place. */
 INLINE void
 advance_row (Job job, local float_n *row, local const float_n *below,
-    local float_n *carries, int span)
+    local float_n *carries, int span, int x, int y)
 {
   Fluxes left = { { 0 } };
 
   for (int v = 0; v < span; v++) {
     float_n here = row[v], carry = carries[v];
     Fluxes own = get_fluxes (here, one_to_the_right (row + v), below[v],
-        one_to_the_right (below + v), job.law.shape);
+        one_to_the_right (below + v), fetch_shape (job, x + v * LANES, y));
 
     row[v] = advance (here, own, left, &carry, job.law.rate);
     carries[v] = carry;
@@ -33,14 +33,15 @@ INLINE void
 restore_zero_border (Job job, local float_n *row, int span, int left, int y)
 {
   int past_end = job.from.width - left;
+  float_n zero = zero_border (job);
 
   if (y == -1 || y == job.from.height)
     for (int v = 0; v < span; v++)
-      row[v] = 0;
+      row[v] = zero;
   if (left < 0)
-    ((local float *) row)[-left - 1] = 0;
+    ((local float *) row)[-left - 1] = zero.s0;
   if (past_end < span * LANES)
-    ((local float *) row)[past_end] = 0;
+    ((local float *) row)[past_end] = zero.s0;
 }
 
 /* Each row that comes in lets the one above it do its first iteration, the one
@@ -69,9 +70,12 @@ diffuse (Job job, local float_n *lines)
     for (int v = 0; v < span; v++) {
       int x = left + v * LANES;
 
-      prefetch_line (cell_address (job.from, x, y + 1));
+      prefetch_line (
+          cell_address (AVERAGED ? job.old_state : job.from, x, y + 1));
       prefetch_line (cell_address (job.to, x, y - iterations));
       row[v] = fetch_state (job, x, y);
+      if (AVERAGED)
+        prefetch_line (strength_address (job, x, y + GPU_RUN_ROWS));
     }
 
     /* At the top, each iteration begins one row lower than the one before. */
@@ -80,7 +84,7 @@ diffuse (Job job, local float_n *lines)
 
       slot = slot ? slot - 1 : iterations;
       row = lines + slot * pitch;
-      advance_row (job, row, below, carries + i * pitch, span);
+      advance_row (job, row, below, carries + i * pitch, span, left, y - i - 1);
       if (job.border == GPU_BORDER_ZERO)
         restore_zero_border (job, row, span, left, y - i - 1);
     }

@@ -26,14 +26,28 @@ read_stretch (local const float4 *tile, int column, int row)
   return (Stretch){ line[max (column - 1, 0)].s3, here, right };
 }
 
+/* Of a stretch, and of the pixel on its left. */
+typedef struct {
+  float left;
+  float4 here;
+} Shapes;
+
+INLINE Shapes
+fetch_shapes (Job job, int x, int y)
+{
+  return (
+      Shapes){ fetch_shape (job, x - LANES, y).s3, fetch_shape (job, x, y) };
+}
+
 INLINE float4
-advance_stretch (Conductance law, Stretch row, Stretch below, float4 *carry)
+advance_stretch (
+    Conductance law, Shapes shapes, Stretch row, Stretch below, float4 *carry)
 {
   Fluxes own =
-      get_fluxes (row.here, row.right, below.here, below.right, law.shape);
+      get_fluxes (row.here, row.right, below.here, below.right, shapes.here);
   /* Only the last lane of these is used, so only one is computed. */
   Fluxes left = get_fluxes ((float4) row.left, row.here.s0000,
-      (float4) below.left, below.here.s0000, law.shape);
+      (float4) below.left, below.here.s0000, shapes.left);
 
   return advance (row.here, own, left, carry, law.rate);
 }
@@ -50,7 +64,9 @@ diffuse (Job job, local float4 *memory)
   int4 outside =
       x + LANE_INDEX (int) < 0 || x + LANE_INDEX (int) >= job.from.width;
   local float4 *own = memory + first_row * items + column;
-  float4 state[ITEM_ROWS];
+  /* A work-item's rows are one run, and so share their kappas. */
+  Shapes shapes = fetch_shapes (job, x, y),
+         above = fetch_shapes (job, x, y - 1);
 
 #pragma unroll 1
   for (int r = 0; r < ITEM_ROWS; r++)
@@ -59,20 +75,24 @@ diffuse (Job job, local float4 *memory)
   for (int i = 0; i < job.diffusion.iterations; i++) {
     barrier (CLK_LOCAL_MEM_FENCE);
 
-    float4 carry = 0;
-    Stretch row = read_stretch (memory, column, first_row);
+    float4 carry = 0, state[ITEM_ROWS] = { 0 };
+    Stretch row = read_stretch (memory, column, first_row - 1);
 
-    advance_stretch (
-        job.law, read_stretch (memory, column, first_row - 1), row, &carry);
-#pragma unroll
-    for (int r = 0; r < ITEM_ROWS; r++) {
+    /* The row above only gives its carry. Results move up through state, which
+     * so stays in registers even where this loop is not unrolled. */
+    for (int r = -1; r < ITEM_ROWS; r++) {
       Stretch below = read_stretch (memory, column, first_row + r + 1);
+      float4 next =
+          advance_stretch (job.law, r < 0 ? above : shapes, row, below, &carry);
 
-      state[r] = advance_stretch (job.law, row, below, &carry);
       if (job.border == GPU_BORDER_ZERO)
-        state[r] = outside || (int4) (y + r < 0 || y + r >= job.from.height)
-            ? (float4) 0
-            : state[r];
+        next = outside || (int4) (y + r < 0 || y + r >= job.from.height)
+            ? zero_border (job)
+            : next;
+#pragma unroll
+      for (int k = 0; k < ITEM_ROWS - 1; k++)
+        state[k] = state[k + 1];
+      state[ITEM_ROWS - 1] = next;
       row = below;
     }
     barrier (CLK_LOCAL_MEM_FENCE);

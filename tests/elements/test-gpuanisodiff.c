@@ -68,6 +68,85 @@ GST_START_TEST (test_no_iterations_still_report_the_measured_kappa)
 }
 GST_END_TEST;
 
+static Picture *
+flat_new (const gchar *format, gdouble value)
+{
+  Picture *picture = picture_new (format, 48, 32, PATTERN_BLACK);
+
+  plane_fill (picture->components[0], value);
+  return picture;
+}
+
+static void
+check_level (Rig *rig, const gchar *format, gdouble level, gdouble expected)
+{
+  g_autoptr (Picture) in = flat_new (format, level);
+  g_autoptr (Picture) out = rig_filter (rig, in);
+
+  check_flat (rig, out->components[0], expected);
+}
+
+GST_START_TEST (test_a_flush_a_segment_and_new_caps_drop_the_past)
+{
+  g_autoptr (Rig) rig =
+      rig_new ("gpuanisodiff", "temporal=16 iterations=0 kappa=50");
+  GstSegment segment;
+
+  gst_segment_init (&segment, GST_FORMAT_TIME);
+  check_level (rig, "GRAY8", 100, 100);
+  check_level (rig, "GRAY8", 104, 102);
+
+  fail_unless (
+      gst_harness_push_event (rig->harness, gst_event_new_segment (&segment)));
+  check_level (rig, "GRAY8", 110, 110);
+
+  gst_harness_push_event (rig->harness, gst_event_new_flush_start ());
+  gst_harness_push_event (rig->harness, gst_event_new_flush_stop (TRUE));
+  gst_harness_push_event (rig->harness, gst_event_new_segment (&segment));
+  check_level (rig, "GRAY8", 100, 100);
+
+  check_level (rig, "GRAY8,pixel-aspect-ratio=2/1", 110, 110);
+  check_level (rig, "GRAY8,pixel-aspect-ratio=2/1", 106, 108);
+}
+GST_END_TEST;
+
+static gdouble
+pick_nearest (const gchar *limits, const Picture *depths)
+{
+  g_autofree gchar *chain = g_strdup_printf (
+      "gpuanisodiff kappa=300 %s ! gpuminpick min-value=1 count=1", limits);
+  g_autoptr (Rig) rig = rig_new (chain, NULL);
+
+  picture_free (rig_filter (rig, depths));
+  g_autoptr (GstStructure) message = rig_pop_element_message (rig);
+  return g_value_get_double (gst_value_array_get_value (
+      gst_structure_get_value (message, "value"), 0));
+}
+
+GST_START_TEST (test_a_hole_in_a_depth_map_makes_no_obstacle)
+{
+  g_autoptr (Picture) depths = flat_new ("GRAY16_LE", 900);
+
+  plane_fill (plane_window (depths->components[0], 10, 10, 12, 12), 0);
+  fail_unless (pick_nearest ("", depths) < 100);
+  fail_unless (pick_nearest ("min-value=1", depths) == 900);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_value_depth_scales_the_limits)
+{
+  g_autoptr (Rig) scaled = rig_new (
+      "gpuanisodiff", "value-depth=8 kappa=40 min-value=50 max-value=200");
+  g_autoptr (Rig) plain =
+      rig_new ("gpuanisodiff", "kappa=10240 min-value=12800 max-value=51200");
+  g_autoptr (Picture) in = picture_new ("GRAY16_LE", 67, 19, PATTERN_NOISE);
+  g_autoptr (Picture) out = rig_filter (scaled, in);
+  g_autoptr (Picture) expected = check_and_read (plain, in);
+
+  fail_unless (picture_equal (out, expected));
+}
+GST_END_TEST;
+
 void
 add_tests (TCase *tests)
 {
@@ -76,4 +155,7 @@ add_tests (TCase *tests)
   tcase_add_test (tests, test_the_message_gives_a_fixed_kappa_as_set);
   tcase_add_test (tests, test_no_iterations_pass_the_very_buffer_on);
   tcase_add_test (tests, test_no_iterations_still_report_the_measured_kappa);
+  tcase_add_test (tests, test_a_flush_a_segment_and_new_caps_drop_the_past);
+  tcase_add_test (tests, test_a_hole_in_a_depth_map_makes_no_obstacle);
+  tcase_add_test (tests, test_value_depth_scales_the_limits);
 }

@@ -27,7 +27,7 @@ tukey (gdouble ratio_squared)
 }
 
 static void
-iterate (const Settings *settings, Plane before, Plane after)
+iterate (const Settings *settings, Plane input, Plane before, Plane after)
 {
   static const gint neighbors[8][2] = { { -1, 0 }, { 1, 0 }, { 0, -1 },
     { 0, 1 }, { -1, -1 }, { 1, -1 }, { -1, 1 }, { 1, 1 } };
@@ -35,6 +35,8 @@ iterate (const Settings *settings, Plane before, Plane after)
   gint n_neighbors = (gint) settings_number (settings, "neighbors", 8);
   gdouble kappa = settings_number (settings, "kappa", 15);
   gdouble delta_t = settings_number (settings, "delta-t", 1.0 / 7);
+  gdouble lowest = settings_number (settings, "min-value", -INFINITY);
+  gdouble highest = settings_number (settings, "max-value", INFINITY);
   Conduction conduction = quadratic;
 
   if (settings_is (settings, "conduction", "exponential"))
@@ -47,12 +49,16 @@ iterate (const Settings *settings, Plane before, Plane after)
   FOR_EACH_SAMPLE (before, x, y) {
     gdouble sum = 0;
 
+    if (AT (input, x, y) < lowest || AT (input, x, y) > highest)
+      continue;
     for (gint n = 0; n < n_neighbors; n++) {
-      gdouble d = reference_sample (border, before, x + neighbors[n][0],
-                      y + neighbors[n][1]) -
-          AT (before, x, y);
+      gint column = x + neighbors[n][0], row = y + neighbors[n][1];
+      gdouble original = reference_sample (border, input, column, row);
+      gdouble d =
+          reference_sample (border, before, column, row) - AT (before, x, y);
 
-      sum += (n < 4 ? 1 : 0.5) * conduction ((d / kappa) * (d / kappa)) * d;
+      if (original >= lowest && original <= highest)
+        sum += (n < 4 ? 1 : 0.5) * conduction ((d / kappa) * (d / kappa)) * d;
     }
     AT (after, x, y) = AT (before, x, y) + delta_t * sum;
   }
@@ -62,10 +68,12 @@ static void
 diffuse (const Settings *settings, Plane plane)
 {
   g_autoptr (Picture) before = picture_new_scratch (plane.width, plane.height);
+  g_autoptr (Picture) input = picture_new_scratch (plane.width, plane.height);
 
+  plane_copy (input->components[0], plane);
   for (gint i = 0; i < settings_number (settings, "iterations", 5); i++) {
     plane_copy (before->components[0], plane);
-    iterate (settings, before->components[0], plane);
+    iterate (settings, input->components[0], before->components[0], plane);
   }
 }
 

@@ -3,6 +3,7 @@
 
 #include "gpuanisodiff.h"
 #include "gpunoise.h"
+#include "gputemporal.h"
 #include "operations/gpuplane.h"
 #include "gpusources.h"
 
@@ -17,22 +18,39 @@ enum {
   MODE_NEIGHBORS,
   MODE_N_DIFFUSED,
   MODE_AUTO_KAPPA,
+  MODE_AVERAGED,
+  MODE_HOLES,
 };
 
 typedef struct {
   GpuOperation parent;
 
   GpuKernel *copy;
-  GpuKernel *diffuse[3];
-  GpuKernel *measure[3];
+  GpuKernel *diffuse[GPU_MAX_COMPONENTS];
+  GpuNoiseMeter meter;
+  GpuTemporal temporal;
 
-  GpuScratch kappas;
+  GpuScratch noises;
   /* Launches pass the picture on as floats, through each in turn. */
   GpuScratch states[2];
 
   double work_enqueued;
-  cl_float measured_kappa;
+  GpuNoise first_noise;
 } Anisodiff;
+
+/* Whole numbers, which floats compare exactly. */
+static GpuRange
+get_valid_range (const GpuAnisodiffParams *params, const GpuFormat *format)
+{
+  double peak = (1 << format->depth) - 1;
+
+  return (GpuRange){
+    params->min_value > 0 ? (float) ceil (MIN (params->min_value, peak + 1))
+                          : -INFINITY,
+    params->max_value < peak ? (float) floor (MAX (params->max_value, -1))
+                             : INFINITY,
+  };
+}
 
 static void
 get_modes (gconstpointer data, const GpuFormat *format, GpuModes *modes)
@@ -40,11 +58,14 @@ get_modes (gconstpointer data, const GpuFormat *format, GpuModes *modes)
   const GpuAnisodiffParams *params = data;
   gboolean luma_only = params->components == GPU_COMPONENTS_LUMA &&
       format->model == GPU_MODEL_YUV;
+  GpuRange valid = get_valid_range (params, format);
 
   modes->of[MODE_CONDUCTION] = params->conduction;
   modes->of[MODE_NEIGHBORS] = params->neighbors;
   modes->of[MODE_N_DIFFUSED] = luma_only ? 1 : format->n_components;
   modes->of[MODE_AUTO_KAPPA] = params->auto_kappa;
+  modes->of[MODE_AVERAGED] = params->temporal > 0;
+  modes->of[MODE_HOLES] = isfinite (valid.lowest) || isfinite (valid.highest);
 }
 
 static void
@@ -52,8 +73,10 @@ configure (GpuOperation *operation)
 {
   Anisodiff *self = (Anisodiff *) operation;
   const int *mode = operation->modes.of;
-  g_autofree char *defines = g_strdup_printf ("-DCONDUCTION=%d -DNEIGHBORS=%d",
-      mode[MODE_CONDUCTION], mode[MODE_NEIGHBORS]);
+  g_autofree char *defines = g_strdup_printf (
+      "-DCONDUCTION=%d -DNEIGHBORS=%d -DAVERAGED=%d -DHOLES=%d",
+      mode[MODE_CONDUCTION], mode[MODE_NEIGHBORS], mode[MODE_AVERAGED],
+      mode[MODE_HOLES]);
 
   self->copy = gpu_plane_add_copy (operation);
   for (int i = 0; i < mode[MODE_N_DIFFUSED]; i++) {
@@ -63,9 +86,17 @@ configure (GpuOperation *operation)
 
     self->diffuse[i] =
         gpu_operation_add_kernel (operation, &recipe, "anisodiff");
-    if (mode[MODE_AUTO_KAPPA])
-      self->measure[i] = gpu_noise_add_kernel (operation, recipe.in);
   }
+  gpu_noise_meter_configure (&self->meter, operation,
+      mode[MODE_AUTO_KAPPA] ? mode[MODE_N_DIFFUSED] : 0, mode[MODE_HOLES]);
+  gpu_temporal_configure (&self->temporal, operation,
+      mode[MODE_AVERAGED] ? mode[MODE_N_DIFFUSED] : 0, mode[MODE_HOLES]);
+}
+
+static float
+get_kappa (const GpuAnisodiffParams *params)
+{
+  return (float) MIN (params->kappa, G_MAXFLOAT);
 }
 
 static double
@@ -75,9 +106,9 @@ get_step (const GpuAnisodiffParams *params)
                                 : params->delta_t;
 }
 
-/* Fitted to the best fixed kappa of noisy photographs: docs/design.md. */
+/* Fitted to the best fixed kappa of noisy photographs: docs/denoising.md. */
 static float
-get_kappa_per_sigma (const GpuAnisodiffParams *params)
+get_kappa_per_sigma (const GpuAnisodiffParams *params, guint iterations)
 {
   static const struct {
     double at_defaults;
@@ -89,12 +120,20 @@ get_kappa_per_sigma (const GpuAnisodiffParams *params)
   };
   const double default_time = 5 * 6 / 7.0;
   double weights = params->neighbors == 8 ? 6 : 4;
-  double time = params->iterations > 0
-      ? params->iterations * get_step (params) * weights / default_time
+  double time = iterations > 0
+      ? iterations * get_step (params) * weights / default_time
       : 1;
 
   return (float) (fits[params->conduction].at_defaults *
       pow (MAX (time, 0.1), fits[params->conduction].decline));
+}
+
+/* What noise the temporal average leaves is gone after two fifths of the
+ * iterations. More would cost time and gain nothing. */
+static guint
+count_steady_iterations (const GpuAnisodiffParams *params)
+{
+  return (2 * params->iterations + 4) / 5;
 }
 
 static GpuGrid
@@ -133,7 +172,7 @@ get_strips (const GpuKernel *kernel, const GpuView *view,
   /* A row takes a step for each vector in local memory. Twice that leaves room
    * for the halo's rows. */
   int strips = gpu_limits_count_strips (limits, view->height, 1,
-      8 * diffusion->iterations,
+      8 * MAX (diffusion->iterations, 1),
       2 * limits->local_bytes / (int) sizeof (cl_float16));
 
   diffusion->strip_width = gpu_divide_up (view->width, columns * lanes) * lanes;
@@ -143,40 +182,58 @@ get_strips (const GpuKernel *kernel, const GpuView *view,
   };
 }
 
+/* With no iterations, one launch still rounds the temporal average. */
 static int
 count_launches (const GpuKernel *kernel, int iterations)
 {
   int narrowest = get_strip_margin (kernel) + kernel->lanes;
   int rows = kernel->limits->local_bytes / narrowest / (int) sizeof (cl_float);
+  int most = kernel->limits->tiled
+      ? GPU_DIFFUSION_TILE_HALO
+      : CLAMP ((rows - 1) / 2, 1, GPU_DIFFUSION_STRIP_HALO);
 
-  return gpu_divide_up (iterations,
-      kernel->limits->tiled
-          ? GPU_DIFFUSION_TILE_HALO
-          : CLAMP ((rows - 1) / 2, 1, GPU_DIFFUSION_STRIP_HALO));
+  return MAX (gpu_divide_up (iterations, most), 1);
 }
 
+/* Without a temporal average, average is NULL. */
 static void
 diffuse (Anisodiff *self, GpuQueue *queue, const GpuAnisodiffParams *params,
-    const GpuSurface *from, const GpuSurface *to, int component)
+    const GpuSurface *from, const GpuAverage *average, const GpuSurface *to,
+    int component)
 {
   const GpuKernel *kernel = self->diffuse[component];
+  gboolean averaged = average != NULL;
   int launches = count_launches (kernel, (int) params->iterations);
   gsize pixels = (gsize) from->view.width * from->view.height;
+  guint steady_iterations = count_steady_iterations (params);
+  cl_mem verdicts = averaged ? average->verdicts : self->noises.mem;
+  cl_mem states[2];
 
   for (int i = 0; i < 2; i++)
-    gpu_operation_reserve (&self->parent, queue, &self->states[i],
-        launches > i + 1 ? sizeof (cl_float) * pixels : 0);
+    states[i] = averaged && i == 0
+        ? average->spare
+        : gpu_operation_reserve (&self->parent, queue, &self->states[i],
+              launches > i + 1 ? sizeof (cl_float) * pixels : 0);
 
   for (int i = 0; i < launches; i++) {
     GpuDiffusion diffusion = {
-      .kappa = (float) MIN (params->kappa, G_MAXFLOAT),
-      .kappa_index = params->auto_kappa ? component : -1,
+      .kappa = get_kappa (params),
+      .noise_index = params->auto_kappa ? component : -1,
       .delta_t = (float) get_step (params),
       .iterations = ((int) params->iterations + i) / launches,
+      .steady_iterations = ((int) steady_iterations + i) / launches,
+      .steady_kappa_factor = get_kappa_per_sigma (params, steady_iterations) /
+          get_kappa_per_sigma (params, params->iterations),
+      .verdict_index = averaged ? average->verdict_index : 0,
       .border = params->border,
       .from_state = i > 0,
       .to_state = i < launches - 1,
+      .valid = get_valid_range (params, &self->parent.in_format),
+      .average = averaged ? average->shape : (GpuPadded){ 0 },
     };
+    cl_mem old_state =
+        averaged && i == 0 ? average->means : states[(i + 1) % 2];
+    cl_mem strengths = averaged ? average->strengths : old_state;
     gsize local_size;
     GpuGrid grid = kernel->limits->tiled
         ? get_tiles (kernel, &from->view, &local_size)
@@ -189,8 +246,8 @@ diffuse (Anisodiff *self, GpuQueue *queue, const GpuAnisodiffParams *params,
     self->work_enqueued += (double) pixels * diffusion.iterations;
 
     GPU_LAUNCH (queue, kernel, grid, GPU_SURFACE_ARGS (from),
-        GPU_SURFACE_ARGS (to), GPU_ARG (self->states[(i + 1) % 2].mem),
-        GPU_ARG (self->states[i % 2].mem), GPU_ARG (self->kappas.mem),
+        GPU_SURFACE_ARGS (to), GPU_ARG (old_state), GPU_ARG (states[i % 2]),
+        GPU_ARG (strengths), GPU_ARG (verdicts), GPU_ARG (self->noises.mem),
         GPU_ARG (diffusion), { local_size, NULL });
   }
 }
@@ -216,47 +273,84 @@ get_field (const GpuFrame *frame, int component, int field)
 }
 
 static void
+measure_noise (
+    Anisodiff *self, GpuQueue *queue, const GpuJob *job, int n_components)
+{
+  const GpuAnisodiffParams *params = job->params;
+
+  for (int i = 0; i < MAX (n_components, params->report); i++) {
+    GpuSurface from = get_field (job->in, i, 0);
+
+    gpu_noise_meter_enqueue (&self->meter, &self->parent, queue, &from, i,
+        get_valid_range (params, job->in->format),
+        get_kappa_per_sigma (params, params->iterations), self->noises.mem);
+  }
+}
+
+static void
+denoise (Anisodiff *self, GpuQueue *queue, const GpuJob *job, int component,
+    int field)
+{
+  const GpuAnisodiffParams *params = job->params;
+  GpuSurface from = get_field (job->in, component, field);
+  GpuSurface to = get_field (job->out, component, field);
+  GpuAverage average;
+
+  if (from.view.height == 0)
+    return;
+  if (params->temporal > 0)
+    average = gpu_temporal_average (&self->temporal, queue,
+        &(GpuTemporalParams){ params->temporal, get_kappa (params),
+            self->noises.mem, params->auto_kappa },
+        job->in, component, field);
+  diffuse (self, queue, params, &from, params->temporal > 0 ? &average : NULL,
+      &to, component);
+}
+
+static void
 enqueue (GpuOperation *operation, GpuQueue *queue, const GpuJob *job)
 {
   Anisodiff *self = (Anisodiff *) operation;
   const GpuAnisodiffParams *params = job->params;
-  int n_diffused =
-      params->iterations > 0 ? operation->modes.of[MODE_N_DIFFUSED] : 0;
-  int n_measured = params->auto_kappa ? MAX (n_diffused, params->report) : 0;
+  int n_diffused = params->iterations > 0 || params->temporal > 0
+      ? operation->modes.of[MODE_N_DIFFUSED]
+      : 0;
+  int guide = gpu_temporal_get_guide (job->in->format);
 
   gpu_operation_reserve (
-      operation, queue, &self->kappas, 3 * sizeof (cl_float));
-  for (int i = 0; i < n_measured; i++) {
-    GpuSurface from = get_field (job->in, i, 0);
+      operation, queue, &self->noises, GPU_MAX_COMPONENTS * sizeof (GpuNoise));
+  if (params->auto_kappa)
+    measure_noise (self, queue, job, n_diffused);
 
-    gpu_noise_measure_kappa (self->measure[i], queue, &from,
-        get_kappa_per_sigma (params), self->kappas.mem, i);
+  if (job->out) {
+    for (int plane = 0; plane < job->in->format->n_planes; plane++)
+      if (!is_overwritten (job->in, plane, n_diffused))
+        gpu_copy_plane (self->copy, queue, job->in, job->out, plane);
+    if (params->temporal > 0)
+      gpu_temporal_begin_frame (&self->temporal, operation, queue, job->in,
+          get_valid_range (params, job->in->format));
+
+    self->work_enqueued = 0;
+    for (int field = 0; field < gpu_frame_get_n_fields (job->in); field++)
+      for (int i = 0; i < n_diffused; i++)
+        denoise (self, queue, job, (guide + i) % n_diffused, field);
   }
+
   if (params->auto_kappa && params->report)
-    gpu_queue_read (queue, self->kappas.mem, sizeof self->measured_kappa,
-        &self->measured_kappa);
-  if (!job->out)
-    return;
+    gpu_queue_read (
+        queue, self->noises.mem, sizeof self->first_noise, &self->first_noise);
+}
 
-  for (int plane = 0; plane < job->in->format->n_planes; plane++)
-    if (!is_overwritten (job->in, plane, n_diffused))
-      gpu_copy_plane (self->copy, queue, job->in, job->out, plane);
-
-  self->work_enqueued = 0;
-  for (int i = 0; i < n_diffused; i++) {
-    for (int field = 0; field < gpu_frame_get_n_fields (job->in); field++) {
-      GpuSurface from = get_field (job->in, i, field);
-      GpuSurface to = get_field (job->out, i, field);
-
-      diffuse (self, queue, params, &from, &to, i);
-    }
-  }
+static void
+reset (GpuOperation *operation)
+{
+  gpu_temporal_forget (&((Anisodiff *) operation)->temporal);
 }
 
 double
 gpu_anisodiff_get_measured_kappa (const GpuOperation *operation)
 {
-  return ((const Anisodiff *) operation)->measured_kappa;
+  return ((const Anisodiff *) operation)->first_noise.kappa;
 }
 
 const GpuOperationClass gpu_anisodiff_class = {
@@ -265,4 +359,5 @@ const GpuOperationClass gpu_anisodiff_class = {
   .get_modes = get_modes,
   .configure = configure,
   .enqueue = enqueue,
+  .reset = reset,
 };

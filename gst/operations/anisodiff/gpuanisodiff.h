@@ -25,6 +25,9 @@ typedef struct {
   int neighbors;
   GpuComponents components;
   GpuBorder border;
+  guint temporal;
+  double min_value;
+  double max_value;
   gboolean report; /* whether to read the measured kappa */
 } GpuAnisodiffParams;
 

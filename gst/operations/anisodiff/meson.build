@@ -1,1 +1,7 @@
-operation_sources += files('gpuanisodiff.c', 'gpunoise.c')
+operation_sources += files(
+  'gpuanisodiff.c',
+  'gpumotion.c',
+  'gpunoise.c',
+  'gpupadded.c',
+  'gputemporal.c',
+)

@@ -3,6 +3,8 @@
 #include "operations/driver.h"
 #include "operations/anisodiff/gpuanisodiff.h"
 
+#include <math.h>
+
 static gboolean
 get_params (const Settings *settings, G_GNUC_UNUSED const GpuFormat *format,
     gpointer params)
@@ -18,6 +20,9 @@ get_params (const Settings *settings, G_GNUC_UNUSED const GpuFormat *format,
     .neighbors = (gint) settings_number (settings, "neighbors", 8),
     .components = driver_choice (settings, "components", "all luma", 0),
     .border = driver_border (settings),
+    .temporal = (guint) settings_number (settings, "temporal", 0),
+    .min_value = settings_number (settings, "min-value", -INFINITY),
+    .max_value = settings_number (settings, "max-value", INFINITY),
     .report = settings_is (settings, "post-messages", "true"),
   };
   return TRUE;
@@ -37,7 +42,7 @@ const Driver anisodiff_driver = {
   .name = "gpuanisodiff",
   .operation = &gpu_anisodiff_class,
   .settings = "kappa auto-kappa delta-t iterations conduction neighbors "
-              "components border post-messages",
+              "components border temporal min-value max-value post-messages",
   .get_params = get_params,
   .get_results = get_results,
 };

@@ -1,3 +1,3 @@
-foreach name : ['diffusion', 'auto-kappa']
-  operation_tests += {name: files('test-@0@.c'.format(name))}
+foreach name : ['temporal', 'diffusion', 'auto-kappa', 'holes']
+  operation_tests += {name: files('test-@0@.c'.format(name), 'scene.c')}
 endforeach

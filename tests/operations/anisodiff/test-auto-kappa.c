@@ -1,6 +1,7 @@
 /* gpuanisodiff's auto-kappa and its message. The peers suite rates it on
  * photographs. SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "checks/check.h"
+#include "scene.h"
 
 #include <math.h>
 
@@ -28,12 +29,22 @@ fill_with_noise (Plane plane, gdouble mean, gdouble sigma)
 {
   g_autoptr (GRand) rand = g_rand_new_with_seed ((guint32) sigma);
 
-  FOR_EACH_SAMPLE (plane, x, y) {
-    gdouble radius = sqrt (-2 * log (1 - g_rand_double (rand)));
+  FOR_EACH_SAMPLE (plane, x, y)
+    AT (plane, x, y) = round (mean + sigma * random_normal (rand));
+}
 
-    AT (plane, x, y) =
-        round (mean + sigma * radius * cos (2 * G_PI * g_rand_double (rand)));
-  }
+static gdouble
+measure (Rig *rig, const Picture *picture)
+{
+  picture_free (rig_filter (rig, picture));
+  return pop_kappa (rig, picture);
+}
+
+static void
+check_near (gdouble kappa, gdouble expected, gdouble share)
+{
+  fail_unless (
+      fabs (kappa / expected - 1) < share, "%g, not %g", kappa, expected);
 }
 
 GST_START_TEST (test_kappa_follows_each_frames_noise_and_is_the_one_used)
@@ -100,22 +111,73 @@ GST_START_TEST (test_each_component_has_its_own_kappa)
 }
 GST_END_TEST;
 
-GST_START_TEST (test_black_bars_do_not_hide_the_noise)
+GST_START_TEST (test_bars_do_not_hide_the_noise)
+{
+  /* Wide, upright, and small both ways. */
+  static const gint sizes[][2] = { { 640, 240 }, { 202, 360 }, { 160, 120 } };
+  g_autoptr (GRand) rand = g_rand_new_with_seed (1);
+  g_autoptr (Rig) rig = auto_kappa_new (__i__);
+  g_autoptr (Picture) in = picture_new ("GRAY8", 640, 360, PATTERN_BLACK);
+
+  for (gint i = 0; i < 2 * COUNT (sizes); i++) {
+    gint width = sizes[i / 2][0], height = sizes[i / 2][1];
+    g_autoptr (Picture) clean =
+        picture_new ("GRAY8", width, height, PATTERN_BLACK);
+
+    scene_film (clean, 0, (Camera){ 0 }, 0);
+    g_autoptr (Picture) alone = picture_new_noisy (clean, 10, rand);
+
+    fill_with_noise (in->components[0], 16, i % 2 ? 0.5 : 0);
+    plane_copy (plane_window (in->components[0], (640 - width) / 2,
+                    (360 - height) / 2, width, height),
+        alone->components[0]);
+    check_near (measure (rig, in), measure (rig, alone), 0.25);
+  }
+}
+GST_END_TEST;
+
+GST_START_TEST (test_a_speck_on_a_flat_frame_is_no_noisy_picture)
 {
   g_autoptr (Rig) rig = auto_kappa_new (__i__);
-  g_autoptr (Picture) in = picture_new ("GRAY8", 322, 242, PATTERN_BLACK);
+  g_autoptr (Picture) in = picture_new ("GRAY8", 640, 360, PATTERN_BLACK);
 
-  fill_with_noise (in->components[0], 128, 10);
-  picture_free (rig_filter (rig, in));
-  gdouble without = pop_kappa (rig, in);
+  fill_with_noise (plane_window (in->components[0], 300, 160, 40, 40), 128, 20);
+  fail_unless (measure (rig, in) < 0.01);
+}
+GST_END_TEST;
 
+GST_START_TEST (test_noise_that_lacks_the_finest_detail_is_found)
+{
+  g_autoptr (Rig) rig = auto_kappa_new (__i__);
+  g_autoptr (Picture) white = picture_new ("GRAY8", 322, 242, PATTERN_BLACK);
+  g_autoptr (Picture) soft = picture_new ("GRAY8", 321, 241, PATTERN_BLACK);
+
+  /* The mean of 2 x 2 halves sigma, and takes most from the finest. */
+  fill_with_noise (white->components[0], 128, 20);
+  FOR_EACH_SAMPLE (soft->components[0], x, y)
+    AT (soft->components[0], x, y) =
+        round (plane_mean (plane_window (white->components[0], x, y, 2, 2)));
+  fail_unless (measure (rig, soft) > 10);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_holes_count_in_no_measurement)
+{
+  g_autoptr (Rig) rig = auto_kappa_new (__i__);
+  g_autoptr (Picture) in = picture_new ("GRAY16_LE", 322, 242, PATTERN_BLACK);
+
+  rig_set (rig, "min-value=1");
+  fill_with_noise (in->components[0], 900, 12);
+  gdouble without = measure (rig, in);
+
+  /* Most of the frame, and a speck in every block of the rest. */
   FOR_EACH_SAMPLE (in->components[0], x, y)
-    if (y < 40 || y >= 202)
-      AT (in->components[0], x, y) = 16;
-  picture_free (rig_filter (rig, in));
-  gdouble with = pop_kappa (rig, in);
+    if (x > 100 || (7 * x + 13 * y) % 41 == 0)
+      AT (in->components[0], x, y) = 0;
+  check_near (measure (rig, in), without, 0.15);
 
-  fail_unless (fabs (with / without - 1) < 0.1, "%g, not %g", with, without);
+  plane_fill (in->components[0], 0);
+  fail_unless (measure (rig, in) < 0.01);
 }
 GST_END_TEST;
 
@@ -159,8 +221,13 @@ add_tests (TCase *tests)
       test_kappa_follows_each_frames_noise_and_is_the_one_used, 0, N_VARIANTS);
   tcase_add_loop_test (
       tests, test_each_component_has_its_own_kappa, 0, 2 * N_VARIANTS);
+  tcase_add_loop_test (tests, test_bars_do_not_hide_the_noise, 0, N_VARIANTS);
   tcase_add_loop_test (
-      tests, test_black_bars_do_not_hide_the_noise, 0, N_VARIANTS);
+      tests, test_a_speck_on_a_flat_frame_is_no_noisy_picture, 0, N_VARIANTS);
+  tcase_add_loop_test (
+      tests, test_noise_that_lacks_the_finest_detail_is_found, 0, N_VARIANTS);
+  tcase_add_loop_test (
+      tests, test_holes_count_in_no_measurement, 0, N_VARIANTS);
   tcase_add_loop_test (tests, test_a_clean_frame_stays_clean, 0, N_VARIANTS);
   tcase_add_loop_test (tests,
       test_frames_too_small_to_measure_get_a_usable_kappa, 0, N_VARIANTS);

@@ -1,0 +1,150 @@
+/* Finds the motion between two pictures of floats, and moves one by it.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "gpumotion.h"
+#include "gpusources.h"
+
+/* The coarsest level is at most this wide and high, and is searched this far.
+ * So motion of up to a sixteenth of the frame is found at once. */
+#define COARSEST_SIZE 64
+#define COARSEST_REACH 4
+/* In a larger frame, the motion at half the size is exact enough. */
+#define MOST_MATCHED_PIXELS 1000000
+
+G_STATIC_ASSERT (COARSEST_SIZE << (GPU_MOTION_MAX_LEVELS - 1) >= GPU_MAX_SIZE);
+
+void
+gpu_motion_configure (
+    GpuMotion *motion, GpuOperation *operation, gboolean holes)
+{
+  const GpuRecipe recipe = { .source = gpu_source_motion,
+    .defines = holes ? "-DHOLES=1" : "-DHOLES=0" };
+
+  motion->shrink = gpu_operation_add_kernel (operation, &recipe, "shrink");
+  motion->match = gpu_operation_add_kernel (operation, &recipe, "match_nodes");
+  motion->smooth =
+      gpu_operation_add_kernel (operation, &recipe, "smooth_nodes");
+  motion->subtract =
+      gpu_operation_add_kernel (operation, &recipe, "subtract_past");
+}
+
+static GpuPadded
+halve (GpuPadded shape)
+{
+  return gpu_padded_lay_out (
+      gpu_divide_up (shape.width, 2), gpu_divide_up (shape.height, 2));
+}
+
+static int
+count_nodes (int pixels)
+{
+  return gpu_divide_up (pixels, GPU_MOTION_CELL) + 1;
+}
+
+void
+gpu_motion_start (GpuMotion *motion, GpuOperation *operation, GpuQueue *queue,
+    GpuPadded shape)
+{
+  int nodes = count_nodes (shape.width) * count_nodes (shape.height);
+
+  gpu_operation_reserve (
+      operation, queue, &motion->matches, nodes * sizeof (GpuMatch));
+  motion->n_levels = 1;
+  do {
+    int level = motion->n_levels++;
+
+    shape = halve (shape);
+    gsize size = gpu_padded_count_values (shape) * sizeof (cl_float);
+    gpu_operation_reserve_zeros (operation, queue, &motion->now[level], size);
+    gpu_operation_reserve_zeros (operation, queue, &motion->past[level], size);
+    motion->first_nodes[level] = nodes;
+    nodes += count_nodes (shape.width) * count_nodes (shape.height);
+  } while (MAX (shape.width, shape.height) > COARSEST_SIZE);
+
+  gpu_operation_reserve_zeros (
+      operation, queue, &motion->vectors, nodes * sizeof (cl_float2));
+}
+
+void
+gpu_motion_stop (GpuMotion *motion)
+{
+  for (int i = 0; i < GPU_MOTION_MAX_LEVELS; i++) {
+    gpu_scratch_clear (&motion->now[i]);
+    gpu_scratch_clear (&motion->past[i]);
+  }
+  gpu_scratch_clear (&motion->matches);
+  gpu_scratch_clear (&motion->vectors);
+}
+
+static GpuGrid
+cover_nodes (const GpuKernel *kernel, GpuPadded shape)
+{
+  return gpu_kernel_cover_items (
+      kernel, count_nodes (shape.width), count_nodes (shape.height));
+}
+
+static int
+get_reach (const GpuLevel *level, int index, int coarsest)
+{
+  if (index > 0)
+    return index == coarsest ? COARSEST_REACH : 1;
+  /* On the finest level, a search would follow the noise. */
+  return level->shape.width * level->shape.height > MOST_MATCHED_PIXELS
+      ? GPU_INHERIT_MOTION
+      : 0;
+}
+
+void
+gpu_motion_find (
+    GpuMotion *motion, GpuQueue *queue, const GpuMotionPictures *pictures)
+{
+  GpuLevel levels[GPU_MOTION_MAX_LEVELS + 1] = { { pictures->shape, 0 } };
+  cl_mem now[GPU_MOTION_MAX_LEVELS] = { pictures->frame };
+  cl_mem past[GPU_MOTION_MAX_LEVELS] = { pictures->means };
+  int coarsest = motion->n_levels - 1;
+
+  for (int i = 1; i <= coarsest; i++) {
+    levels[i] =
+        (GpuLevel){ halve (levels[i - 1].shape), motion->first_nodes[i] };
+    now[i] = motion->now[i].mem;
+    past[i] = motion->past[i].mem;
+    GPU_LAUNCH (queue, motion->shrink,
+        gpu_kernel_cover (motion->shrink,
+            gpu_divide_up (levels[i].shape.width, motion->shrink->lanes),
+            levels[i].shape.height),
+        GPU_ARG (now[i - 1]), GPU_ARG (past[i - 1]),
+        GPU_ARG (levels[i - 1].shape), GPU_ARG (now[i]), GPU_ARG (past[i]),
+        GPU_ARG (levels[i].shape));
+  }
+
+  for (int i = coarsest; i >= 0; i--) {
+    cl_int reach = get_reach (&levels[i], i, coarsest);
+
+    GPU_LAUNCH (queue, motion->match,
+        cover_nodes (motion->match, levels[i].shape), GPU_ARG (now[i]),
+        GPU_ARG (past[i]), GPU_ARG (levels[i]), GPU_ARG (levels[i + 1]),
+        GPU_ARG (reach), GPU_ARG (motion->vectors.mem),
+        GPU_ARG (motion->matches.mem));
+    if (reach != GPU_INHERIT_MOTION)
+      GPU_LAUNCH (queue, motion->smooth,
+          cover_nodes (motion->smooth, levels[i].shape),
+          GPU_ARG (motion->matches.mem), GPU_ARG (levels[i]),
+          GPU_ARG (motion->vectors.mem));
+  }
+  motion->finest = levels[0];
+}
+
+void
+gpu_motion_subtract (GpuMotion *motion, GpuQueue *queue,
+    const GpuMotionPictures *pictures, const GpuComponent *component)
+{
+  const cl_int2 subsampling = { { component->x_subsampling,
+      component->y_subsampling } };
+
+  GPU_LAUNCH (queue, motion->subtract,
+      gpu_padded_cover (pictures->shape, motion->subtract),
+      GPU_ARG (pictures->frame), GPU_ARG (pictures->means),
+      GPU_ARG (pictures->counts), GPU_ARG (pictures->moved_counts),
+      GPU_ARG (pictures->shape), GPU_ARG (motion->vectors.mem),
+      GPU_ARG (motion->finest), GPU_ARG (subsampling));
+}

@@ -1,0 +1,16 @@
+/* Lays out the pictures of padded.cl.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include "compute/gpuoperation.h"
+
+#include "anisodiff/arguments.h"
+
+GpuPadded gpu_padded_lay_out (int width, int height);
+/* How many values a buffer needs for a whole picture. */
+gsize gpu_padded_count_values (GpuPadded shape);
+GpuPadded gpu_padded_get_field (GpuPadded whole, int field, int n_fields);
+
+/* For my_patch (). */
+GpuGrid gpu_padded_cover (GpuPadded shape, const GpuKernel *kernel);

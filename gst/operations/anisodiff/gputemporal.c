@@ -1,0 +1,180 @@
+/* Averages each sample over time, along its motion.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "gputemporal.h"
+#include "gpusources.h"
+
+#include <math.h>
+
+#define MAX_FIELDS 2
+/* Enough for a steady figure in each band of brightness. */
+#define MEASURED_BLOCKS 1200.0
+
+static void
+release_memory (GpuTemporal *temporal)
+{
+  gpu_motion_stop (&temporal->motion);
+  for (int i = 0; i < GPU_MAX_COMPONENTS; i++) {
+    gpu_scratch_clear (&temporal->components[i].means);
+    gpu_scratch_clear (&temporal->components[i].counts);
+  }
+  gpu_scratch_clear (&temporal->changes);
+  gpu_scratch_clear (&temporal->moved_counts);
+}
+
+void
+gpu_temporal_configure (GpuTemporal *temporal, GpuOperation *operation,
+    int n_components, gboolean holes)
+{
+  GpuRecipe recipe = { .source = gpu_source_temporal,
+    .defines = holes ? "-DHOLES=1" : "-DHOLES=0" };
+
+  if (n_components != temporal->n_components) {
+    gpu_temporal_forget (temporal);
+    release_memory (temporal);
+    temporal->n_components = n_components;
+  }
+  if (n_components == 0)
+    return;
+
+  gpu_motion_configure (&temporal->motion, operation, holes);
+  for (int i = 0; i < n_components; i++) {
+    recipe.in = gpu_format_get_packing (&operation->in_format, i);
+    temporal->components[i].import =
+        gpu_operation_add_kernel (operation, &recipe, "import_frame");
+    temporal->components[i].measure =
+        gpu_operation_add_kernel (operation, &recipe, "measure_changes");
+    temporal->components[i].merge =
+        gpu_operation_add_kernel (operation, &recipe, "merge");
+  }
+  temporal->judge =
+      gpu_operation_add_kernel (operation, &recipe, "judge_changes");
+}
+
+void
+gpu_temporal_forget (GpuTemporal *temporal)
+{
+  temporal->has_past = FALSE;
+}
+
+int
+gpu_temporal_get_guide (const GpuFormat *format)
+{
+  return format->model == GPU_MODEL_RGB ? 1 : 0;
+}
+
+/* With all counts at zero, the first frame takes the same way as any other. */
+static void
+start (GpuTemporal *temporal, GpuOperation *operation, GpuQueue *queue,
+    const GpuFrame *frame)
+{
+  int guide = gpu_temporal_get_guide (frame->format);
+  gsize most = 0;
+
+  for (int i = 0; i < temporal->n_components; i++) {
+    GpuView view = gpu_frame_get_component (frame, i).view;
+    /* Interlaced chroma may have a row more. */
+    GpuPadded shape = gpu_padded_lay_out (view.width, view.height + 1);
+    gsize values = gpu_padded_count_values (shape);
+
+    gpu_operation_reserve_zeros (operation, queue,
+        &temporal->components[i].means, values * sizeof (cl_float));
+    gpu_operation_reserve_zeros (
+        operation, queue, &temporal->components[i].counts, values);
+    if (i == guide)
+      gpu_motion_start (&temporal->motion, operation, queue, shape);
+    most = MAX (most, values);
+  }
+
+  gpu_operation_reserve_zeros (
+      operation, queue, &temporal->changes, most * sizeof (cl_float));
+  gpu_operation_reserve_zeros (operation, queue, &temporal->moved_counts, most);
+  gpu_operation_reserve_zeros (operation, queue, &temporal->histograms,
+      sizeof (cl_uint[GPU_BANDS][GPU_CHANGE_BINS]));
+  gpu_operation_reserve_zeros (operation, queue, &temporal->verdicts,
+      sizeof (GpuVerdict[MAX_FIELDS][GPU_MAX_COMPONENTS]));
+}
+
+void
+gpu_temporal_begin_frame (GpuTemporal *temporal, GpuOperation *operation,
+    GpuQueue *queue, const GpuFrame *frame, GpuRange valid)
+{
+  /* With another range, the means may hold what is now a hole. */
+  temporal->fresh = !temporal->has_past ||
+      valid.lowest != temporal->valid.lowest ||
+      valid.highest != temporal->valid.highest;
+  temporal->has_past = TRUE;
+  temporal->valid = valid;
+  if (temporal->fresh)
+    start (temporal, operation, queue, frame);
+}
+
+static void
+judge_changes (GpuTemporal *temporal, GpuQueue *queue, const GpuKernel *measure,
+    const GpuSurface *from, GpuPadded shape, cl_mem noises,
+    GpuAveraging averaging)
+{
+  int columns = MAX (shape.width / GPU_CHANGE_BLOCK_WIDTH, 1);
+  int rows = MAX (shape.height / GPU_CHANGE_BLOCK_HEIGHT, 1);
+  cl_int step = (int) ceil (sqrt (columns * rows / MEASURED_BLOCKS));
+
+  GPU_LAUNCH (queue, measure,
+      gpu_kernel_cover_items (
+          measure, gpu_divide_up (columns, step), gpu_divide_up (rows, step)),
+      GPU_SURFACE_ARGS (from), GPU_ARG (temporal->changes.mem),
+      GPU_ARG (temporal->moved_counts.mem), GPU_ARG (shape), GPU_ARG (noises),
+      GPU_ARG (averaging), GPU_ARG (step), GPU_ARG (temporal->histograms.mem));
+  GPU_LAUNCH (queue, temporal->judge, gpu_kernel_one_group (temporal->judge),
+      GPU_ARG (temporal->histograms.mem), GPU_ARG (noises), GPU_ARG (averaging),
+      GPU_ARG (temporal->verdicts.mem));
+}
+
+GpuAverage
+gpu_temporal_average (GpuTemporal *temporal, GpuQueue *queue,
+    const GpuTemporalParams *params, const GpuFrame *frame, int component,
+    int field)
+{
+  const GpuKernel *import = temporal->components[component].import;
+  const GpuKernel *merge = temporal->components[component].merge;
+  int guide = gpu_temporal_get_guide (frame->format);
+  GpuSurface whole = gpu_frame_get_component (frame, component);
+  GpuSurface from = gpu_frame_get_field (frame, whole, field);
+  const GpuMotionPictures pictures = {
+    .shape = gpu_padded_get_field (
+        gpu_padded_lay_out (whole.view.width, whole.view.height), field,
+        gpu_frame_get_n_fields (frame)),
+    .frame = temporal->changes.mem,
+    .means = temporal->components[component].means.mem,
+    .counts = temporal->components[component].counts.mem,
+    .moved_counts = temporal->moved_counts.mem,
+  };
+  const GpuAveraging averaging = {
+    .sigma = params->sigma,
+    .noise_index = params->measured ? component : -1,
+    .verdict_index = field * GPU_MAX_COMPONENTS + component,
+    .guide_index = field * GPU_MAX_COMPONENTS + guide,
+    .fresh = temporal->fresh,
+    .frames = (float) params->frames,
+    .patience = log2f ((float) params->frames + 1),
+    .valid = temporal->valid,
+  };
+
+  GPU_LAUNCH (queue, import, gpu_kernel_cover_view (import, &from.view),
+      GPU_SURFACE_ARGS (&from), GPU_ARG (pictures.frame),
+      GPU_ARG (pictures.shape), GPU_ARG (averaging),
+      GPU_ARG (temporal->verdicts.mem));
+  if (component == guide)
+    gpu_motion_find (&temporal->motion, queue, &pictures);
+  gpu_motion_subtract (&temporal->motion, queue, &pictures,
+      &frame->format->components[component]);
+  judge_changes (temporal, queue, temporal->components[component].measure,
+      &from, pictures.shape, params->noises, averaging);
+  GPU_LAUNCH (queue, merge, gpu_padded_cover (pictures.shape, merge),
+      GPU_SURFACE_ARGS (&from), GPU_ARG (pictures.frame),
+      GPU_ARG (pictures.moved_counts), GPU_ARG (pictures.means),
+      GPU_ARG (pictures.counts), GPU_ARG (pictures.shape), GPU_ARG (averaging),
+      GPU_ARG (temporal->verdicts.mem));
+
+  return (GpuAverage){ pictures.shape, pictures.means, pictures.moved_counts,
+    temporal->verdicts.mem, averaging.verdict_index, pictures.frame };
+}

@@ -1,0 +1,205 @@
+/* Measures the changes between a frame and its moved past. They tell a cut, and
+ * show the noise at each brightness without the texture that misleads a look at
+ * one frame. SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "../common/grid.cl"
+#include "../common/samples.cl"
+#include "holes.cl"
+#include "padded.cl"
+#include "sums.cl"
+
+/* A block's variance, relative to the frame's noise, is binned by the leading
+ * bits of its float: 8 bins an octave, from 1/16 to 64. */
+#define LEAST_VARIANCE 0.0625f
+enum {
+  BIN_SHIFT = 20,
+  /* More has changed in these blocks than noise explains. */
+  CHANGED_BIN = GPU_CHANGE_BINS - 1,
+};
+
+INLINE float
+get_sigma (global const GpuNoise *noises, GpuAveraging averaging)
+{
+  float sigma = averaging.noise_index < 0 ? averaging.sigma
+                                          : noises[averaging.noise_index].sigma;
+
+  return clamp (sigma, 0.01f, GPU_MAX_KAPPA);
+}
+
+/* Sums over every other row of a block, each weighed by its share in the
+ * variance of the change. */
+typedef struct {
+  float_n low; /* squares of the sums of 2 x 2 changes */
+  float_n middle; /* squares of their response to (1 0 -1) x (1 0 -1) */
+  float_n detail; /* squares of the samples' differences down */
+  float_n level;
+  float_n pixels;
+} BlockSums;
+
+INLINE void
+add_row (BlockSums *sums, Picture changes, int x, int y, float_n count,
+    float_n samples, float_n above)
+{
+  global const float *p = address_of (changes, x, y);
+  global const float *below = address_of (changes, x, y + 1);
+  global const float *up = address_of (changes, x, y - 1);
+  float_n low = read_floats (p) + read_floats (p + 1) + read_floats (below) +
+      read_floats (below + 1);
+  float_n middle = read_floats (below + 1) - read_floats (below - 1) -
+      read_floats (up + 1) + read_floats (up - 1);
+  float_n has_past = count > 0 ? (float_n) 1 : (float_n) 0;
+  float_n share = count / (4 * count + 4);
+  float_n detail = fill_holes (samples - above, 0);
+
+  sums->low += share * low * low;
+  sums->middle += share * middle * middle;
+  sums->detail += has_past * detail * detail;
+  sums->level += has_past * fill_holes (samples, 0);
+  sums->pixels += has_past;
+}
+
+/* A work-item takes every step-th block across and down, and counts it in the
+ * histogram of its brightness. Sums of 2 x 2 keep their noise under JPEG. */
+kernel void
+measure_changes (global const uchar *source, GpuView view,
+    global float *change_values, global const uchar *moved_counts,
+    GpuPadded shape, global const GpuNoise *noises, GpuAveraging averaging,
+    int step, global uint *histograms)
+{
+  Surface from = open_surface (source, view, IN);
+  Picture changes = { change_values, shape };
+  int left = get_global_id (0) * step * GPU_CHANGE_BLOCK_WIDTH;
+  int top = get_global_id (1) * step * GPU_CHANGE_BLOCK_HEIGHT;
+  int right = left + GPU_CHANGE_BLOCK_WIDTH;
+  int bottom = top + GPU_CHANGE_BLOCK_HEIGHT;
+  BlockSums sums = { 0, 0, 0, 0, 0 };
+
+  if (right > shape.width || bottom > shape.height)
+    return;
+
+  for (int x = left; x < right; x += LANES) {
+    float_n above = 0;
+
+    for (int y = top; y < bottom; y += 2) {
+      float_n samples = mark_holes (
+          CONVERT (float, read_samples (from, x, y)), averaging.valid);
+
+      add_row (&sums, changes, x, y,
+          from_steps (
+              *(global const uchar_n *) (moved_counts + index_of (shape, x, y)),
+              GPU_COUNT_STEPS),
+          samples, y == top ? samples : above);
+      above = samples;
+    }
+  }
+
+  float pixels = add_lanes (sums.pixels), sigma = get_sigma (noises, averaging);
+  if (pixels < GPU_CHANGE_BLOCK_WIDTH)
+    return;
+
+  float unit = pixels * sigma * sigma;
+  float low = add_lanes (sums.low) / unit;
+  /* Bars and clipped highlights say nothing of the noise. */
+  if (low + add_lanes (sums.detail) / unit < 2 * LEAST_VARIANCE)
+    return;
+
+  /* Noise has about as much of each frequency; a scene has more of the low. */
+  bool changed = low > 4 && low > 3 * add_lanes (sums.middle) / unit;
+  int bin = (as_int (low) - as_int (LEAST_VARIANCE)) >> BIN_SHIFT;
+  int band = (int) (add_lanes (sums.level) / pixels * GPU_BANDS /
+      (sample_max (from) + 1));
+
+  atomic_inc (histograms + LESSER (band, GPU_BANDS - 1) * GPU_CHANGE_BINS +
+      (changed ? CHANGED_BIN : limit (bin, 0, CHANGED_BIN)));
+}
+
+/* What a band of brightness has shown. */
+typedef struct {
+  float steady; /* blocks */
+  float changed;
+  float variance; /* of the steady ones */
+} Band;
+
+/* Takes a rank below the median, because motion that was not followed adds to
+ * some blocks. It leaves the histogram empty for the next frame. */
+INLINE Band
+take_band (global uint *histogram)
+{
+  Band band = { 0, histogram[CHANGED_BIN], 1 };
+
+  for (int bin = 0; bin < CHANGED_BIN; bin++)
+    band.steady += histogram[bin];
+
+  float rank = 0.35f * band.steady;
+  for (int bin = 0; bin < GPU_CHANGE_BINS; bin++) {
+    float blocks = histogram[bin];
+
+    if (bin < CHANGED_BIN && rank >= 0 && rank < blocks)
+      band.variance = 1.1f *
+          as_float (as_int (LEAST_VARIANCE) +
+              (int) ((bin + rank / blocks) * (1 << BIN_SHIFT)));
+    rank -= blocks;
+    histogram[bin] = 0;
+  }
+  return band;
+}
+
+/* The harmonic mean of the bands' variances, in which a band counts falloff
+ * times less for each step from center. With few blocks it stays near 1. */
+INLINE float
+pool_variance (local const Band *bands, int center, float falloff)
+{
+  float weights = 2, inverses = 2;
+
+  for (int i = 0; i < GPU_BANDS; i++) {
+    float weight = bands[i].steady;
+
+    for (int distance = ABSOLUTE (i - center); distance > 0; distance--)
+      weight /= falloff;
+    weights += weight;
+    inverses += weight / bands[i].variance;
+  }
+  return weights / inverses;
+}
+
+/* One work-group turns the histograms into the verdict that merge () obeys. */
+kernel void
+judge_changes (global uint *histograms, global const GpuNoise *noises,
+    GpuAveraging averaging, global GpuVerdict *verdicts)
+{
+  local Band bands[GPU_BANDS];
+
+  for (int i = my_item (); i < GPU_BANDS; i += items_in_group ())
+    bands[i] = take_band (histograms + i * GPU_CHANGE_BINS);
+  barrier (CLK_LOCAL_MEM_FENCE);
+  if (my_item () != 0)
+    return;
+
+  global GpuVerdict *verdict = verdicts + averaging.verdict_index;
+  float sigma = get_sigma (noises, averaging), balance = 0;
+
+  for (int i = 0; i < GPU_BANDS; i++)
+    balance += bands[i].changed - bands[i].steady;
+
+  bool cut = averaging.fresh || balance > 0 ||
+      (averaging.guide_index != averaging.verdict_index &&
+          verdicts[averaging.guide_index].cut);
+  bool measured = averaging.noise_index >= 0;
+
+  verdict->cut = cut;
+  verdict->sigma = sigma;
+  for (int i = 0; i < GPU_BANDS; i++)
+    verdict->noise[i] =
+        measured && !cut ? sqrt (pool_variance (bands, i, 10)) : 1;
+
+  /* Noise that is in the picture but not in the changes, as in a repeated
+   * frame, does not average out. Up to half of the variance may be texture. */
+  verdict->frozen =
+      measured ? sqrt (fmax (1 - 2 * pool_variance (bands, 0, 1), 0)) : 0;
+
+  /* Gaussian noise that was clipped would have gone about 0.7 sigma further. */
+  float beyond = measured ? 0.7f * sigma : 0;
+  verdict->clipping = verdict->next_clipping;
+  verdict->next_clipping = (GpuClipping){ beyond * verdict->noise[0],
+    beyond * verdict->noise[GPU_BANDS - 1] };
+}

@@ -1,0 +1,74 @@
+/* Histograms of whole numbers up to 2 ^ 26, with 16 bins an octave.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "../common/lanes.cl"
+#include "arguments.h"
+
+/* A bin is the leading bits of the float that is one more than the number. */
+enum {
+  BIN_SHIFT = 19
+};
+
+INLINE int_n
+bins_of (float_n numbers)
+{
+  return (AS (int, numbers + 1) - as_int (1.0f)) >> BIN_SHIFT;
+}
+
+/* The lowest whole number of a bin. */
+INLINE float
+bin_start (int bin)
+{
+  return ceil (as_float (as_int (1.0f) + (bin << BIN_SHIFT))) - 1;
+}
+
+/* A work-group counts in histograms of its own, if it has the room. */
+#define OWN_HISTOGRAMS \
+  (LOCAL_BYTES >= 4 * GPU_NOISE_HISTOGRAMS * GPU_NOISE_BINS)
+#if OWN_HISTOGRAMS
+typedef local uint *Histogram;
+#else
+typedef global uint *Histogram;
+#endif
+
+INLINE void
+count_in_bin (Histogram histogram, int bin)
+{
+#if OWN_HISTOGRAMS && GROUP == 1
+  histogram[bin]++;
+#else
+  atomic_inc (histogram + bin);
+#endif
+}
+
+INLINE void
+count_number (Histogram histogram, float number)
+{
+  int bin = bins_of ((int) (number + 0.5f)).s0;
+
+  count_in_bin (histogram, LESSER (bin, GPU_NOISE_BINS - 1));
+}
+
+/* Of the numbers between two shares of their count, in rising order. That is
+ * steadier from frame to frame than one rank. */
+INLINE float
+mean_between (global const uint *histogram, float first_share, float last_share)
+{
+  uint all = 0;
+
+  for (int bin = 0; bin < GPU_NOISE_BINS; bin++)
+    all += histogram[bin];
+
+  float first = first_share * all, last = last_share * all;
+  float below = 0, total = 0;
+  for (int bin = 0; bin < GPU_NOISE_BINS && below < last; bin++) {
+    float here = histogram[bin];
+    float from = GREATER (first - below, 0), to = LESSER (last - below, here);
+
+    if (to > from)
+      total += (to - from) *
+          mix (bin_start (bin), bin_start (bin + 1), 0.5f * (from + to) / here);
+    below += here;
+  }
+  return last > first ? GREATER (total / (last - first) - 0.5f, 0) : 0;
+}

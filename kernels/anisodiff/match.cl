@@ -1,0 +1,267 @@
+/* Finds the motion of each node, on one level of the pyramid.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Every test here compares errors with each other, so none of it needs to know
+ * the noise or the depth. */
+
+#include "field.cl"
+#include "interpolate.cl"
+#include "sums.cl"
+
+/* The CELL x CELL pixels around a node. */
+typedef struct {
+  Picture now;
+  Picture past;
+  int left;
+  int top;
+} Window;
+
+/* The rows of the window that are in both pictures, for motion from up to
+ * down. */
+INLINE int2
+shared_rows (Window window, int up, int down)
+{
+  return (int2) (GREATER (window.top, -up),
+      LESSER (window.top + CELL, window.now.shape.height - GREATER (down, 0)));
+}
+
+/* The mean square difference, or infinity if too little overlaps. */
+INLINE float
+mismatch (Window window, int2 motion)
+{
+  GpuPadded shape = window.now.shape;
+  int2 rows = shared_rows (window, motion.y, motion.y);
+  float_n total = 0, pixels = 0;
+
+  for (int x = window.left; x < window.left + CELL; x += LANES) {
+    global const float *now = address_of (window.now, x, rows.s0);
+    global const float *past = address_of (
+        window.past, within_apron (shape, x + motion.x), rows.s0 + motion.y);
+    float_n inside = count_inside (x, shape.width) *
+        count_inside (x + motion.x, shape.width);
+    float_n squares = 0, known = HOLES ? 0 : GREATER (rows.s1 - rows.s0, 0);
+
+    for (int y = 0; y < rows.s1 - rows.s0; y++) {
+      float_n difference = read_floats (now + y * shape.pitch) -
+          read_floats (past + y * shape.pitch);
+
+      if (HOLES)
+        known += count_known (difference);
+      difference = fill_holes (difference, 0);
+      squares += difference * difference;
+    }
+    total += inside * squares;
+    pixels += inside * known;
+  }
+
+  float count = add_lanes (pixels);
+  return count < CELL ? INFINITY : add_lanes (total) / count;
+}
+
+/* The vector of the last frame, no motion, and the vectors around the node on
+ * the coarser level, which tell of a nearby object's edge. */
+enum {
+  GUESSES = 6
+};
+
+INLINE float2
+get_guess (int guess, float2 last, Field coarser, int2 node)
+{
+  if (guess < 2)
+    return guess == 0 ? last : (float2) 0;
+  return 2 *
+      vector_of (coarser, (node.x + (guess & 1 ? 2 : -1)) >> 1,
+          (node.y + (guess & 2 ? 2 : -1)) >> 1);
+}
+
+/* Tries the guesses, and then every whole vector within reach of the best. Each
+ * must be clearly better than what it replaces, or noise would choose. */
+INLINE float2
+search (Window window, float2 motion, float2 last, Field coarser, int2 node,
+    int guesses, int reach)
+{
+  float least = 0.97f * mismatch (window, round_off (motion));
+
+  /* What has just come into the picture moves as its surroundings do. */
+  if (least == INFINITY)
+    return motion;
+
+  for (int i = 0; i < guesses; i++) {
+    float2 guess = get_guess (i, last, coarser, node);
+    int2 apart = round_off (guess) - round_off (motion);
+
+    if (apart.x | apart.y) {
+      float error = mismatch (window, round_off (guess));
+
+      if (error < least) {
+        least = error;
+        motion = guess;
+      }
+    } else if (i == 0) {
+      /* Steady motion gets more exact from frame to frame. */
+      motion += 0.3f * (guess - motion);
+    }
+  }
+
+  int2 center = round_off (motion);
+  least *= 0.95f;
+  for (int y = -reach; y <= reach; y++) {
+    for (int x = -reach; x <= reach; x++) {
+      if (x == 0 && y == 0)
+        continue;
+
+      int2 tried = center + (int2) (x, y);
+      float error = mismatch (window, tried) * (1 + 0.01f * (x * x + y * y));
+      if (error < least) {
+        least = error;
+        motion = convert_float2 (tried);
+      }
+    }
+  }
+  return motion;
+}
+
+/* Solves (xx xy; xy yy) v = right. The matrix of a straight edge is singular,
+ * which the factor keeps clear of rounding errors. */
+INLINE float2
+solve (float xx, float xy, float yy, float2 right)
+{
+  return (float2) (yy * right.x - xy * right.y, xx * right.y - xy * right.x) /
+      (1.0001f * xx * yy - xy * xy);
+}
+
+/* One step of Lucas and Kanade's method, for the fraction of a pixel. */
+INLINE GpuMatch
+refine (Window window, float2 motion)
+{
+  int width = window.now.shape.width;
+  float_n xx = 0, xy = 0, yy = 0, pull_x = 0, pull_y = 0, error = 0, pixels = 0;
+
+  for (int x = window.left; x < window.left + CELL; x += LANES) {
+    Column past = open_column (window.past, x, motion);
+    int2 rows = shared_rows (window, past.whole.y, past.whole.y + 1);
+    float_n inside =
+        count_inside (x, width) * count_inside (x + past.whole.x, width - 1);
+
+    for (int y = rows.s0 - COLUMN_LEAD; y < rows.s1; y++) {
+      move_to_row (&past, y);
+      if (y < rows.s0)
+        continue;
+
+      global const float *now = address_of (window.now, x, y);
+      float_n change = read_floats (now) - column_value (&past);
+      float_n weight = inside * count_known (change);
+      float_n slope_x = weight * fill_holes (column_slope_x (&past, y), 0);
+      float_n slope_y = weight * fill_holes (column_slope_y (&past), 0);
+
+      prefetch_ahead (now);
+      change = weight * fill_holes (change, 0);
+      xx += slope_x * slope_x;
+      xy += slope_x * slope_y;
+      yy += slope_y * slope_y;
+      pull_x += slope_x * change;
+      pull_y += slope_y * change;
+      error += change * change;
+      pixels += weight;
+    }
+  }
+
+  /* The constants keep a perfect match and a flat window finite. */
+  float count = add_lanes (pixels);
+  float trust = count / (add_lanes (error) + 0.01f * count + 0.001f);
+  GpuMatch match = { 0, 0, trust * add_lanes (xx) + 2.5f,
+    trust * add_lanes (xy), trust * add_lanes (yy) + 2.5f };
+  /* The slopes are too low on fine detail, so a whole step would overshoot. */
+  float2 step = 0.83f * trust *
+      solve (match.xx, match.xy, match.yy,
+          (float2) (add_lanes (pull_x), add_lanes (pull_y)));
+
+  match.x = motion.x + LESSER (GREATER (step.x, -1), 1);
+  match.y = motion.y + LESSER (GREATER (step.y, -1), 1);
+  return match;
+}
+
+/* A work-item takes a node. The coarsest level has no coarser one, which a
+ * width of 0 says. */
+kernel void
+match_nodes (global float *now, global float *past, GpuLevel level,
+    GpuLevel coarser_level, int reach, global float2 *vectors,
+    global GpuMatch *matches)
+{
+  Field field = open_field (vectors, level);
+  Field coarser = open_field (vectors, coarser_level);
+  int2 node = (int2) (get_global_id (0), get_global_id (1));
+  bool coarsest = coarser_level.shape.width == 0;
+  GpuPadded shape = level.shape;
+  float2 motion = 0;
+
+  if (node.x >= field.columns || node.y >= field.rows)
+    return;
+
+  Window window = { { now, shape }, { past, shape },
+    GREATER (LESSER (node.x * CELL, shape.width) - CELL / 2, 0),
+    GREATER (LESSER (node.y * CELL, shape.height) - CELL / 2, 0) };
+  if (!coarsest)
+    for (int i = 0; i < 4; i++)
+      motion += 0.5f *
+          vector_of (coarser, (node.x + i % 2) / 2, (node.y + i / 2) / 2);
+  if (reach == GPU_INHERIT_MOTION) {
+    field.vectors[node.y * field.columns + node.x] = motion;
+    return;
+  }
+
+  motion = search (window, motion, vector_of (field, node.x, node.y), coarser,
+      node, coarsest ? 2 : GUESSES, reach);
+  matches[node.y * field.columns + node.x] = refine (window, motion);
+}
+
+/* The square of a distance, in standard deviations of the match. */
+INLINE float
+doubt (GpuMatch match, float2 d)
+{
+  return match.xx * d.x * d.x + 2 * match.xy * d.x * d.y + match.yy * d.y * d.y;
+}
+
+/* Averages a match with those of its neighbours that it cannot tell from its
+ * own, each by its certainty. So flat areas and straight edges take their
+ * motion from corners nearby, and objects keep theirs. */
+kernel void
+smooth_nodes (
+    global const GpuMatch *matches, GpuLevel level, global float2 *vectors)
+{
+  Field field = open_field (vectors, level);
+  int column = get_global_id (0), row = get_global_id (1);
+  GpuMatch all = { 0, 0, 0, 0, 0 };
+  float2 pull = 0;
+
+  if (column >= field.columns || row >= field.rows)
+    return;
+
+  GpuMatch own = matches[row * field.columns + column];
+  for (int y = GREATER (row - 1, 0); y < LESSER (row + 2, field.rows); y++) {
+    for (int x = GREATER (column - 1, 0);
+         x < LESSER (column + 2, field.columns); x++) {
+      GpuMatch other = matches[y * field.columns + x];
+      float2 d = (float2) (other.x - own.x, other.y - own.y);
+      float distrust = 1 + 0.1f * GREATER (doubt (own, d), 0);
+      float weight =
+          1 / (distrust * distrust * (1 + (x != column) + (y != row)));
+
+      all.xx += weight * other.xx;
+      all.xy += weight * other.xy;
+      all.yy += weight * other.yy;
+      pull += weight *
+          (float2) (other.xx * d.x + other.xy * d.y,
+              other.xy * d.x + other.yy * d.y);
+    }
+  }
+
+  /* Motion that could be noise shrinks to none, and the rest is rounded, so
+   * that a still scene is not interpolated at all. */
+  float2 motion =
+      (float2) (own.x, own.y) + solve (all.xx, all.xy, all.yy, pull);
+  float evidence = GREATER (doubt (all, motion), 0);
+  motion = clamp (motion * (evidence / (evidence + 2)), -4096.0f, 4096.0f);
+  field.vectors[row * field.columns + column] =
+      convert_float2 (round_off (256 * motion)) / 256;
+}

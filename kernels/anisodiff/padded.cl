@@ -1,0 +1,134 @@
+/* The pictures that the temporal average keeps for itself.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* A row of floats goes on for GPU_APRON columns at each end, repeating its
+ * first and last value, so that moved windows need no test for the border. */
+
+#include "../common/lanes.cl"
+#include "arguments.h"
+
+enum {
+  PATCH_ROWS = TILED ? GPU_TILED_PATCH_ROWS : GPU_MOTION_CELL
+};
+
+typedef struct {
+  global float *values;
+  GpuPadded shape;
+} Picture;
+
+INLINE int
+limit (int value, int lowest, int highest)
+{
+  return LESSER (GREATER (value, lowest), highest);
+}
+
+/* Rows above and below the picture repeat its first and last. */
+INLINE int
+index_of (GpuPadded shape, int x, int y)
+{
+  return shape.origin + limit (y, 0, shape.height - 1) * shape.pitch + x;
+}
+
+INLINE global float *
+address_of (Picture picture, int x, int y)
+{
+  return picture.values + index_of (picture.shape, x, y);
+}
+
+/* Brings a vector that lies wholly outside the picture into the apron. */
+INLINE int
+within_apron (GpuPadded shape, int x)
+{
+  return limit (x, -LANES - 2, shape.width + 2);
+}
+
+/* 1 for the lanes from x on whose column is from 0 to width - 1, else 0. */
+INLINE float_n
+count_inside (int x, int width)
+{
+  return AS (uint, x + LANE_INDEX (int)) < (uint) width ? (float_n) 1
+                                                        : (float_n) 0;
+}
+
+INLINE float_n
+read_floats (global const float *address)
+{
+#if TILED
+  return vload4 (0, address);
+#else
+  return UNALIGNED (global const, float_n, address);
+#endif
+}
+
+/* x is a multiple of LANES. */
+INLINE global float_n *
+vector_at (Picture picture, int x, int y)
+{
+  return (global float_n *) address_of (picture, x, y);
+}
+
+/* For the vectors to the right, which a CPU comes to next. Going down a
+ * column, its own prefetcher does not find them. */
+INLINE void
+prefetch_ahead (global const float *address)
+{
+  prefetch_line ((global const uchar *) (address + 3 * LANES));
+}
+
+/* Call this after the vector at x has its final values. */
+INLINE void
+extend_row (Picture picture, int x, int y)
+{
+  global float *row = address_of (picture, 0, y);
+  int width = picture.shape.width;
+
+  if (x == 0) {
+    float first = row[0];
+
+    for (int i = -GPU_APRON; i < 0; i++)
+      row[i] = first;
+  }
+  if (x + LANES >= width) {
+    float last = row[width - 1];
+
+    for (int i = 0; i < GPU_APRON; i++)
+      row[width + i] = last;
+  }
+}
+
+INLINE void
+store_floats (Picture picture, int x, int y, float_n values)
+{
+  *vector_at (picture, x, y) = values;
+  extend_row (picture, x, y);
+}
+
+/* Pictures of bytes have the same shape, and hold multiples of 1 / steps. */
+INLINE float_n
+from_steps (uchar_n bytes, float steps)
+{
+  return CONVERT (float, CONVERT (int, bytes)) * (1 / steps);
+}
+
+INLINE uchar_n
+to_steps (float_n values, float steps)
+{
+  return CONVERT (uchar, CONVERT (int, values *steps + 0.5f));
+}
+
+/* The vector and the rows that a work-item takes. */
+typedef struct {
+  int x;
+  int top;
+  int bottom;
+} Patch;
+
+/* A work-item outside the picture gets no rows. */
+INLINE Patch
+my_patch (GpuPadded shape)
+{
+  int x = get_global_id (0) * LANES, top = get_global_id (1) * PATCH_ROWS;
+
+  return (Patch){ x, top,
+    x < shape.width ? LESSER (top + PATCH_ROWS, shape.height) : top };
+}

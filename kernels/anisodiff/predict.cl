@@ -1,0 +1,116 @@
+/* Moves the past to where it lies in the new frame.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "field.cl"
+#include "interpolate.cl"
+
+/* The vector at a corner of the patch's cell. The field is that of a component
+ * with 1 << subsampling times as many pixels. */
+INLINE float2
+corner_vector (Field field, Patch patch, int corner, int2 subsampling)
+{
+  return vector_of (field, (patch.x / CELL + corner % 2) << subsampling.x,
+             (patch.top / CELL + corner / 2) << subsampling.y) /
+      convert_float2 ((int2) 1 << subsampling);
+}
+
+/* What comes from outside the picture has no past. */
+INLINE void
+move_counts (global const uchar *counts, global uchar *moved, GpuPadded shape,
+    Patch patch, int2 motion)
+{
+  int x = patch.x + motion.x;
+  uchar_n inside =
+      CONVERT (uchar, AS (uint, x + LANE_INDEX (int)) < (uint) shape.width);
+
+  for (int y = patch.top; y < patch.bottom; y++) {
+    global const uchar *from =
+        counts + index_of (shape, within_apron (shape, x), y + motion.y);
+    global uchar *to = moved + index_of (shape, patch.x, y);
+    uchar_n old = UNALIGNED (global const, uchar_n, from);
+
+    prefetch_line (from + 4 * LANES);
+    prefetch_line (to + 4 * LANES);
+    *(global uchar_n *) to = (uint) (y + motion.y) < (uint) shape.height
+        ? old & inside
+        : (uchar_n) 0;
+  }
+}
+
+/* The weight is across times down, and down grows by step with each row. */
+INLINE void
+subtract_moved (Picture changes, Picture means, Patch patch, float2 motion,
+    float_n across, float down, float step)
+{
+  Column past = open_column (means, patch.x, motion);
+
+  for (int y = patch.top - COLUMN_LEAD; y < patch.bottom; y++) {
+    move_to_row (&past, y);
+    if (y < patch.top)
+      continue;
+
+    prefetch_ahead (address_of (changes, patch.x, y));
+    *vector_at (changes, patch.x, y) -= across * down * column_value (&past);
+    down += step;
+  }
+}
+
+/* Where the sample or its past is a hole, there is no past and no change. */
+INLINE void
+forget_holes (Picture changes, global uchar *moved_counts, int x, int y)
+{
+  global float_n *change = vector_at (changes, x, y);
+
+  *(global uchar_n *) (moved_counts + index_of (changes.shape, x, y)) &=
+      CONVERT (uchar, *change == *change);
+  *change = fill_holes (*change, 0);
+}
+
+/* frame comes in with the new samples, and goes out with what they differ by
+ * from the moved means. Each corner of a cell moves the past by its own vector,
+ * and the four results fade into each other, so that no blocks show. */
+kernel void
+subtract_past (global float *frame, global float *mean_values,
+    global const uchar *counts, global uchar *moved_counts, GpuPadded shape,
+    global const float2 *vectors, GpuLevel level, int2 subsampling)
+{
+  Picture changes = { frame, shape }, means = { mean_values, shape };
+  Field field = open_field (vectors, level);
+  Patch patch = my_patch (shape);
+  float2 middle = 0, squares = 0;
+
+  if (patch.top >= patch.bottom)
+    return;
+
+  for (int corner = 0; corner < 4; corner++) {
+    float2 motion = corner_vector (field, patch, corner, subsampling);
+
+    middle += motion / 4;
+    squares += motion * motion / 4;
+  }
+  move_counts (counts, moved_counts, shape, patch, round_off (middle));
+
+  /* Most cells move as a whole, and take a quarter of the time. */
+  float2 variance = squares - middle * middle;
+  bool rigid = variance.x + variance.y < 0.012f;
+  float_n right = (LANE_INDEX (float) + (patch.x % CELL + 0.5f)) / CELL;
+  float lower = (patch.top % CELL + 0.5f) / CELL;
+
+  for (int corner = 0; corner < (rigid ? 1 : 4); corner++) {
+    float2 motion = corner_vector (field, patch, corner, subsampling);
+    float_n across = corner % 2 ? right : 1 - right;
+    float down = corner / 2 ? lower : 1 - lower;
+    float step = (corner / 2 ? 1.0f : -1.0f) / CELL;
+
+    subtract_moved (changes, means, patch, rigid ? middle : motion,
+        rigid ? (float_n) 1 : across, rigid ? 1 : down, rigid ? 0 : step);
+  }
+
+  if (!HOLES && patch.x > 0 && patch.x + LANES < shape.width)
+    return;
+  for (int y = patch.top; y < patch.bottom; y++) {
+    if (HOLES)
+      forget_holes (changes, moved_counts, patch.x, y);
+    extend_row (changes, patch.x, y);
+  }
+}

@@ -1,0 +1,475 @@
+/* gpuanisodiff's temporal average. It has no formula to compare with, so these
+ * tests know the clean scene. SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "checks/check.h"
+#include "scene.h"
+
+#include <math.h>
+
+#define WIDTH 160
+#define HEIGHT 120
+#define SIGMA 10.0
+#define FRAMES 14
+
+static const Camera still = { 0 };
+static const Camera slow_pan = { .x = 1.3, .y = -0.6 };
+
+typedef struct {
+  Rig *rig;
+  GRand *rand;
+  Picture *clean, *noisy, *out;
+} Shoot;
+
+/* With no iterations, unless @settings say otherwise. */
+static Shoot
+shoot_start (gint variant, const gchar *settings, const gchar *format,
+    gint width, gint height)
+{
+  return (Shoot){
+    .rig = rig_new ("gpuanisodiff",
+        "kernel-variant=%s temporal=16 iterations=0 kappa=%g %s",
+        variants[variant], SIGMA, settings),
+    .rand = g_rand_new_with_seed (1),
+    .clean = picture_new (format, width, height, PATTERN_BLACK),
+  };
+}
+
+static void
+shoot_clear (Shoot *shoot)
+{
+  rig_free (shoot->rig);
+  g_rand_free (shoot->rand);
+  picture_free (shoot->clean);
+  g_clear_pointer (&shoot->noisy, picture_free);
+  g_clear_pointer (&shoot->out, picture_free);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Shoot, shoot_clear)
+
+static void
+add_noise (Shoot *shoot, gdouble sigma)
+{
+  g_clear_pointer (&shoot->noisy, picture_free);
+  shoot->noisy = picture_new_noisy (shoot->clean, sigma, shoot->rand);
+}
+
+static void
+filter (Shoot *shoot)
+{
+  g_clear_pointer (&shoot->out, picture_free);
+  shoot->out = rig_filter (shoot->rig, shoot->noisy);
+}
+
+/* Filters the clean picture as it is, under new noise each time. */
+static void
+hold (Shoot *shoot, gint frames, gdouble sigma)
+{
+  for (gint frame = 0; frame < frames; frame++) {
+    add_noise (shoot, sigma);
+    filter (shoot);
+  }
+}
+
+static void
+film (Shoot *shoot, Camera camera, gint frames, gdouble sigma)
+{
+  for (gint frame = 0; frame < frames; frame++) {
+    scene_film (shoot->clean, 0, camera, frame);
+    hold (shoot, 1, sigma);
+  }
+}
+
+static void
+check_error (
+    const Shoot *shoot, Plane out, Plane clean, gdouble least, gdouble most)
+{
+  gdouble error = plane_error (out, clean);
+
+  fail_unless (error >= least && error <= most,
+      "%s: the error is %.2f, not %.2f to %.2f", shoot->rig->situation->str,
+      error, least, most);
+}
+
+static void
+check_errors (const Shoot *shoot, gdouble least, gdouble most)
+{
+  for (gint c = 0; c < shoot->out->n_components; c++)
+    check_error (shoot, shoot->out->components[c], shoot->clean->components[c],
+        least, most);
+}
+
+/* The last output is what diffusion alone makes of the last input. */
+static void
+check_no_past (const Shoot *shoot)
+{
+  g_autoptr (Picture) expected =
+      picture_new_for_caps (shoot->noisy->caps, PATTERN_BLACK);
+
+  reference_diffusion (shoot->rig->settings, shoot->noisy, expected);
+  for (gint c = 0; c < expected->n_components; c++)
+    FOR_EACH_SAMPLE (expected->components[c], x, y)
+      if (fabs (AT (shoot->out->components[c], x, y) -
+              AT (expected->components[c], x, y)) > 1)
+        ck_abort_msg ("%s: component %d at (%d, %d) has a past",
+            shoot->rig->situation->str, c, x, y);
+}
+
+GST_START_TEST (test_temporal_sets_how_far_the_noise_falls)
+{
+  /* Each change but the last keeps the past. */
+  static const gint lengths[] = { 1, 4, 16, 2, 0 };
+  g_auto (Shoot) shoot = shoot_start (__i__, "", "GRAY8", WIDTH, HEIGHT);
+
+  scene_film (shoot.clean, 0, still, 0);
+  for (gint i = 0; i < COUNT (lengths); i++) {
+    /* What is left if each frame weighs 1 / (temporal + 1). */
+    gdouble ideal = SIGMA / sqrt (2 * lengths[i] + 1);
+
+    rig_set (shoot.rig, "temporal=%d", lengths[i]);
+    hold (&shoot, 2 * lengths[i] + 4, SIGMA);
+    check_errors (&shoot, 0.97 * ideal, 1.3 * ideal);
+  }
+
+  /* What was averaged before the pause is gone. */
+  rig_set (shoot.rig, "temporal=16");
+  hold (&shoot, 1, SIGMA);
+  check_no_past (&shoot);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_every_component_follows_the_camera)
+{
+  static const Camera cameras[] = { { .x = 0.4, .y = 0.25 },
+    { .x = -10.3, .y = 2.5 }, { .degrees = 1 }, { .zoom = 0.01 } };
+  g_auto (Shoot) shoot =
+      shoot_start (__i__ % N_VARIANTS, "", "I420", 2 * WIDTH, HEIGHT);
+
+  film (&shoot, cameras[__i__ / N_VARIANTS], FRAMES, SIGMA);
+  check_errors (&shoot, 0, 0.5 * SIGMA);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_a_large_frame_follows_the_camera)
+{
+  /* Past a million pixels, motion is found at half the size. */
+  g_auto (Shoot) shoot = shoot_start (0, "", "GRAY8", 1290, 780);
+
+  film (&shoot, (Camera){ .x = 21.4, .y = -6.3 }, 3, SIGMA);
+  check_errors (&shoot, 0, 0.65 * SIGMA);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_an_object_has_its_own_motion)
+{
+  g_auto (Shoot) shoot = shoot_start (__i__, "", "GRAY8", WIDTH, HEIGHT);
+  g_autoptr (Picture) object = picture_new ("GRAY8", 64, 64, PATTERN_BLACK);
+
+  scene_film (object, 1, still, 0);
+  for (gint frame = 0; frame < FRAMES; frame++) {
+    scene_film (shoot.clean, 0, slow_pan, frame);
+    plane_copy (
+        plane_window (shoot.clean->components[0], 3 * frame, 28, 64, 64),
+        object->components[0]);
+    hold (&shoot, 1, SIGMA);
+  }
+  check_error (&shoot,
+      plane_window (shoot.out->components[0], 3 * FRAMES + 13, 44, 32, 32),
+      plane_window (object->components[0], 16, 16, 32, 32), 0, 0.45 * SIGMA);
+  check_errors (&shoot, 0, 0.6 * SIGMA);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_a_lost_frame_is_just_more_motion)
+{
+  g_auto (Shoot) shoot = shoot_start (__i__, "", "GRAY8", WIDTH, HEIGHT);
+
+  film (&shoot, slow_pan, FRAMES, SIGMA);
+  scene_film (shoot.clean, 0, slow_pan, FRAMES + 2);
+  hold (&shoot, 1, SIGMA);
+  check_errors (&shoot, 0, 0.45 * SIGMA);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_a_dot_keeps_its_contrast_and_leaves_no_trail)
+{
+  const gdouble contrast = 100;
+  gint size = 1 + __i__ / N_VARIANTS;
+  g_auto (Shoot) shoot = shoot_start (
+      __i__ % N_VARIANTS, "auto-kappa=true", "GRAY8", WIDTH, HEIGHT);
+  Plane clean = shoot.clean->components[0];
+  gdouble lost = 0, trail = 0;
+
+  film (&shoot, still, FRAMES, SIGMA / 2);
+  for (gint step = 1; step <= FRAMES; step++) {
+    gint x = 7 * step, y = 5 * step;
+    Plane dot = plane_window (clean, x, y, size, size);
+
+    scene_film (shoot.clean, 0, still, 0);
+    FOR_EACH_SAMPLE (dot, i, j)
+      AT (dot, i, j) += contrast;
+    hold (&shoot, 1, SIGMA / 2);
+
+    Plane in = shoot.noisy->components[0], out = shoot.out->components[0];
+    lost += plane_mean (plane_window (in, x, y, size, size)) -
+        plane_mean (plane_window (out, x, y, size, size));
+    trail += plane_mean (plane_window (out, x - 7, y - 5, size, size)) -
+        plane_mean (plane_window (in, x - 7, y - 5, size, size));
+  }
+  fail_unless (fabs (lost) < 0.01 * contrast * FRAMES &&
+          fabs (trail) < 0.01 * contrast * FRAMES,
+      "it lost %g and left %g", lost / FRAMES, trail / FRAMES);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_a_cut_drops_all_of_the_past)
+{
+  g_auto (Shoot) shoot =
+      shoot_start (__i__, "iterations=5", "I420", WIDTH, HEIGHT);
+  g_autoptr (Picture) before =
+      picture_new ("I420", WIDTH, HEIGHT, PATTERN_BLACK);
+
+  film (&shoot, still, 5, SIGMA);
+  /* Even that of a component that has not changed. */
+  scene_film (before, 0, still, 0);
+  scene_film (shoot.clean, 1, still, 0);
+  plane_copy (shoot.clean->components[2], before->components[2]);
+  hold (&shoot, 1, SIGMA);
+  check_no_past (&shoot);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_diffusion_takes_the_noise_that_is_left)
+{
+  g_auto (Shoot) alone = shoot_start (__i__, "", "GRAY8", WIDTH, HEIGHT);
+  g_auto (Shoot) both =
+      shoot_start (__i__, "iterations=5", "GRAY8", WIDTH, HEIGHT);
+
+  film (&alone, slow_pan, FRAMES, SIGMA);
+  film (&both, slow_pan, FRAMES, SIGMA);
+  check_errors (&both, 0,
+      0.85 *
+          plane_error (alone.out->components[0], alone.clean->components[0]));
+}
+GST_END_TEST;
+
+GST_START_TEST (test_the_same_frames_give_the_same_bytes_and_variants_agree)
+{
+  const gchar *settings = "auto-kappa=true iterations=5";
+  g_auto (Shoot) first = shoot_start (__i__, settings, "GRAY8", 131, 77);
+  g_auto (Shoot) again = shoot_start (__i__, settings, "GRAY8", 131, 77);
+  g_auto (Shoot) other = shoot_start (!__i__, settings, "GRAY8", 131, 77);
+
+  film (&first, slow_pan, 6, SIGMA);
+  film (&again, slow_pan, 6, SIGMA);
+  film (&other, slow_pan, 6, SIGMA);
+  fail_unless (picture_equal (first.out, again.out));
+  check_error (
+      &first, first.out->components[0], other.out->components[0], 0, 0.3);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_a_clean_still_scene_comes_out_as_it_is)
+{
+  g_auto (Shoot) shoot = shoot_start (__i__, "", "I420", 67, 35);
+
+  film (&shoot, still, 4, 0);
+  fail_unless (picture_equal (shoot.out, shoot.noisy));
+}
+GST_END_TEST;
+
+GST_START_TEST (test_each_brightness_has_its_own_noise)
+{
+  g_auto (Shoot) shoot =
+      shoot_start (__i__, "auto-kappa=true", "GRAY8", WIDTH, HEIGHT);
+  Plane clean = shoot.clean->components[0];
+
+  for (gint frame = 0; frame < FRAMES; frame++) {
+    FOR_EACH_SAMPLE (clean, x, y)
+      AT (clean, x, y) = x < WIDTH / 2 ? 40 + 4 * random_normal (shoot.rand)
+                                       : 180 + 16 * random_normal (shoot.rand);
+    hold (&shoot, 1, 0);
+  }
+
+  Plane bright = plane_window (clean, WIDTH / 2, 0, WIDTH / 2, HEIGHT);
+  plane_fill (bright, 180);
+  check_error (&shoot,
+      plane_window (shoot.out->components[0], WIDTH / 2, 0, WIDTH / 2, HEIGHT),
+      bright, 0, 0.4 * 16);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_clipped_noise_does_not_lift_the_blacks)
+{
+  g_auto (Shoot) shoot =
+      shoot_start (__i__ / 2, "auto-kappa=true", "GRAY8", WIDTH, HEIGHT);
+  gdouble level = __i__ % 2 ? 250 : 5;
+
+  plane_fill (shoot.clean->components[0], level);
+  hold (&shoot, 2 * FRAMES, 2 * SIGMA);
+
+  gdouble before = plane_mean (shoot.noisy->components[0]) - level;
+  gdouble after = plane_mean (shoot.out->components[0]) - level;
+  fail_unless (fabs (before) > 5 && fabs (after) < 2,
+      "the mean was %g off, and is %g off", before, after);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_a_repeated_frame_stays_denoised)
+{
+  g_auto (Shoot) shoot = shoot_start (
+      __i__, "auto-kappa=true iterations=5", "GRAY8", WIDTH, HEIGHT);
+
+  film (&shoot, still, 1, SIGMA);
+  gdouble first =
+      plane_error (shoot.out->components[0], shoot.clean->components[0]);
+
+  for (gint frame = 0; frame < FRAMES; frame++)
+    filter (&shoot);
+  check_errors (&shoot, 0, 1.1 * first);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_each_field_has_its_own_past_and_motion)
+{
+  g_auto (Shoot) shoot = shoot_start (
+      __i__, "", "I420,interlace-mode=interleaved", WIDTH, 2 * HEIGHT + 2);
+  g_autoptr (Picture) field =
+      picture_new ("I420", WIDTH, HEIGHT + 2, PATTERN_BLACK);
+
+  for (gint frame = 0; frame < FRAMES; frame++) {
+    for (gint i = 0; i < 2; i++) {
+      scene_film (field, i, i ? slow_pan : (Camera){ .x = -2.2 }, frame);
+      for (gint c = 0; c < 3; c++)
+        plane_copy (plane_field (shoot.clean->components[c], i, 2),
+            field->components[c]);
+    }
+    hold (&shoot, 1, SIGMA);
+  }
+  check_errors (&shoot, 0, 0.45 * SIGMA);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_the_past_outlasts_a_change_of_interlacing)
+{
+  g_auto (Shoot) shoot =
+      shoot_start (__i__, "", "I420,interlace-mode=mixed", WIDTH, HEIGHT);
+
+  film (&shoot, still, FRAMES, SIGMA);
+  picture_make_progressive (shoot.clean);
+  hold (&shoot, 1, SIGMA);
+  check_errors (&shoot, 0, 0.4 * SIGMA);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_every_small_size)
+{
+  static const gint sizes[] = { 1, 2, 3, 5, 15, 16, 17, 33, 65 };
+  g_auto (Shoot) shoot = shoot_start (__i__, "", "I420", 1, 1);
+  gdouble squares = 0;
+
+  for (gint i = 0; i < COUNT (sizes) * COUNT (sizes); i++) {
+    picture_free (shoot.clean);
+    shoot.clean =
+        picture_new (i % 2 ? "I420" : "I420,interlace-mode=interleaved",
+            sizes[i % COUNT (sizes)], sizes[i / COUNT (sizes)], PATTERN_BLACK);
+    film (&shoot, still, 1, SIGMA);
+    check_no_past (&shoot);
+    hold (&shoot, 5, SIGMA);
+    check_errors (&shoot, 0, 2 * SIGMA);
+    squares += pow (
+        plane_error (shoot.out->components[0], shoot.clean->components[0]), 2);
+  }
+  fail_unless (sqrt (squares) / COUNT (sizes) < 0.6 * SIGMA, "the error is %g",
+      sqrt (squares) / COUNT (sizes));
+}
+GST_END_TEST;
+
+GST_START_TEST (test_deep_and_packed_formats)
+{
+  static const gchar *const formats[] = { "GRAY16_LE", "NV12" };
+  g_auto (Shoot) shoot = shoot_start (
+      0, "auto-kappa=true iterations=5", formats[__i__], WIDTH, HEIGHT);
+  gdouble sigma = SIGMA * picture_peak (shoot.clean) / 255;
+
+  film (&shoot, slow_pan, FRAMES, sigma);
+  check_errors (&shoot, 0, 0.35 * sigma);
+}
+GST_END_TEST;
+
+/* A patch that stays, and specks that come and go. */
+static gboolean
+is_hole (gint x, gint y, gint frame)
+{
+  return (x >= 50 && x < 90 && y >= 30 && y < 61) ||
+      (7 * x + 13 * y + 5 * frame) % 41 == 0;
+}
+
+GST_START_TEST (test_holes_count_in_no_average)
+{
+  const gchar *settings =
+      "auto-kappa=true iterations=5 min-value=1 max-value=65534";
+  g_auto (Shoot) low =
+      shoot_start (__i__, settings, "GRAY16_LE", WIDTH, HEIGHT);
+  g_auto (Shoot) high =
+      shoot_start (__i__, settings, "GRAY16_LE", WIDTH, HEIGHT);
+
+  for (gint frame = 0; frame < 2 * FRAMES; frame++) {
+    Shoot *shoot = frame % 2 ? &high : &low;
+
+    scene_film (shoot->clean, 0, slow_pan, frame >> 1);
+    add_noise (shoot, 256 * SIGMA);
+    FOR_EACH_SAMPLE (shoot->noisy->components[0], x, y)
+      if (is_hole (x, y, frame / 2))
+        AT (shoot->noisy->components[0], x, y) =
+            AT (shoot->clean->components[0], x, y) = 65535 * (frame % 2);
+    filter (shoot);
+  }
+
+  FOR_EACH_SAMPLE (low.out->components[0], x, y) {
+    gdouble a = AT (low.out->components[0], x, y);
+    gdouble b = AT (high.out->components[0], x, y);
+
+    if (is_hole (x, y, FRAMES - 1) ? a != 0 || b != 65535 : a != b)
+      ck_abort_msg ("(%d, %d) is %g and %g", x, y, a, b);
+  }
+  check_errors (&low, 0, 0.35 * 256 * SIGMA);
+
+  rig_set (low.rig, "auto-kappa=false kappa=2560 min-value=30000");
+  hold (&low, 1, 256 * SIGMA);
+  check_no_past (&low);
+}
+GST_END_TEST;
+
+void
+add_tests (TCase *tests)
+{
+  tcase_add_loop_test (
+      tests, test_temporal_sets_how_far_the_noise_falls, 0, N_VARIANTS);
+  tcase_add_loop_test (
+      tests, test_every_component_follows_the_camera, 0, 4 * N_VARIANTS);
+  tcase_add_test (tests, test_a_large_frame_follows_the_camera);
+  tcase_add_loop_test (tests, test_an_object_has_its_own_motion, 0, N_VARIANTS);
+  tcase_add_loop_test (
+      tests, test_a_lost_frame_is_just_more_motion, 0, N_VARIANTS);
+  tcase_add_loop_test (tests, test_a_dot_keeps_its_contrast_and_leaves_no_trail,
+      0, 3 * N_VARIANTS);
+  tcase_add_loop_test (tests, test_a_cut_drops_all_of_the_past, 0, N_VARIANTS);
+  tcase_add_loop_test (
+      tests, test_diffusion_takes_the_noise_that_is_left, 0, N_VARIANTS);
+  tcase_add_loop_test (tests,
+      test_the_same_frames_give_the_same_bytes_and_variants_agree, 0,
+      N_VARIANTS);
+  tcase_add_loop_test (
+      tests, test_a_clean_still_scene_comes_out_as_it_is, 0, N_VARIANTS);
+  tcase_add_loop_test (
+      tests, test_each_brightness_has_its_own_noise, 0, N_VARIANTS);
+  tcase_add_loop_test (
+      tests, test_clipped_noise_does_not_lift_the_blacks, 0, 2 * N_VARIANTS);
+  tcase_add_loop_test (
+      tests, test_a_repeated_frame_stays_denoised, 0, N_VARIANTS);
+  tcase_add_loop_test (
+      tests, test_each_field_has_its_own_past_and_motion, 0, N_VARIANTS);
+  tcase_add_loop_test (
+      tests, test_the_past_outlasts_a_change_of_interlacing, 0, N_VARIANTS);
+  tcase_add_loop_test (tests, test_every_small_size, 0, N_VARIANTS);
+  tcase_add_loop_test (tests, test_deep_and_packed_formats, 0, 2);
+  tcase_add_loop_test (tests, test_holes_count_in_no_average, 0, N_VARIANTS);
+}
