@@ -150,11 +150,17 @@ typedef struct {
   cl_float above;
 } GpuClipping;
 
+/* See curve.cl. */
+typedef struct {
+  cl_float base;
+  cl_float bends[GPU_BANDS];
+} GpuNoiseCurve;
+
 /* What the changes since the past have shown. */
 typedef struct {
   cl_int cut;
   cl_float sigma;
-  cl_float noise[GPU_BANDS]; /* relative to sigma */
+  GpuNoiseCurve curve; /* relative to sigma */
   cl_float frozen; /* the part of sigma that is the same in every frame */
   GpuClipping clipping;
   GpuClipping next_clipping;

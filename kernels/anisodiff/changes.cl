@@ -4,6 +4,7 @@
 
 #include "../common/grid.cl"
 #include "../common/samples.cl"
+#include "curve.cl"
 #include "holes.cl"
 #include "padded.cl"
 #include "sums.cl"
@@ -106,8 +107,7 @@ measure_changes (global const uchar *source, GpuView view,
   /* Noise has about as much of each frequency; a scene has more of the low. */
   bool changed = low > 4 && low > 3 * add_lanes (sums.middle) / unit;
   int bin = (as_int (low) - as_int (LEAST_VARIANCE)) >> BIN_SHIFT;
-  int band = (int) (add_lanes (sums.level) / pixels * GPU_BANDS /
-      (sample_max (from) + 1));
+  int band = (int) (add_lanes (sums.level) / pixels / BAND_WIDTH);
 
   atomic_inc (histograms + LESSER (band, GPU_BANDS - 1) * GPU_CHANGE_BINS +
       (changed ? CHANGED_BIN : limit (bin, 0, CHANGED_BIN)));
@@ -168,6 +168,7 @@ judge_changes (global uint *histograms, global const GpuNoise *noises,
     GpuAveraging averaging, global GpuVerdict *verdicts)
 {
   local Band bands[GPU_BANDS];
+  local float levels[GPU_BANDS];
 
   for (int i = my_item (); i < GPU_BANDS; i += items_in_group ())
     bands[i] = take_band (histograms + i * GPU_CHANGE_BINS);
@@ -189,8 +190,8 @@ judge_changes (global uint *histograms, global const GpuNoise *noises,
   verdict->cut = cut;
   verdict->sigma = sigma;
   for (int i = 0; i < GPU_BANDS; i++)
-    verdict->noise[i] =
-        measured && !cut ? sqrt (pool_variance (bands, i, 10)) : 1;
+    levels[i] = measured && !cut ? sqrt (pool_variance (bands, i, 10)) : 1;
+  fit_curve (&verdict->curve, levels);
 
   /* Noise that is in the picture but not in the changes, as in a repeated
    * frame, does not average out. Up to half of the variance may be texture. */
@@ -200,6 +201,6 @@ judge_changes (global uint *histograms, global const GpuNoise *noises,
   /* Gaussian noise that was clipped would have gone about 0.7 sigma further. */
   float beyond = measured ? 0.7f * sigma : 0;
   verdict->clipping = verdict->next_clipping;
-  verdict->next_clipping = (GpuClipping){ beyond * verdict->noise[0],
-    beyond * verdict->noise[GPU_BANDS - 1] };
+  verdict->next_clipping =
+      (GpuClipping){ beyond * levels[0], beyond * levels[GPU_BANDS - 1] };
 }

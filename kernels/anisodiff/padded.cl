@@ -22,17 +22,24 @@ limit (int value, int lowest, int highest)
   return LESSER (GREATER (value, lowest), highest);
 }
 
-/* Rows above and below the picture repeat its first and last. */
 INLINE int
 index_of (GpuPadded shape, int x, int y)
 {
-  return shape.origin + limit (y, 0, shape.height - 1) * shape.pitch + x;
+  return shape.origin + y * shape.pitch + x;
 }
 
+INLINE int
+nearest_row (GpuPadded shape, int y)
+{
+  return limit (y, 0, shape.height - 1);
+}
+
+/* Rows above and below the picture repeat its first and last. */
 INLINE global float *
 address_of (Picture picture, int x, int y)
 {
-  return picture.values + index_of (picture.shape, x, y);
+  return picture.values +
+      index_of (picture.shape, x, nearest_row (picture.shape, y));
 }
 
 /* Brings a vector that lies wholly outside the picture into the apron. */
@@ -60,26 +67,26 @@ read_floats (global const float *address)
 #endif
 }
 
-/* x is a multiple of LANES. */
+/* Inside the picture, at a multiple of LANES. */
 INLINE global float_n *
 vector_at (Picture picture, int x, int y)
 {
-  return (global float_n *) address_of (picture, x, y);
+  return (global float_n *) (picture.values + index_of (picture.shape, x, y));
 }
 
 /* For the vectors to the right, which a CPU comes to next. Going down a
  * column, its own prefetcher does not find them. */
 INLINE void
-prefetch_ahead (global const float *address)
+prefetch_ahead (global const void *address)
 {
-  prefetch_line ((global const uchar *) (address + 3 * LANES));
+  prefetch_line ((global const uchar *) address + 3 * sizeof (float_n));
 }
 
 /* Call this after the vector at x has its final values. */
 INLINE void
 extend_row (Picture picture, int x, int y)
 {
-  global float *row = address_of (picture, 0, y);
+  global float *row = picture.values + index_of (picture.shape, 0, y);
   int width = picture.shape.width;
 
   if (x == 0) {

@@ -24,8 +24,9 @@ move_counts (global const uchar *counts, global uchar *moved, GpuPadded shape,
       CONVERT (uchar, AS (uint, x + LANE_INDEX (int)) < (uint) shape.width);
 
   for (int y = patch.top; y < patch.bottom; y++) {
-    global const uchar *from =
-        counts + index_of (shape, within_apron (shape, x), y + motion.y);
+    global const uchar *from = counts +
+        index_of (
+            shape, within_apron (shape, x), nearest_row (shape, y + motion.y));
     global uchar *to = moved + index_of (shape, patch.x, y);
     uchar_n old = UNALIGNED (global const, uchar_n, from);
 
@@ -34,6 +35,17 @@ move_counts (global const uchar *counts, global uchar *moved, GpuPadded shape,
     *(global uchar_n *) to = (uint) (y + motion.y) < (uint) shape.height
         ? old & inside
         : (uchar_n) 0;
+  }
+}
+
+/* A fixed camera needs no interpolation. */
+INLINE void
+subtract_in_place (Picture changes, Picture means, Patch patch)
+{
+  for (int y = patch.top; y < patch.bottom; y++) {
+    prefetch_ahead (vector_at (changes, patch.x, y));
+    prefetch_ahead (vector_at (means, patch.x, y));
+    *vector_at (changes, patch.x, y) -= *vector_at (means, patch.x, y);
   }
 }
 
@@ -49,7 +61,7 @@ subtract_moved (Picture changes, Picture means, Patch patch, float2 motion,
     if (y < patch.top)
       continue;
 
-    prefetch_ahead (address_of (changes, patch.x, y));
+    prefetch_ahead (vector_at (changes, patch.x, y));
     *vector_at (changes, patch.x, y) -= across * down * column_value (&past);
     down += step;
   }
@@ -72,7 +84,8 @@ forget_holes (Picture changes, global uchar *moved_counts, int x, int y)
 kernel void
 subtract_past (global float *frame, global float *mean_values,
     global const uchar *counts, global uchar *moved_counts, GpuPadded shape,
-    global const float2 *vectors, GpuLevel level, int2 subsampling)
+    global const float2 *vectors, GpuLevel level, int2 subsampling,
+    float rigid_variance)
 {
   Picture changes = { frame, shape }, means = { mean_values, shape };
   Field field = open_field (vectors, level);
@@ -92,11 +105,14 @@ subtract_past (global float *frame, global float *mean_values,
 
   /* Most cells move as a whole, and take a quarter of the time. */
   float2 variance = squares - middle * middle;
-  bool rigid = variance.x + variance.y < 0.012f;
+  bool rigid = variance.x + variance.y < rigid_variance;
+  bool still = squares.x + squares.y < 0.0005f;
   float_n right = (LANE_INDEX (float) + (patch.x % CELL + 0.5f)) / CELL;
   float lower = (patch.top % CELL + 0.5f) / CELL;
 
-  for (int corner = 0; corner < (rigid ? 1 : 4); corner++) {
+  if (still)
+    subtract_in_place (changes, means, patch);
+  for (int corner = 0; corner < (still ? 0 : rigid ? 1 : 4); corner++) {
     float2 motion = corner_vector (field, patch, corner, subsampling);
     float_n across = corner % 2 ? right : 1 - right;
     float down = corner / 2 ? lower : 1 - lower;

@@ -32,45 +32,6 @@ import_frame (global const uchar *source, GpuView view, global float *frame,
           load_unclipped (from, x, y, averaging.valid, clipping));
 }
 
-/* The noise at any brightness, as straight lines between the middles of the
- * bands: base, plus each bend times the brightness or its knee if that is more.
- */
-typedef struct {
-  float base;
-  float bend[GPU_BANDS];
-  float band_width;
-} NoiseCurve;
-
-INLINE NoiseCurve
-get_noise_curve (global const GpuVerdict *verdict, float range)
-{
-  NoiseCurve curve = { verdict->noise[0], { 0 }, range / GPU_BANDS };
-  float slope = 0;
-
-#pragma unroll
-  for (int i = 0; i < GPU_BANDS; i++) {
-    float rise =
-        verdict->noise[LESSER (i + 1, GPU_BANDS - 1)] - verdict->noise[i];
-
-    curve.bend[i] = rise / curve.band_width - slope;
-    curve.base -= curve.bend[i] * (i + 0.5f) * curve.band_width;
-    slope += curve.bend[i];
-  }
-  return curve;
-}
-
-INLINE float_n
-noise_at (const NoiseCurve *curve, float_n brightness)
-{
-  float_n sums[2] = { curve->base, 0 };
-
-#pragma unroll
-  for (int i = 0; i < GPU_BANDS; i++)
-    sums[i % 2] += curve->bend[i] *
-        GREATER (brightness, (float_n) ((i + 0.5f) * curve->band_width));
-  return sums[0] + sums[1];
-}
-
 /* A run of samples above each other shares one gain, which saves most of the
  * work. Its window is 5 columns wide, and has a row more above and below. */
 enum {
@@ -156,7 +117,7 @@ typedef struct {
   global uchar *counts;
   GpuAveraging averaging;
   GpuClipping clipping;
-  NoiseCurve curve;
+  global const GpuNoiseCurve *curve;
   float variance;
   float least_strength;
 } Merger;
@@ -178,7 +139,9 @@ get_count (const Merger *merger, int x, int top)
 
 #pragma unroll
   for (int y = top; y < top + RUN; y++) {
-    uchar_n count = *moved_counts_at (merger, x, y) - wrap;
+    uchar_n count =
+        *moved_counts_at (merger, x, nearest_row (merger->means.shape, y)) -
+        wrap;
 
     least = LESSER (least, count);
   }
@@ -192,7 +155,7 @@ get_largest_square (Picture changes, int x, int top)
 
 #pragma unroll
   for (int y = top; y < top + RUN; y++) {
-    float_n change = *vector_at (changes, x, y);
+    float_n change = *vector_at (changes, x, nearest_row (changes.shape, y));
 
     largest = GREATER (largest, change * change);
   }
@@ -210,11 +173,11 @@ typedef struct {
 INLINE Blend
 choose_blend (const Merger *merger, int x, int top, Changes window)
 {
-  int middle = LESSER (top + RUN / 2, merger->from.height - 1);
+  int middle = nearest_row (merger->means.shape, top + RUN / 2);
   float_n samples =
       mark_holes (CONVERT (float, load_samples (merger->from, x, middle)),
           merger->averaging.valid);
-  float_n noise = noise_at (&merger->curve,
+  float_n noise = noise_at (merger->curve,
       fill_holes (samples, 0) - *vector_at (merger->changes, x, middle));
   float_n count = get_count (merger, x, top);
   float_n surprise =
@@ -252,7 +215,7 @@ merge_row (const Merger *merger, int x, int y, Blend blend)
   global uchar_n *moved = moved_counts_at (merger, x, y);
   global uchar *counts = merger->counts + index_of (merger->means.shape, x, y);
 
-  prefetch_ahead (address_of (merger->means, x, y));
+  prefetch_ahead (vector_at (merger->means, x, y));
   prefetch_line (cell_address (merger->from, x + 4 * LANES, y));
   prefetch_line ((global const uchar *) (moved + 4));
   prefetch_line (counts + 4 * LANES);
@@ -303,7 +266,7 @@ merge (global const uchar *source, GpuView view, global float *changes,
     .counts = counts,
     .averaging = averaging,
     .clipping = cut ? (GpuClipping){ 0, 0 } : verdict->clipping,
-    .curve = get_noise_curve (verdict, sample_max (from) + 1),
+    .curve = &verdict->curve,
     .variance = verdict->sigma * verdict->sigma,
     .least_strength = GREATER (verdict->frozen, 1.0f / GPU_STRENGTH_STEPS),
   };

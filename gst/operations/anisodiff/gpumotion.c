@@ -83,15 +83,19 @@ cover_nodes (const GpuKernel *kernel, GpuPadded shape)
       kernel, count_nodes (shape.width), count_nodes (shape.height));
 }
 
-static int
-get_reach (const GpuLevel *level, int index, int coarsest)
+static gboolean
+is_large (GpuPadded shape)
 {
-  if (index > 0)
-    return index == coarsest ? COARSEST_REACH : 1;
-  /* On the finest level, a search would follow the noise. */
-  return level->shape.width * level->shape.height > MOST_MATCHED_PIXELS
-      ? GPU_INHERIT_MOTION
-      : 0;
+  return shape.width * shape.height > MOST_MATCHED_PIXELS;
+}
+
+/* On the finest level that is matched, a search would follow the noise. */
+static int
+get_reach (int level, int finest, int coarsest)
+{
+  if (level < finest)
+    return GPU_INHERIT_MOTION;
+  return level == coarsest ? COARSEST_REACH : level > finest;
 }
 
 void
@@ -102,6 +106,7 @@ gpu_motion_find (
   cl_mem now[GPU_MOTION_MAX_LEVELS] = { pictures->frame };
   cl_mem past[GPU_MOTION_MAX_LEVELS] = { pictures->means };
   int coarsest = motion->n_levels - 1;
+  int finest = is_large (pictures->shape) ? 1 : 0;
 
   for (int i = 1; i <= coarsest; i++) {
     levels[i] =
@@ -118,7 +123,7 @@ gpu_motion_find (
   }
 
   for (int i = coarsest; i >= 0; i--) {
-    cl_int reach = get_reach (&levels[i], i, coarsest);
+    cl_int reach = get_reach (i, finest, coarsest);
 
     GPU_LAUNCH (queue, motion->match,
         cover_nodes (motion->match, levels[i].shape), GPU_ARG (now[i]),
@@ -140,11 +145,15 @@ gpu_motion_subtract (GpuMotion *motion, GpuQueue *queue,
 {
   const cl_int2 subsampling = { { component->x_subsampling,
       component->y_subsampling } };
+  /* How far a cell's corners may differ for it to move as a whole. */
+  const cl_float rigid_variance =
+      is_large (motion->finest.shape) ? 0.03F : 0.012F;
 
   GPU_LAUNCH (queue, motion->subtract,
       gpu_padded_cover (pictures->shape, motion->subtract),
       GPU_ARG (pictures->frame), GPU_ARG (pictures->means),
       GPU_ARG (pictures->counts), GPU_ARG (pictures->moved_counts),
       GPU_ARG (pictures->shape), GPU_ARG (motion->vectors.mem),
-      GPU_ARG (motion->finest), GPU_ARG (subsampling));
+      GPU_ARG (motion->finest), GPU_ARG (subsampling),
+      GPU_ARG (rigid_variance));
 }
