@@ -14,14 +14,37 @@ typedef struct {
   cl_uint worst;
 } GpuRanking;
 
+/* Columns left to right - 1 of rows top to bottom - 1. */
+typedef struct {
+  cl_int left;
+  cl_int top;
+  cl_int right;
+  cl_int bottom;
+} GpuPickBox;
+
+/* One launch makes the picks from first to last - 1, of count in all. Each
+ * rules out the pixels within reach of it. */
+typedef struct {
+  cl_int count;
+  cl_int first;
+  cl_int last;
+  cl_int reach;
+} GpuPickRound;
+
 typedef struct {
   cl_uint x;
   cl_uint y;
   cl_uint bits; /* the sample, or a matrix's 32 bits */
+  /* From the pick to its centre. */
+  cl_float center_dx;
+  cl_float center_dy;
 } GpuPickResult;
 
 enum {
-  GPU_PICK_SEGMENT = 256, /* pixels of a row that share one minimum */
+  /* Pixels of a row that share one key. A GPU wants many short pieces. */
+  GPU_PICK_STRIP_SEGMENT = 256,
+  GPU_PICK_TILE_SEGMENT = 128,
+  /* Of the searches, in both variants. */
   GPU_PICK_LANES = 16,
 };
 

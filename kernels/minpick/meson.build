@@ -1,1 +1,1 @@
-kernel_programs += files('mark.cl', 'minpick.cl')
+kernel_programs += files('center.cl', 'mark.cl', 'minpick.cl', 'peaks.cl')

@@ -1,50 +1,59 @@
-/* The one pass of gpuminpick over the frame, for GPUs.
+/* The keys of segments on a GPU, where each has its true column.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Segments that a work-item loads from between barriers. */
-enum {
-  BATCH = 8
-};
-
-/* The spare column puts the batches in different banks. */
-typedef struct {
-  uint lowest[BATCH][GROUP + 1];
-} ScanMemory;
-
-/* The work-items in a row of the group read each segment side by side. */
-INLINE void
-scan_rows (Search search, local ScanMemory *memory)
+INLINE Key
+best_in_segment (Search search, int left, int y, bool is_touched)
 {
-  int item = get_local_id (0), items = get_local_size (0);
-  int y = get_global_id (1), segments = segments_in_row (search);
-  bool has_row = y < search.from.height;
+  int right = LESSER (left + SEGMENT, search.values.from.width);
+  Contest contest = open_contest (search.values);
 
-  for (int first = 0; first < segments; first += BATCH) {
-    for (int i = 0; i < BATCH; i++) {
-      int left = (first + i) * SEGMENT;
-      int right = has_row ? min (left + SEGMENT, search.from.width) : 0;
-      RANK lowest = ~0;
+#pragma unroll 1
+  for (int x = (right - 1) & -LANES; x >= left; x -= LANES) {
+    uint out = is_touched ? bits_of_row (search, y)[(uint) x / LANES] : 0;
 
-      for (int x = left + item * LANES; x < right; x += items * LANES)
-        lowest = min (lowest, lowest_lane (load_ranks (search, x, y, false)));
-      memory->lowest[i][my_item ()] = lowest;
-    }
-    barrier (CLK_LOCAL_MEM_FENCE);
+    if (out != 0xffff)
+      enter_contest (&contest, load_ranks (search.values, x, y, false),
+          ~CONVERT (RANK_MASK, bits_to_mask (out)), x - left);
+  }
+  return close_contest (contest, left, y, SEGMENT);
+}
 
-    for (int i = item; has_row && i < min ((int) BATCH, segments - first);
-         i += items) {
-      uint best = UINT_MAX;
+/* A work-group takes a row, and its work-items take the segments in turn. */
+INLINE void
+scan_rows (Search search, local Key *shared)
+{
+  int y = get_group_id (1);
+  Keys segments = segments_of_row (search, y);
+  Key best = NO_KEY;
 
-      for (int other = 0; other < items; other++)
-        best = min (best, memory->lowest[i][my_item () - item + other]);
-      search.segment_keys[y * segments + first + i] =
-          make_key (search, best, (first + i) * SEGMENT, y);
-    }
-    barrier (CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+  for (int i = my_item (); i < segments.length; i += items_in_group ()) {
+    Key key = best_in_segment (search, i * SEGMENT, y, false);
+
+    set_key (segments, i, key);
+    best = better_of (key, best);
   }
 
-  if (item == 0 && has_row) {
-    update_row_key (search, y);
+  best = best_in_group (best, shared);
+  if (my_item () == 0) {
+    set_key (search.rows, y, best);
     search.row_touched[y] = false;
   }
+}
+
+INLINE Key
+rescan_segment (Search search, int left, int y)
+{
+  return best_in_segment (search, left, y, true);
+}
+
+INLINE bool
+may_lie_in (Key key, GpuPickBox box)
+{
+  return is_in_box (key, box);
+}
+
+INLINE Key
+make_exact (Search search, Key key)
+{
+  return key;
 }

@@ -1,8 +1,12 @@
 /* Checks what gpuminpick reports, for pictures and for matrices of records.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "picks.h"
+#include "reference/pick.h"
 
 #include <math.h>
+
+/* In pixels. The kernels add their weights as floats. */
+#define CENTER_TOLERANCE 1e-3
 
 const gchar *const matrix_formats[N_MATRIX_FORMATS] = { "S32LE", "U32LE",
   "F32LE" };
@@ -22,6 +26,20 @@ array_field (const GstStructure *fields, const gchar *name, guint count)
           gst_value_array_get_size (array) == count,
       "%s is not an array of %u", name, count);
   return array;
+}
+
+gdouble
+pick_field (const GstStructure *fields, const gchar *name, guint rank)
+{
+  guint count;
+
+  fail_unless (gst_structure_get_uint (fields, "count", &count));
+  fail_unless (rank < count, "there is no pick %u", rank);
+  const GValue *item =
+      gst_value_array_get_value (array_field (fields, name, count), rank);
+
+  return G_VALUE_HOLDS_UINT (item) ? g_value_get_uint (item)
+                                   : g_value_get_double (item);
 }
 
 static GArray *
@@ -45,7 +63,7 @@ picks_from_fields (const GstStructure *fields)
   return picks;
 }
 
-static const GstStructure *
+const GstStructure *
 meta_fields (GstBuffer *buffer)
 {
   GstCustomMeta *meta =
@@ -59,6 +77,31 @@ GArray *
 picks_from_meta (GstBuffer *buffer)
 {
   return picks_from_fields (meta_fields (buffer));
+}
+
+static void
+check_centers (
+    Rig *rig, const GstStructure *fields, const GArray *picks, Plane values)
+{
+  gboolean is_on = settings_number (rig->settings, "center-radius", 0) > 0;
+
+  fail_unless_equals_int (gst_structure_has_field (fields, "center-x"), is_on);
+  fail_unless_equals_int (gst_structure_has_field (fields, "center-y"), is_on);
+  if (!is_on)
+    return;
+
+  const GValue *x = array_field (fields, "center-x", picks->len);
+  const GValue *y = array_field (fields, "center-y", picks->len);
+  for (guint i = 0; i < picks->len; i++) {
+    Center got = { g_value_get_double (gst_value_array_get_value (x, i)),
+      g_value_get_double (gst_value_array_get_value (y, i)) };
+    Center wanted = reference_center (
+        rig->settings, values, g_array_index (picks, Pick, i));
+
+    if (!(hypot (got.x - wanted.x, got.y - wanted.y) < CENTER_TOLERANCE))
+      ck_abort_msg ("%s: centre %u is (%.5f, %.5f), not (%.5f, %.5f)",
+          rig->situation->str, i, got.x, got.y, wanted.x, wanted.y);
+  }
 }
 
 /* With @matrix, also checks the records against it. */
@@ -92,6 +135,7 @@ check_fields (Rig *rig, const GstStructure *fields, const GArray *expected,
             matrix + index * record_size, record_size))
       ck_abort_msg ("%s: record %u differs", rig->situation->str, i);
   }
+  check_centers (rig, fields, picks, values);
 }
 
 static void

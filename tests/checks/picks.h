@@ -7,6 +7,10 @@
 /* Checks the frame's message, and the meta of @output, against the reference on
  * @values. */
 void check_picks (Rig *rig, Plane values, GstBuffer *output);
+/* Those of the meta that @buffer gives by name. */
+const GstStructure *meta_fields (GstBuffer *buffer);
+/* One item of the array @name, of either type. */
+gdouble pick_field (const GstStructure *fields, const gchar *name, guint rank);
 /* The array of Pick in the meta of @buffer. */
 GArray *picks_from_meta (GstBuffer *buffer);
 /* Runs @picture, checks it, and returns the array of Pick. */

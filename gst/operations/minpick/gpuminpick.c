@@ -3,26 +3,25 @@
 
 #include "gpuminpick.h"
 #include "gpumark.h"
+#include "gpupeaks.h"
+#include "gpusegments.h"
 #include "gpusources.h"
-#include "minpick/arguments.h"
 
 #include <math.h>
 
 enum {
-  MODE_DRAW
+  MODE_PEAKS,
+  MODE_CENTERS,
+  MODE_DRAW,
 };
 
 typedef struct {
   GpuOperation parent;
 
-  GpuKernel *scan;
-  GpuKernel *pick;
+  GpuSegments segments;
+  GpuPeaks peaks;
+  GpuKernel *find_centers;
   GpuMarker marker;
-
-  GpuScratch segment_keys;
-  GpuScratch row_keys;
-  GpuScratch row_touched;
-  GpuScratch ruled_out;
   GpuScratch results;
 
   /* The last job's results, as the kernel left them and as callers want them.
@@ -42,7 +41,7 @@ typedef union {
   gint32 bits;
 } FloatBits;
 
-/* The nearest float inside a bound, as the integer that search.cl makes of it.
+/* The nearest float inside a bound, as the integer that ranks.cl makes of it.
  */
 static gint64
 float_ordinal (double bound, gboolean is_lower)
@@ -91,98 +90,73 @@ to_value (cl_uint bits, GpuValueType type)
 }
 
 static void
-get_modes (gconstpointer params, const GpuFormat *format, GpuModes *modes)
+get_modes (gconstpointer data, const GpuFormat *format, GpuModes *modes)
 {
-  modes->of[MODE_DRAW] = ((const GpuMinPickParams *) params)->draw &&
-      format->model != GPU_MODEL_MATRIX;
+  const GpuMinPickParams *params = data;
+
+  modes->of[MODE_PEAKS] = params->peak_radius > 0;
+  modes->of[MODE_CENTERS] = params->center_radius > 0;
+  modes->of[MODE_DRAW] = params->draw && format->model != GPU_MODEL_MATRIX;
 }
 
 static void
 configure (GpuOperation *operation)
 {
   MinPick *self = (MinPick *) operation;
-  const GpuFormat *format = &operation->in_format;
-  const GpuRecipe recipe = {
-    .source = gpu_source_minpick,
-    .defines =
-        format->value_type == GPU_VALUE_FLOAT ? "-DFLOATS=1" : "-DFLOATS=0",
-    .in = gpu_format_get_luma_packing (format),
-    .lanes = GPU_PICK_LANES,
-    .for_team = TRUE,
-  };
 
-  self->scan = gpu_operation_add_kernel (operation, &recipe, "scan");
-  self->pick = gpu_operation_add_kernel (operation, &recipe, "pick");
+  if (operation->modes.of[MODE_PEAKS])
+    gpu_peaks_configure (&self->peaks, operation);
+  else
+    gpu_segments_configure (&self->segments, operation);
+  if (operation->modes.of[MODE_CENTERS])
+    self->find_centers = gpu_search_add_kernel (
+        operation, gpu_source_center, operation->limits.lanes, "find_centers");
   if (operation->modes.of[MODE_DRAW])
     gpu_marker_configure (&self->marker, operation);
 }
 
-static GpuGrid
-get_scan_grid (const GpuKernel *scan, const GpuView *view)
+/* region with a margin on every side, as far as whole reaches. */
+static GpuRect
+widen (const GpuRect *region, int margin, const GpuRect *whole)
 {
-  int across = MIN (scan->group_size, GPU_PICK_SEGMENT / GPU_PICK_LANES);
-  int down = scan->group_size / across;
+  int left = MAX (region->x - margin, whole->x);
+  int top = MAX (region->y - margin, whole->y);
 
-  if (!scan->limits->tiled)
-    return gpu_kernel_cover_view (scan, view);
-  return (
-      GpuGrid){ { 1, gpu_divide_up (view->height, down) }, { across, down } };
+  return (GpuRect){ left, top,
+    MIN (region->x + region->width + margin, whole->x + whole->width) - left,
+    MIN (region->y + region->height + margin, whole->y + whole->height) - top };
 }
 
-/* A pick looks at every row's key, and rescans the segments within its reach.
- */
-static int
-count_picks_per_launch (
-    const GpuKernel *pick, const GpuSurface *from, int reach)
-{
-  const int overhead = 512, pixels_per_step = from->packing.pitch > 4 ? 1 : 8;
-  int rows = MIN (2 * reach + 1, from->view.height);
-  int columns = MIN (2 * (reach + GPU_PICK_SEGMENT), from->view.width);
-  int steps = overhead + gpu_divide_up (from->view.height, pick->group_size) +
-      gpu_divide_up (rows, pick->group_size) *
-          (columns / pixels_per_step + from->view.width / 8 + 8);
-
-  return CLAMP (pick->limits->max_steps / steps, 1, GPU_MAX_PICKS);
-}
-
-/* For the whole frame, so that a moving region allocates nothing. */
+/* The picks lie in region, and their coordinates count from area's corner. */
 static void
-reserve_scratch (MinPick *self, GpuQueue *queue, const GpuFrame *frame)
+launch_search (MinPick *self, GpuQueue *queue, const GpuJob *job,
+    GpuRanking ranking, const GpuRect *region, const GpuRect *area)
 {
-  GpuOperation *operation = &self->parent;
-  gsize rows = frame->height;
+  const GpuMinPickParams *params = job->params;
+  GpuSurface luma = gpu_frame_get_luma (job->in);
+  GpuSearch search = { gpu_surface_crop (luma, area), ranking,
+    (int) params->count,
+    (int) CLAMP (params->min_distance, 1, GPU_MAX_SIZE) - 1,
+    self->results.mem };
 
-  gpu_operation_reserve (operation, queue, &self->segment_keys,
-      sizeof (cl_ulong) * rows *
-          gpu_divide_up (frame->width, GPU_PICK_SEGMENT));
-  gpu_operation_reserve (
-      operation, queue, &self->row_keys, sizeof (cl_ulong) * rows);
-  gpu_operation_reserve (operation, queue, &self->row_touched, rows);
-  gpu_operation_reserve (operation, queue, &self->ruled_out,
-      sizeof (cl_ushort) * rows * gpu_divide_up (frame->width, GPU_PICK_LANES));
-  gpu_operation_reserve (operation, queue, &self->results, sizeof self->raw);
-}
+  if (params->peak_radius > 0) {
+    int left = region->x - area->x, top = region->y - area->y;
 
-static void
-launch_search (MinPick *self, GpuQueue *queue, const GpuMinPickParams *params,
-    const GpuSurface *from, GpuRanking ranking)
-{
-  cl_int count = (cl_int) params->count;
-  cl_int reach = (cl_int) CLAMP (params->min_distance, 1, GPU_MAX_SIZE) - 1;
+    gpu_peaks_enqueue (&self->peaks, queue, &search,
+        (GpuPickBox){ left, top, left + region->width, top + region->height },
+        (int) params->peak_radius);
+  } else {
+    gpu_segments_enqueue (&self->segments, queue, &search);
+  }
 
-  GPU_LAUNCH (queue, self->scan, get_scan_grid (self->scan, &from->view),
-      GPU_SURFACE_ARGS (from), GPU_ARG (ranking),
-      GPU_ARG (self->segment_keys.mem), GPU_ARG (self->row_keys.mem),
-      GPU_ARG (self->row_touched.mem));
-  for (cl_int first = 0, last; first < count; first = last) {
-    last =
-        MIN (first + count_picks_per_launch (self->pick, from, reach), count);
-    GPU_LAUNCH (queue, self->pick, gpu_kernel_one_group (self->pick),
-        GPU_SURFACE_ARGS (from), GPU_ARG (ranking),
-        GPU_ARG (self->segment_keys.mem), GPU_ARG (self->row_keys.mem),
-        GPU_ARG (self->row_touched.mem), GPU_ARG (self->ruled_out.mem),
-        GPU_ARG (count), GPU_ARG (first), GPU_ARG (last), GPU_ARG (reach),
-        GPU_ARG (self->results.mem));
+  if (params->center_radius > 0) {
+    GpuSurface visible = gpu_surface_crop (luma, &job->crop);
+    cl_int2 origin = { { area->x - job->crop.x, area->y - job->crop.y } };
+
+    GPU_LAUNCH (queue, self->find_centers,
+        gpu_search_cover_rows (self->find_centers, search.count),
+        GPU_SURFACE_ARGS (&visible), GPU_ARG (ranking), GPU_ARG (origin),
+        GPU_ARG (params->center_radius), GPU_ARG (self->results.mem));
   }
 }
 
@@ -201,16 +175,22 @@ enqueue (GpuOperation *operation, GpuQueue *queue, const GpuJob *job)
   gsize record_size =
       format->model == GPU_MODEL_MATRIX ? format->components[0].pitch : 0;
   GpuRect region = gpu_region_clip (&params->region, &job->crop);
-  GpuSurface from = gpu_surface_crop (gpu_frame_get_luma (job->in), &region);
+  GpuRect area = widen (&region, (int) params->peak_radius, &job->crop);
   GpuRanking ranking;
 
-  reserve_scratch (self, queue, job->in);
+  if (params->peak_radius > 0)
+    gpu_peaks_reserve (&self->peaks, queue, job->in, (int) params->peak_radius);
+  else
+    gpu_segments_reserve (&self->segments, queue, job->in);
+  gpu_operation_reserve (operation, queue, &self->results, sizeof self->raw);
+
+  self->picks.has_centers = params->center_radius > 0;
   self->value_unit = params->value_unit;
-  self->on_device = (GpuDevicePicks){ self->results.mem, 0, region };
+  self->on_device = (GpuDevicePicks){ self->results.mem, 0, area };
   if (get_ranking (params, format, &ranking) && region.width > 0 &&
       region.height > 0) {
     self->on_device.most = params->count;
-    launch_search (self, queue, params, &from, ranking);
+    launch_search (self, queue, job, ranking, &region, &area);
     gpu_queue_read (queue, self->results.mem,
         get_records_start (params->count) + params->count * record_size,
         &self->raw);
@@ -232,10 +212,12 @@ gpu_minpick_get_picks (GpuOperation *operation)
       (const guint8 *) &self->raw + get_records_start (self->on_device.most);
   for (guint i = 0; i < picks->count; i++) {
     const GpuPickResult *found = &self->raw.picks[i];
+    guint x = found->x + region->x, y = found->y + region->y;
 
-    picks->picks[i] = (GpuPick){ found->x + region->x, found->y + region->y,
+    picks->picks[i] = (GpuPick){ x, y,
       to_value (found->bits, operation->in_format.value_type) /
-          self->value_unit };
+          self->value_unit,
+      x + (double) found->center_dx, y + (double) found->center_dy };
   }
   return picks;
 }

@@ -1,1 +1,2 @@
-operation_sources += files('gpumark.c', 'gpuminpick.c')
+operation_sources += files(
+  'gpumark.c', 'gpuminpick.c', 'gpupeaks.c', 'gpusearch.c', 'gpusegments.c')
