@@ -6,7 +6,8 @@
  *
  * Finds the smallest or largest values of each frame, or of each matrix of
  * records, and reports them in a message and in a GstGpuMinPickMeta: `count`,
- * and the arrays `x`, `y` and `value`.
+ * and the arrays `x`, `y` and `value`. With `peak-radius` it picks only local
+ * extremes, and `center-radius` adds their positions to a fraction of a pixel.
  *
  * ## Example launch line
  * |[
@@ -17,6 +18,7 @@
 #include "operations/minpick/gpuminpick.h"
 #include "base/gstgpufilter.h"
 #include "gstgpuelements.h"
+#include "gstgpuminpickboxes.h"
 #include "gstgpuminpickmeta.h"
 
 #include <math.h>
@@ -33,6 +35,8 @@ enum {
   PROP_REGION_HEIGHT,
   PROP_DRAW,
   PROP_ROI_SIZE,
+  PROP_PEAK_RADIUS,
+  PROP_CENTER_RADIUS,
 };
 
 typedef struct {
@@ -51,31 +55,6 @@ struct _GstGpuMinPick {
 G_DEFINE_TYPE (GstGpuMinPick, gst_gpu_min_pick, GST_TYPE_GPU_FILTER)
 GST_ELEMENT_REGISTER_DEFINE (
     gpuminpick, "gpuminpick", GST_RANK_NONE, gst_gpu_min_pick_get_type ());
-
-/* The start and size of a box around centre, on an axis of length pixels. */
-static void
-place_box (guint centre, guint size, gint length, guint box[2])
-{
-  gint64 first = (gint64) centre - size / 2;
-
-  box[0] = (guint) MAX (first, 0);
-  box[1] = (guint) MIN (first + size, length) - box[0];
-}
-
-static void
-add_regions_of_interest (
-    const GstGpuOutcome *outcome, const GpuPicks *picks, guint size)
-{
-  for (guint i = 0; i < picks->count; i++) {
-    guint across[2], down[2];
-
-    place_box (picks->picks[i].x, size, outcome->format->width, across);
-    place_box (picks->picks[i].y, size, outcome->format->height, down);
-    gst_buffer_add_video_region_of_interest_meta (
-        outcome->buffer, "gpuminpick", across[0], down[0], across[1], down[1])
-        ->id = (gint) i;
-  }
-}
 
 static void
 gst_gpu_min_pick_get_settings (
@@ -99,16 +78,17 @@ gst_gpu_min_pick_get_access (gconstpointer settings, const GstGpuFormat *format)
 }
 
 static GstFlowReturn
-gst_gpu_min_pick_report (
-    G_GNUC_UNUSED GstGpuFilter *filter, const GstGpuOutcome *outcome)
+gst_gpu_min_pick_report (GstGpuFilter *filter, const GstGpuOutcome *outcome)
 {
   const GpuPicks *picks = gpu_minpick_get_picks (outcome->operation);
   const Settings *settings = outcome->settings;
+  g_autofree gchar *name = gst_object_get_name (GST_OBJECT (filter));
 
   gst_gpu_min_pick_meta_attach (
-      outcome->buffer, outcome->format, picks, outcome->message);
+      outcome->buffer, name, outcome->format, picks, outcome->message);
   if (settings->roi_size > 0 && !gst_gpu_format_is_matrix (outcome->format))
-    add_regions_of_interest (outcome, picks, settings->roi_size);
+    gst_gpu_min_pick_boxes_attach (
+        outcome->buffer, outcome->format, picks, settings->roi_size);
   return GST_FLOW_OK;
 }
 
@@ -134,6 +114,12 @@ gst_gpu_min_pick_set_property (
       break;
     case PROP_MIN_DISTANCE:
       settings->params.min_distance = g_value_get_uint (value);
+      break;
+    case PROP_PEAK_RADIUS:
+      settings->params.peak_radius = g_value_get_uint (value);
+      break;
+    case PROP_CENTER_RADIUS:
+      settings->params.center_radius = g_value_get_uint (value);
       break;
     case PROP_MIN_VALUE:
       settings->params.min_value = g_value_get_double (value);
@@ -188,6 +174,12 @@ gst_gpu_min_pick_get_property (
     case PROP_MIN_DISTANCE:
       g_value_set_uint (value, settings->params.min_distance);
       break;
+    case PROP_PEAK_RADIUS:
+      g_value_set_uint (value, settings->params.peak_radius);
+      break;
+    case PROP_CENTER_RADIUS:
+      g_value_set_uint (value, settings->params.center_radius);
+      break;
     case PROP_MIN_VALUE:
       g_value_set_double (value, settings->params.min_value);
       break;
@@ -237,6 +229,14 @@ install_properties (GObjectClass *klass)
   g_object_class_install_property (klass, PROP_MIN_DISTANCE,
       gst_gpu_param_spec_pixels ("min-distance", "Minimum distance",
           "Pixels that picks must lie apart, in x or in y"));
+  g_object_class_install_property (klass, PROP_PEAK_RADIUS,
+      g_param_spec_uint ("peak-radius", "Peak radius",
+          "Pick only values that are the best within this many columns and rows; 0 picks any",
+          0, GPU_MAX_PEAK_RADIUS, 0, GST_GPU_PARAM_LIVE));
+  g_object_class_install_property (klass, PROP_CENTER_RADIUS,
+      g_param_spec_uint ("center-radius", "Center radius",
+          "Report center-x and center-y, from the values within this many columns and rows of each pick; 0 reports none",
+          0, GPU_MAX_CENTER_RADIUS, 0, GST_GPU_PARAM_LIVE));
   g_object_class_install_property (klass, PROP_MIN_VALUE,
       g_param_spec_double ("min-value", "Minimum value",
           "Lowest value that qualifies, in samples or a matrix's own units",

@@ -2,10 +2,21 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "gstgpuminpickmeta.h"
-
-#include <gst/video/video.h>
+#include "gstgpuminpickmove.h"
 
 #define META_NAME "GstGpuMinPickMeta"
+
+enum {
+  ARRAY_X,
+  ARRAY_Y,
+  ARRAY_VALUE,
+  ARRAY_CENTER_X,
+  ARRAY_CENTER_Y,
+  N_ARRAYS
+};
+
+static const gchar *const array_names[N_ARRAYS] = { "x", "y", "value",
+  "center-x", "center-y" };
 
 static void
 copy_fields (const GstStructure *from, GstStructure *to)
@@ -43,20 +54,85 @@ append_double (GValue *array, gdouble number)
 }
 
 static void
-scale_axis (GstStructure *fields, const gchar *axis, const gchar *size,
-    gint from, gint to)
+set_picks (GstStructure *fields, const GpuPick *picks, guint count,
+    gboolean has_centers)
 {
-  const GValue *old = gst_structure_get_value (fields, axis);
-  guint count = gst_value_array_get_size (old);
-  GValue scaled = G_VALUE_INIT;
+  guint n_arrays = has_centers ? N_ARRAYS : ARRAY_CENTER_X;
+  GValue arrays[N_ARRAYS] = { G_VALUE_INIT };
 
-  gst_value_array_init (&scaled, count);
-  for (guint i = 0; i < count; i++)
-    append_uint (&scaled,
-        gst_util_uint64_scale_int (
-            g_value_get_uint (gst_value_array_get_value (old, i)), to, from));
-  gst_structure_take_value (fields, axis, &scaled);
-  gst_structure_set (fields, size, G_TYPE_UINT, to, NULL);
+  for (guint i = 0; i < n_arrays; i++)
+    gst_value_array_init (&arrays[i], count);
+  for (guint i = 0; i < count; i++) {
+    append_uint (&arrays[ARRAY_X], picks[i].x);
+    append_uint (&arrays[ARRAY_Y], picks[i].y);
+    append_double (&arrays[ARRAY_VALUE], picks[i].value);
+    if (has_centers) {
+      append_double (&arrays[ARRAY_CENTER_X], picks[i].center_x);
+      append_double (&arrays[ARRAY_CENTER_Y], picks[i].center_y);
+    }
+  }
+  gst_structure_set (fields, "count", G_TYPE_UINT, count, NULL);
+  for (guint i = 0; i < n_arrays; i++)
+    gst_structure_take_value (fields, array_names[i], &arrays[i]);
+}
+
+/* Returns FALSE past the array's end, or if an application has put something
+ * else there. */
+static gboolean
+get_number (
+    const GstStructure *fields, guint array, guint rank, gdouble *number)
+{
+  const GValue *items = gst_structure_get_value (fields, array_names[array]);
+  const GValue *item;
+
+  if (!items || !GST_VALUE_HOLDS_ARRAY (items) ||
+      rank >= gst_value_array_get_size (items))
+    return FALSE;
+
+  item = gst_value_array_get_value (items, rank);
+  if (G_VALUE_HOLDS_UINT (item))
+    *number = g_value_get_uint (item);
+  else if (G_VALUE_HOLDS_DOUBLE (item))
+    *number = g_value_get_double (item);
+  else
+    return FALSE;
+  return TRUE;
+}
+
+static gboolean
+get_pick (
+    const GstStructure *fields, guint rank, gboolean has_centers, GpuPick *pick)
+{
+  gdouble numbers[N_ARRAYS] = { 0 };
+
+  for (guint i = 0; i < (has_centers ? N_ARRAYS : ARRAY_CENTER_X); i++)
+    if (!get_number (fields, i, rank, &numbers[i]))
+      return FALSE;
+  *pick = (GpuPick){ (guint) numbers[ARRAY_X], (guint) numbers[ARRAY_Y],
+    numbers[ARRAY_VALUE], numbers[ARRAY_CENTER_X], numbers[ARRAY_CENTER_Y] };
+  return TRUE;
+}
+
+static void
+set_size (GstStructure *fields, gint width, gint height)
+{
+  gst_structure_set (
+      fields, "width", G_TYPE_UINT, width, "height", G_TYPE_UINT, height, NULL);
+}
+
+static void
+move_picks (GstStructure *fields, const GstGpuMinPickMove *move)
+{
+  gboolean has_centers =
+      gst_structure_has_field (fields, array_names[ARRAY_CENTER_X]);
+  g_autoptr (GArray) moved = g_array_new (FALSE, FALSE, sizeof (GpuPick));
+  GpuPick pick;
+
+  for (guint rank = 0; get_pick (fields, rank, has_centers, &pick); rank++)
+    if (gst_gpu_min_pick_move_apply (move, &pick))
+      g_array_append_val (moved, pick);
+  set_picks (fields, (const GpuPick *) moved->data, moved->len, has_centers);
+  set_size (fields, move->width, move->height);
 }
 
 static gboolean
@@ -64,22 +140,17 @@ transform_meta (GstBuffer *target, GstCustomMeta *meta,
     G_GNUC_UNUSED GstBuffer *source, GQuark type, gpointer data,
     G_GNUC_UNUSED gpointer user_data)
 {
+  GstGpuMinPickMove move;
+  gboolean moves = gst_gpu_min_pick_move_init (&move, type, data);
   GstStructure *fields;
 
-  if (!GST_META_TRANSFORM_IS_COPY (type) &&
-      !GST_VIDEO_META_TRANSFORM_IS_SCALE (type))
+  if (!moves && !GST_META_TRANSFORM_IS_COPY (type))
     return FALSE;
 
   fields = add_meta (target);
   copy_fields (gst_custom_meta_get_structure (meta), fields);
-  if (GST_VIDEO_META_TRANSFORM_IS_SCALE (type)) {
-    const GstVideoMetaTransform *scale = data;
-
-    scale_axis (
-        fields, "x", "width", scale->in_info->width, scale->out_info->width);
-    scale_axis (
-        fields, "y", "height", scale->in_info->height, scale->out_info->height);
-  }
+  if (moves)
+    move_picks (fields, &move);
   return TRUE;
 }
 
@@ -92,39 +163,30 @@ gst_gpu_min_pick_meta_register (void)
   gst_meta_register_custom (META_NAME, tags, transform_meta, NULL, NULL);
 }
 
-static void
-set_picks (GstStructure *fields, const GpuPicks *picks)
+/* GStreamer adds a meta last, but gives the first of a name. */
+static GstStructure *
+add_meta_in_front (GstBuffer *buffer)
 {
-  GValue x = G_VALUE_INIT, y = G_VALUE_INIT, value = G_VALUE_INIT;
+  GstCustomMeta *added = gst_buffer_add_custom_meta (buffer, META_NAME);
+  GstCustomMeta *first;
 
-  gst_value_array_init (&x, picks->count);
-  gst_value_array_init (&y, picks->count);
-  gst_value_array_init (&value, picks->count);
-  for (guint i = 0; i < picks->count; i++) {
-    append_uint (&x, picks->picks[i].x);
-    append_uint (&y, picks->picks[i].y);
-    append_double (&value, picks->picks[i].value);
+  while ((first = gst_buffer_get_custom_meta (buffer, META_NAME)) != added) {
+    /* A locked meta could not be removed, and the loop would never end. */
+    GST_META_FLAG_UNSET (first, GST_META_FLAG_LOCKED);
+    copy_fields (gst_custom_meta_get_structure (first), add_meta (buffer));
+    gst_buffer_remove_meta (buffer, &first->meta);
   }
-  gst_structure_set (fields, "count", G_TYPE_UINT, picks->count, NULL);
-  gst_structure_take_value (fields, "x", &x);
-  gst_structure_take_value (fields, "y", &y);
-  gst_structure_take_value (fields, "value", &value);
+  return gst_custom_meta_get_structure (added);
 }
 
 void
-gst_gpu_min_pick_meta_attach (GstBuffer *buffer, const GstGpuFormat *format,
-    const GpuPicks *picks, GstStructure *message)
+gst_gpu_min_pick_meta_attach (GstBuffer *buffer, const gchar *element,
+    const GstGpuFormat *format, const GpuPicks *picks, GstStructure *message)
 {
-  GstCustomMeta *earlier = gst_buffer_get_custom_meta (buffer, META_NAME);
-  GstStructure *fields;
+  GstStructure *fields = add_meta_in_front (buffer);
 
-  if (earlier)
-    gst_buffer_remove_meta (buffer, &earlier->meta);
-
-  fields = add_meta (buffer);
-  gst_structure_set (fields, "width", G_TYPE_UINT, format->width, "height",
-      G_TYPE_UINT, format->height, NULL);
-  set_picks (fields, picks);
+  set_size (fields, format->width, format->height);
+  set_picks (fields, picks->picks, picks->count, picks->has_centers);
   if (gst_gpu_format_is_matrix (format)) {
     gsize size = (gsize) picks->count * format->samples.components[0].pitch;
     g_autoptr (GstBuffer) records = size > 0
@@ -136,4 +198,5 @@ gst_gpu_min_pick_meta_attach (GstBuffer *buffer, const GstGpuFormat *format,
 
   if (message)
     copy_fields (fields, message);
+  gst_structure_set (fields, "element", G_TYPE_STRING, element, NULL);
 }

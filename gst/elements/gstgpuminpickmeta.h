@@ -10,7 +10,7 @@
 
 void gst_gpu_min_pick_meta_register (void);
 
-/* Replaces the meta of an earlier gpuminpick. Also gives the fields to message,
- * unless that is NULL. */
-void gst_gpu_min_pick_meta_attach (GstBuffer *buffer,
+/* element is the picker's name. The metas of earlier pickers stay, behind the
+ * new one. Also gives the picks to message, unless that is NULL. */
+void gst_gpu_min_pick_meta_attach (GstBuffer *buffer, const gchar *element,
     const GstGpuFormat *format, const GpuPicks *picks, GstStructure *message);
