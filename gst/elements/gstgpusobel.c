@@ -4,14 +4,14 @@
 /**
  * SECTION:element-gpusobel
  *
- * Finds edges: the size, components or direction of the gradient of luma, or
- * Canny's thin lines. The output has the input's format, or a grey one where
- * downstream asks for that.
+ * Finds edges and corners: the size, components or direction of the gradient,
+ * Canny's thin lines, or Shi and Tomasi's measure. The output has the input's
+ * format, or a grey one where downstream asks for that.
  *
  * ## Example launch lines
  * |[
  * gst-launch-1.0 videotestsrc ! gpusobel mask-size=5 gain=2 ! videoconvert ! autovideosink
- * gst-launch-1.0 v4l2src ! gpusobel output=canny overlay=true ! videoconvert ! autovideosink
+ * gst-launch-1.0 v4l2src ! gpusobel output=canny sigma=1.4 auto-threshold=true overlay=true ! videoconvert ! autovideosink
  * ]|
  */
 
@@ -33,6 +33,21 @@ enum {
   PROP_INVERT,
   PROP_OVERLAY,
   PROP_OVERLAY_COLOR,
+  PROP_SIGMA,
+  PROP_COMPONENTS,
+  PROP_AUTO_THRESHOLD,
+  PROP_CORNER_WINDOW,
+  PROP_NORMALIZE_CLIP,
+  PROP_REGION_X,
+  PROP_REGION_Y,
+  PROP_REGION_WIDTH,
+  PROP_REGION_HEIGHT,
+};
+
+/* They have the numbers of gpuanisodiff's. */
+enum {
+  COMPONENTS_ALL,
+  COMPONENTS_LUMA,
 };
 
 G_DECLARE_FINAL_TYPE (GstGpuSobel, gst_gpu_sobel, GST, GPU_SOBEL, GstGpuFilter)
@@ -114,12 +129,16 @@ gst_gpu_sobel_report (
     G_GNUC_UNUSED GstGpuFilter *filter, const GstGpuOutcome *outcome)
 {
   if (outcome->message) {
-    GpuGradientStats stats = gpu_sobel_get_stats (outcome->operation);
+    GpuGradientStats stats =
+        gpu_sobel_get_stats (outcome->operation, outcome->settings);
     gdouble scale = outcome->common->value_scale;
 
     gst_structure_set (outcome->message, "max-gradient", G_TYPE_DOUBLE,
         stats.largest / scale, "mean-gradient", G_TYPE_DOUBLE,
-        stats.mean / scale, NULL);
+        stats.mean / scale, "rms-gradient", G_TYPE_DOUBLE, stats.rms / scale,
+        "threshold", G_TYPE_DOUBLE, stats.threshold / scale, "canny-low",
+        G_TYPE_DOUBLE, stats.canny_low / scale, "canny-high", G_TYPE_DOUBLE,
+        stats.canny_high / scale, NULL);
   }
   return GST_FLOW_OK;
 }
@@ -176,6 +195,33 @@ gst_gpu_sobel_set_property (
       break;
     case PROP_OVERLAY_COLOR:
       params->overlay_color = g_value_get_uint (value);
+      break;
+    case PROP_SIGMA:
+      params->sigma = g_value_get_double (value);
+      break;
+    case PROP_COMPONENTS:
+      params->all_components = g_value_get_enum (value) == COMPONENTS_ALL;
+      break;
+    case PROP_AUTO_THRESHOLD:
+      params->auto_threshold = g_value_get_boolean (value);
+      break;
+    case PROP_CORNER_WINDOW:
+      params->corner_window = g_value_get_uint (value);
+      break;
+    case PROP_NORMALIZE_CLIP:
+      params->normalize_clip = g_value_get_double (value);
+      break;
+    case PROP_REGION_X:
+      params->region.x = g_value_get_uint (value);
+      break;
+    case PROP_REGION_Y:
+      params->region.y = g_value_get_uint (value);
+      break;
+    case PROP_REGION_WIDTH:
+      params->region.width = g_value_get_uint (value);
+      break;
+    case PROP_REGION_HEIGHT:
+      params->region.height = g_value_get_uint (value);
       break;
     default:
       G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, spec);
@@ -236,6 +282,34 @@ gst_gpu_sobel_get_property (
     case PROP_OVERLAY_COLOR:
       g_value_set_uint (value, params->overlay_color);
       break;
+    case PROP_SIGMA:
+      g_value_set_double (value, params->sigma);
+      break;
+    case PROP_COMPONENTS:
+      g_value_set_enum (
+          value, params->all_components ? COMPONENTS_ALL : COMPONENTS_LUMA);
+      break;
+    case PROP_AUTO_THRESHOLD:
+      g_value_set_boolean (value, params->auto_threshold);
+      break;
+    case PROP_CORNER_WINDOW:
+      g_value_set_uint (value, params->corner_window);
+      break;
+    case PROP_NORMALIZE_CLIP:
+      g_value_set_double (value, params->normalize_clip);
+      break;
+    case PROP_REGION_X:
+      g_value_set_uint (value, params->region.x);
+      break;
+    case PROP_REGION_Y:
+      g_value_set_uint (value, params->region.y);
+      break;
+    case PROP_REGION_WIDTH:
+      g_value_set_uint (value, params->region.width);
+      break;
+    case PROP_REGION_HEIGHT:
+      g_value_set_uint (value, params->region.height);
+      break;
     default:
       G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, spec);
   }
@@ -262,7 +336,20 @@ install_gradient_properties (GObjectClass *klass)
     { GPU_NORM_L2, "sqrt(gx^2 + gy^2)", "l2" },
     { 0 },
   };
+  static const GEnumValue components[] = {
+    { COMPONENTS_ALL, "R, G and B, or Y, U and V", "all" },
+    { COMPONENTS_LUMA, "Brightness alone", "luma" },
+    { 0 },
+  };
 
+  g_object_class_install_property (klass, PROP_SIGMA,
+      g_param_spec_double ("sigma", "Sigma",
+          "Standard deviation, in pixels, of a Gaussian blur before the mask; 0 is off",
+          0, 8, 0, GST_GPU_PARAM_LIVE));
+  g_object_class_install_property (klass, PROP_COMPONENTS,
+      gst_gpu_param_spec_enum ("components", "Components",
+          "Where edges are looked for; with all, each pixel takes the component whose gradient is largest",
+          "GstGpuSobelComponents", components, COMPONENTS_LUMA));
   g_object_class_install_property (klass, PROP_MASK_SIZE,
       gst_gpu_param_spec_enum ("mask-size", "Mask size",
           "Width of Sobel's mask in pixels; a larger one sees less noise and gives thicker edges",
@@ -289,12 +376,17 @@ install_picture_properties (GObjectClass *klass)
     { GPU_OUTPUT_DIRECTION, "Its angle: black to white is one turn",
         "direction" },
     { GPU_OUTPUT_CANNY, "Thin, linked edges", "canny" },
+    { GPU_OUTPUT_CORNERS, "Shi and Tomasi's corner measure", "corners" },
     { 0 },
   };
 
   g_object_class_install_property (klass, PROP_OUTPUT,
       gst_gpu_param_spec_enum ("output", "Output", "What the picture shows",
           "GstGpuSobelOutput", outputs, GPU_OUTPUT_MAGNITUDE));
+  g_object_class_install_property (klass, PROP_CORNER_WINDOW,
+      g_param_spec_uint ("corner-window", "Corner window",
+          "With output=corners, the width in pixels of the window; an even one counts as the next odd one",
+          3, 15, 5, GST_GPU_PARAM_LIVE));
   g_object_class_install_property (klass, PROP_GAIN,
       g_param_spec_double ("gain", "Gain",
           "Factor on the gradient; at 1 only a step from black to white gives white",
@@ -303,6 +395,10 @@ install_picture_properties (GObjectClass *klass)
       g_param_spec_boolean ("normalize", "Normalize",
           "In place of gain, make each frame's largest gradient white", FALSE,
           GST_GPU_PARAM_LIVE));
+  g_object_class_install_property (klass, PROP_NORMALIZE_CLIP,
+      g_param_spec_double ("normalize-clip", "Normalize clip",
+          "Share of the pixels that normalize may saturate, so that a few outliers do not set the scale",
+          0, 0.5, 0, GST_GPU_PARAM_LIVE));
   g_object_class_install_property (klass, PROP_THRESHOLD,
       g_param_spec_double ("threshold", "Threshold",
           "Gradient, in samples and before gain, from which a pixel is white and below which it is black; 0 is off",
@@ -315,6 +411,10 @@ install_picture_properties (GObjectClass *klass)
       g_param_spec_double ("canny-high", "Canny's high threshold",
           "With output=canny, the gradient in samples above which an edge begins",
           0, G_MAXDOUBLE, 37.5, GST_GPU_PARAM_LIVE));
+  g_object_class_install_property (klass, PROP_AUTO_THRESHOLD,
+      g_param_spec_boolean ("auto-threshold", "Automatic threshold",
+          "Take canny-low and canny-high, or else threshold, from each frame's gradients and noise",
+          FALSE, GST_GPU_PARAM_LIVE));
   g_object_class_install_property (klass, PROP_INVERT,
       g_param_spec_boolean ("invert", "Invert", "Draw dark edges on white",
           FALSE, GST_GPU_PARAM_LIVE));
@@ -329,6 +429,23 @@ install_picture_properties (GObjectClass *klass)
 }
 
 static void
+install_region_properties (GObjectClass *klass)
+{
+  g_object_class_install_property (klass, PROP_REGION_X,
+      gst_gpu_param_spec_pixels ("region-x", "Region x",
+          "First column that the message, normalize and auto-threshold measure, in pixels; the whole frame is drawn"));
+  g_object_class_install_property (klass, PROP_REGION_Y,
+      gst_gpu_param_spec_pixels (
+          "region-y", "Region y", "First row to measure, in pixels"));
+  g_object_class_install_property (klass, PROP_REGION_WIDTH,
+      gst_gpu_param_spec_pixels ("region-width", "Region width",
+          "Width to measure, in pixels; 0 reaches the frame's edge"));
+  g_object_class_install_property (klass, PROP_REGION_HEIGHT,
+      gst_gpu_param_spec_pixels ("region-height", "Region height",
+          "Height to measure, in pixels; 0 reaches the frame's edge"));
+}
+
+static void
 gst_gpu_sobel_class_init (GstGpuSobelClass *klass)
 {
   GObjectClass *object_class = G_OBJECT_CLASS (klass);
@@ -337,7 +454,7 @@ gst_gpu_sobel_class_init (GstGpuSobelClass *klass)
   gst_gpu_filter_class_add_pads (filter_class, GST_GPU_VIDEO_CAPS);
   gst_element_class_set_static_metadata (GST_ELEMENT_CLASS (klass),
       "OpenCL edge detector", "Filter/Effect/Video",
-      "Finds edges with Sobel's, Scharr's or Prewitt's mask, or by Canny's method",
+      "Finds edges with Sobel's, Scharr's or Prewitt's mask, or by Canny's method, and corners",
       GST_GPU_AUTHORS);
 
   GST_BASE_TRANSFORM_CLASS (klass)->transform_caps =
@@ -351,11 +468,12 @@ gst_gpu_sobel_class_init (GstGpuSobelClass *klass)
 
   install_gradient_properties (object_class);
   install_picture_properties (object_class);
+  install_region_properties (object_class);
   g_object_class_install_property (
       object_class, GST_GPU_PROP_VARIANT, gst_gpu_param_spec_variant (TRUE));
   g_object_class_install_property (object_class, GST_GPU_PROP_POST_MESSAGES,
       gst_gpu_param_spec_post_messages (
-          "Post each frame's max-gradient and mean-gradient, in samples",
+          "Post each frame's max-gradient, mean-gradient, rms-gradient and thresholds, in samples",
           FALSE));
 }
 

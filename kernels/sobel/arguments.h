@@ -22,36 +22,125 @@ typedef enum {
   GPU_OUTPUT_Y,
   GPU_OUTPUT_DIRECTION,
   GPU_OUTPUT_CANNY,
+  GPU_OUTPUT_CORNERS,
   /* No picture: the pass that finds the largest and the mean gradient. */
   GPU_OUTPUT_TALLY,
 } GpuOutput;
 
 /* How gradients become samples. Kernels leave out the division by the mask's
- * sum, so their gradients are whole numbers. A gradient's strength is its L1
- * norm or the square of its L2 norm, which is a whole number too. */
+ * sum, so the gradients of samples are whole numbers. strength.cl says what a
+ * strength is. */
 typedef struct {
   GpuInt64 threshold; /* a strength; 0 is off */
   cl_float scale; /* output samples for a gradient of 1 */
-  cl_int normalize;
   cl_int off; /* the sample where there is no edge */
   cl_int on; /* the sample on a full edge */
+  /* These take the scale and the thresholds from the findings. */
+  cl_int normalize;
+  cl_int auto_threshold;
 } GpuShading;
 
 typedef struct {
+  cl_int x;
+  cl_int y;
+  cl_int width;
+  cl_int height;
+} GpuArea;
+
+/* The part of a map of float strengths that is measured. */
+typedef struct {
+  GpuArea part;
+  cl_int map_width;
+  cl_int is_squared;
+} GpuMapArea;
+
+/* Of the gradient's sizes. */
+typedef struct {
   cl_float largest;
   cl_float total;
+  cl_float squares;
 } GpuTally;
 
+/* What the measuring kernels leave for those that draw, and for the host. */
+typedef struct {
+  GpuTally tally;
+  cl_float white; /* the size that normalize makes white */
+  /* The strengths that auto-threshold chose. */
+  cl_int threshold;
+  cl_int low;
+  cl_int high;
+} GpuFindings;
+
 enum {
-  GPU_CANNY_WORD = 32 /* pixels in a word of a bitmap */
+  GPU_HISTOGRAM_BINS = 176, /* they fit the smallest local memory */
+  GPU_RANK_DIGIT_BITS = 7,
+  /* The blocks that auto-threshold samples, as a grid of work-items. */
+  GPU_THRESHOLD_BLOCK_COLUMNS = 16,
+  GPU_THRESHOLD_BLOCK_ROWS = 32,
+};
+
+typedef struct {
+  cl_uint bins[GPU_HISTOGRAM_BINS];
+  /* The search for a rank: the bits found so far, and the rank among the
+   * strengths that begin with them. */
+  cl_uint prefix;
+  cl_uint rank;
+} GpuHistogram;
+
+enum {
+  GPU_MAX_MASK_RADIUS = 3,
+  GPU_MAX_BLUR_RADIUS = 24,
+  /* Floats before a row. Twice as many follow it. */
+  GPU_FLOAT_MARGIN = 32,
+  GPU_BLUR_LAYERS = 2,
+  GPU_CORNER_LAYERS = 5,
+};
+
+/* The passes of window.cl. */
+enum {
+  GPU_PASS_FILL,
+  GPU_PASS_ACROSS,
+  GPU_PASS_DOWN,
+};
+
+typedef struct {
+  cl_int width;
+  cl_int height;
+  cl_int radius;
+  cl_int border;
+  cl_int stride; /* of the work memory, in floats */
+  cl_int ring_rows; /* with STREAMS: a power of two */
+  cl_int pass; /* without */
+} GpuWindow;
+
+/* By the distance from the middle. */
+typedef struct {
+  cl_float at[GPU_MAX_BLUR_RADIUS + 1];
+} GpuBlurWeights;
+
+/* Where one blurred component lies in its buffer, in floats. */
+typedef struct {
+  cl_int origin;
+  cl_int stride;
+  cl_int height;
+  cl_int x_subsampling; /* log2 */
+  cl_int y_subsampling;
+} GpuBlurredPlane;
+
+typedef struct {
+  GpuBlurredPlane of[4];
+} GpuBlurred;
+
+enum {
+  GPU_CANNY_WORD = 32, /* pixels in a word of a bitmap */
+  GPU_CANNY_RUNS = GPU_CANNY_WORD / 2, /* the most runs that a word can hold */
 };
 
 /* The bitmaps of hysteresis, in their order in one buffer. */
 enum {
   GPU_CANNY_WEAK,
   GPU_CANNY_EDGES,
-  GPU_CANNY_SEEDS, /* two, read and written in turn */
-  GPU_CANNY_BITMAPS = GPU_CANNY_SEEDS + 2,
+  GPU_CANNY_BITMAPS,
 };
 
 typedef struct {

@@ -1,1 +1,2 @@
-kernel_programs += files('canny.cl', 'overlay.cl', 'sobel.cl')
+kernel_programs += files('blur.cl', 'canny.cl', 'corners.cl', 'gradient.cl', 'measure.cl',
+  'overlay.cl', 'sobel.cl')

@@ -3,24 +3,40 @@
 
 #include "strength.cl"
 
-/* The components of a gradient. 16 bits hold those of small masks on 8-bit
- * samples, and make the arithmetic twice as fast. */
-#if IN_DEPTH == 8 && MASK <= 5
+/* The components of a gradient: floats, if it is of blurred planes. 16 bits
+ * hold those of small masks on 8-bit samples, and are twice as fast as 32. */
+#ifdef COMPONENTS
+#define SUM float
+#elif IN_DEPTH == 8 && MASK <= 5
 #define SUM short
 #else
 #define SUM int
 #endif
 typedef VECTOR (SUM) sum_n;
 
+INLINE float_n
+float_strength_of (sum_n gx, sum_n gy)
+{
+/* A fused multiply would tell (a, b) from (b, a). */
+#pragma OPENCL FP_CONTRACT OFF
+  float_n x = CONVERT (float, gx), y = CONVERT (float, gy);
+
+  return NORM == GPU_NORM_L1 ? fabs (x) + fabs (y) : x * x + y * y;
+}
+
 INLINE strength_n
 strength_of (sum_n gx, sum_n gy)
 {
+#if FLOAT_STRENGTH
+  return AS (int, float_strength_of (gx, gy)) >> SECTOR_BITS;
+#else
   if (NORM == GPU_NORM_L1)
     return CONVERT (STRENGTH, ABSOLUTE (gx) + ABSOLUTE (gy));
 
   strength_n x = CONVERT (STRENGTH, gx);
   strength_n y = CONVERT (STRENGTH, gy);
   return x * x + y * y;
+#endif
 }
 
 INLINE float_n
@@ -42,7 +58,7 @@ direction_of (sum_n gx, sum_n gy)
   float_n x = CONVERT (float, gx), across = ABSOLUTE (x);
   float_n y = CONVERT (float, gy), down = ABSOLUTE (y);
   float_n longer = GREATER (across, down);
-  float_n t = LESSER (across, down) / GREATER (longer, (float_n) 1);
+  float_n t = LESSER (across, down) / GREATER (longer, (float_n) FLT_MIN);
   float_n s = t * t;
   float_n turn = -0.013552697f + s * 0.0033174203f;
 
@@ -55,18 +71,35 @@ direction_of (sum_n gx, sum_n gy)
   return y < 0 ? 1 - turn : turn;
 }
 
-/* size x tan (22.5 degrees), rounded down, with the 15-bit tangent of OpenCV's
- * Canny. A large size is multiplied in two parts, to stay within 32 bits. */
+/* tan (22.5 degrees) in 15 bits, as OpenCV's Canny has it. */
+enum {
+  TANGENT = 13573
+};
+
+#ifdef COMPONENTS
+INLINE int_n
+sector_of (float_n gx, float_n gy)
+{
+  float_n across = fabs (gx), down = fabs (gy);
+  float_n slope = across * (TANGENT * 0x1p-15f);
+  int_n sector = (AS (int, gx) ^ AS (int, gy)) < 0 ? (int_n) SECTOR_RISING
+                                                   : (int_n) SECTOR_FALLING;
+
+  sector = down - across - across > slope ? (int_n) SECTOR_VERTICAL : sector;
+  return down <= slope ? (int_n) SECTOR_HORIZONTAL : sector;
+}
+#else
+/* size x the tangent, rounded down. A large size is multiplied in two parts, to
+ * stay within 32 bits. */
 INLINE sum_n
 times_tangent (sum_n size)
 {
-  const int tangent = 13573;
   int_n wide = CONVERT (int, size);
 
   if (sizeof (SUM) == 2)
-    return CONVERT (SUM, wide * (2 * tangent) >> 16);
+    return CONVERT (SUM, wide * (2 * TANGENT) >> 16);
   return CONVERT (
-      SUM, (wide >> 15) * tangent + ((wide & 0x7fff) * tangent >> 15));
+      SUM, (wide >> 15) * TANGENT + ((wide & 0x7fff) * TANGENT >> 15));
 }
 
 INLINE sum_n
@@ -80,6 +113,35 @@ sector_of (sum_n gx, sum_n gy)
   /* tan (67.5 degrees) is 2 more than tan (22.5 degrees). */
   sector = down - across - across > slope ? (sum_n) SECTOR_VERTICAL : sector;
   return down <= slope ? (sum_n) SECTOR_HORIZONTAL : sector;
+}
+#endif
+
+INLINE void
+store_in_map (global void *map, int width, int x, int y, sum_n gx, sum_n gy)
+{
+  global strength *row = map_row (map, width, y);
+
+  *(global strength_n *) (row + x) = strength_of (gx, gy) << SECTOR_BITS |
+      CONVERT (STRENGTH, sector_of (gx, gy));
+  if (x == 0)
+    row[-1] = 0;
+  if (x + LANES >= width)
+#pragma unroll 1
+    for (int i = width; i <= map_stride (width) - GPU_CANNY_WORD; i++)
+      row[i] = 0;
+}
+
+/* Adds what was measured on the device. Where normalize has found only zeros,
+ * any other size saturates. */
+INLINE GpuShading
+complete_shading (GpuShading shading, global const GpuFindings *findings)
+{
+  if (shading.normalize)
+    shading.scale =
+        (shading.on - shading.off) / GREATER (findings->white, 1e-15f);
+  if (shading.auto_threshold)
+    shading.threshold = (GpuInt64){ findings->threshold, 0 };
+  return shading;
 }
 
 /* origin + steps, rounded and kept between black and white. */
@@ -114,11 +176,10 @@ level_of_textbook (sum_n gx, sum_n gy, GpuShading shading)
 }
 
 INLINE ushort_n
-level_of_magnitude (sum_n gx, sum_n gy, GpuShading shading)
+level_of_size (float_n size, GpuShading shading)
 {
   /* A size is never negative, so it needs only an upper limit. */
   float_n limit = fabs ((shading.on - shading.off) / shading.scale);
-  float_n size = size_of (gx, gy);
   float_n level = LESSER (size, limit) * shading.scale + (shading.off + 0.5f);
 
   return CONVERT (ushort, CONVERT (int, level));
@@ -140,7 +201,7 @@ level_of (sum_n gx, sum_n gy, GpuShading shading)
                    : (ushort_n) shading.off;
   }
   if (OUTPUT == GPU_OUTPUT_MAGNITUDE)
-    return level_of_magnitude (gx, gy, shading);
+    return level_of_size (size_of (gx, gy), shading);
 
   float_n component = CONVERT (float, OUTPUT == GPU_OUTPUT_X ? gx : gy);
   return level_at (0.5f * (shading.off + shading.on),

@@ -2,10 +2,10 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "../common/grey.cl"
+#include "mask.cl"
 #include "shading.cl"
 #include "tally.cl"
 
-#define RADIUS (MASK / 2)
 /* 16 bits hold the horizontal pass of any mask on 8-bit samples. */
 #if IN_DEPTH == 8
 #define TAP short
@@ -22,30 +22,11 @@ typedef struct {
   Surface from;
   Surface to;
   GpuShading shading;
+  GpuArea area; /* what the tally takes */
   LaneTally tally;
 } Filter;
 
 #include "../common/stencil.cl"
-
-/* The mask's two factors, by the distance from its middle. The smoother is
- * symmetric, and the derivative changes its sign. */
-INLINE int
-smoother (int distance)
-{
-  const int sobel[3][4] = { { 2, 1 }, { 6, 4, 1 }, { 20, 15, 6, 1 } };
-
-  if (OPERATOR == GPU_OPERATOR_SOBEL)
-    return sobel[RADIUS - 1][distance];
-  return OPERATOR == GPU_OPERATOR_SCHARR ? (distance ? 3 : 10) : 1;
-}
-
-INLINE int
-derivative (int distance)
-{
-  const int sobel[3][4] = { { 0, 1 }, { 0, 2, 1 }, { 0, 5, 4, 1 } };
-
-  return sobel[RADIUS - 1][distance];
-}
 
 INLINE Across
 pass_across (const tap_n *taps)
@@ -93,22 +74,6 @@ sum_rows (const Across *rows, sum_n *gx, sum_n *gy)
 #endif
 }
 
-INLINE void
-store_in_map (Filter *filter, int x, int y, sum_n gx, sum_n gy)
-{
-  int width = filter->from.width;
-  global strength *row = map_row (filter->to.first_row, width, y);
-
-  *(global strength_n *) (row + x) = strength_of (gx, gy) << SECTOR_BITS |
-      CONVERT (STRENGTH, sector_of (gx, gy));
-  if (x == 0)
-    row[-1] = 0;
-  if (x + LANES >= width)
-#pragma unroll 1
-    for (int i = width; i <= map_stride (width) - GPU_CANNY_WORD; i++)
-      row[i] = 0;
-}
-
 enum {
   FAST_MAGNITUDE = 1,
   FAST_TEXTBOOK,
@@ -132,7 +97,7 @@ store_picture (
   if (fast_case == FAST_TEXTBOOK)
     levels = level_of_textbook (gx, gy, filter->shading);
   else if (fast_case == FAST_MAGNITUDE)
-    levels = level_of_magnitude (gx, gy, filter->shading);
+    levels = level_of_size (size_of (gx, gy), filter->shading);
   else
     levels = level_of (gx, gy, filter->shading);
 
@@ -151,11 +116,11 @@ pass_down (Filter *filter, int x, int y, const Across *rows, int fast_case)
 
   sum_rows (rows, &gx, &gy);
   if (OUTPUT == GPU_OUTPUT_TALLY) {
-    int_n inside = LANE_INDEX (int) < filter->from.width - x;
+    int_n inside = is_inside (filter->area, x, y);
 
     add_to_tally (&filter->tally, inside ? size_of (gx, gy) : (float_n) 0);
   } else if (OUTPUT == GPU_OUTPUT_CANNY) {
-    store_in_map (filter, x, y, gx, gy);
+    store_in_map (filter->to.first_row, filter->from.width, x, y, gx, gy);
   } else {
     store_picture (filter, x, y, gx, gy, fast_case);
   }
@@ -167,20 +132,17 @@ pass_down (Filter *filter, int x, int y, const Across *rows, int fast_case)
 
 kernel void
 sobel (global const uchar *source, GpuView source_view, global uchar *target,
-    GpuView target_view, GpuShading shading, global const GpuTally *tally,
-    int border
+    GpuView target_view, GpuShading shading, global const GpuFindings *findings,
+    int border, GpuArea area
 #if IMAGE
     ,
     read_only image2d_t luma
 #endif
 )
 {
-  if (shading.normalize)
-    shading.scale =
-        tally->largest > 0 ? (shading.on - shading.off) / tally->largest : 0;
-
   Filter filter = { open_surface (source, source_view, IN),
-    open_surface (target, target_view, OUT), shading };
+    open_surface (target, target_view, OUT),
+    complete_shading (shading, findings), area };
 
 #if IMAGE
   run_stencil_on_image (&filter, filter.from, border, luma);

@@ -4,7 +4,10 @@
 #include "../common/lanes.cl"
 #include "arguments.h"
 
-/* STRENGTH is the narrowest type that holds one with two bits to spare. */
+/* A gradient's strength is its L1 norm or the square of its L2 norm. That of
+ * samples is a whole number, and STRENGTH is the narrowest type that holds it
+ * with two bits to spare. With FLOAT_STRENGTH it is the bits of a float, less
+ * the last two, which as an int keep their order. */
 typedef STRENGTH strength;
 typedef VECTOR (STRENGTH) strength_n;
 
@@ -41,6 +44,13 @@ INLINE global strength *
 map_row (global const void *map, int width, int y)
 {
   return (global strength *) map + GPU_CANNY_WORD + y * map_stride (width);
+}
+
+/* x is a multiple of LANES. */
+INLINE strength_n
+read_map (global const strength *map, int width, int x, int y)
+{
+  return *(global const strength_n *) (map_row (map, width, y) + x);
 }
 
 INLINE ushort_n

@@ -1,31 +1,54 @@
-/* Finds the largest gradient of a frame, and the sum of all.
+/* Finds the largest gradient, and the sums of all and their squares.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "../common/grid.cl"
 #include "arguments.h"
 
+/* Kahan's summation. */
+typedef struct {
+  float_n total;
+  float_n lost; /* to the rounding of total */
+} LaneSum;
+
 /* A work-item's own, lane by lane. */
 typedef struct {
   float_n largest;
-  float_n total;
-  float_n lost; /* to the rounding of total, as in Kahan's summation */
+  LaneSum sizes;
+  LaneSum squares;
 } LaneTally;
+
+INLINE void
+add_to_sum (LaneSum *sum, float_n values)
+{
+  float_n addend = values - sum->lost;
+  float_n total = sum->total + addend;
+
+  sum->lost = (total - sum->total) - addend;
+  sum->total = total;
+}
+
+/* Which of the pixels from (x, y) on lie in the area. */
+INLINE int_n
+is_inside (GpuArea area, int x, int y)
+{
+  int width = y >= area.y && y < area.y + area.height ? area.width : 0;
+
+  return LANE_INDEX (uint) + (uint) (x - area.x) < (uint) width;
+}
 
 INLINE void
 add_to_tally (LaneTally *tally, float_n sizes)
 {
-  float_n addend = sizes - tally->lost;
-  float_n total = tally->total + addend;
-
-  tally->lost = (total - tally->total) - addend;
-  tally->total = total;
   tally->largest = GREATER (sizes, tally->largest);
+  add_to_sum (&tally->sizes, sizes);
+  add_to_sum (&tally->squares, sizes * sizes);
 }
 
 INLINE GpuTally
 merge (GpuTally a, GpuTally b)
 {
-  return (GpuTally){ GREATER (a.largest, b.largest), a.total + b.total };
+  return (GpuTally){ GREATER (a.largest, b.largest), a.total + b.total,
+    a.squares + b.squares };
 }
 
 /* Every work-item of the group must call this. The first gets the answer. */
@@ -47,26 +70,29 @@ merge_in_group (GpuTally own, local GpuTally *tallies)
 INLINE void
 store_tally (LaneTally tally, local GpuTally *tallies, global GpuTally *parts)
 {
-  PARTS (float) largest = { tally.largest }, total = { tally.total };
-  GpuTally own = { 0, 0 };
+  PARTS (float) largest = { tally.largest }, total = { tally.sizes.total };
+  PARTS (float) squares = { tally.squares.total };
+  GpuTally own = { 0, 0, 0 };
 
 #pragma unroll
   for (int i = 0; i < LANES; i++)
-    own = merge (own, (GpuTally){ largest.lane[i], total.lane[i] });
+    own = merge (
+        own, (GpuTally){ largest.lane[i], total.lane[i], squares.lane[i] });
   own = merge_in_group (own, tallies);
   if (my_item () == 0)
     parts[get_group_id (1) * get_num_groups (0) + get_group_id (0)] = own;
 }
 
 kernel void
-merge_tallies (global const GpuTally *parts, int count, global GpuTally *whole)
+merge_tallies (
+    global const GpuTally *parts, int count, global GpuFindings *findings)
 {
   local GpuTally tallies[GROUP];
-  GpuTally own = { 0, 0 };
+  GpuTally own = { 0, 0, 0 };
 
   for (int i = my_item (); i < count; i += items_in_group ())
     own = merge (own, parts[i]);
   own = merge_in_group (own, tallies);
   if (my_item () == 0)
-    *whole = own;
+    *findings = (GpuFindings){ own, own.largest, 0, 0, 0 };
 }

@@ -56,18 +56,25 @@ message_double (const GstStructure *message, const gchar *field)
 }
 
 static void
-check_statistics (Rig *rig, const Picture *picture, GradientStatistics expected)
+check_statistic (const Rig *rig, const GstStructure *message,
+    const gchar *field, gdouble lower, gdouble upper, gdouble tolerance)
 {
-  g_autoptr (GstStructure) message =
-      check_message (rig, picture->info.width, picture->info.height);
-  gdouble max, mean;
+  gdouble value;
 
-  fail_unless (gst_structure_get_double (message, "max-gradient", &max));
-  fail_unless (gst_structure_get_double (message, "mean-gradient", &mean));
-  fail_unless (fabs (max - expected.max) <= 1e-5 * expected.max &&
-          fabs (mean - expected.mean) <= 1e-4 * expected.mean,
-      "%s: max %g and mean %g, not %g and %g", rig->situation->str, max, mean,
-      expected.max, expected.mean);
+  fail_unless (gst_structure_get_double (message, field, &value));
+  fail_unless (
+      value >= lower * (1 - tolerance) && value <= upper * (1 + tolerance),
+      "%s: %s is %.8g, not %.8g to %.8g", rig->situation->str, field, value,
+      lower, upper);
+}
+
+static void
+check_statistics (const Rig *rig, const GstStructure *message,
+    GradientStatistics lower, GradientStatistics upper)
+{
+  check_statistic (rig, message, "max-gradient", lower.max, upper.max, 1e-5);
+  check_statistic (rig, message, "mean-gradient", lower.mean, upper.mean, 1e-4);
+  check_statistic (rig, message, "rms-gradient", lower.rms, upper.rms, 1e-4);
 }
 
 /* What is only kept, neutral or binary has no rounding to excuse a difference.
@@ -85,12 +92,15 @@ must_be_exact (const Rig *rig, const Picture *out, gint c)
   if (settings_is (settings, "overlay", "true"))
     return FALSE;
   return chroma || settings_is (settings, "output", "canny") ||
-      (settings_number (settings, "threshold", 0) > 0 &&
+      ((settings_number (settings, "threshold", 0) > 0 ||
+           settings_is (settings, "auto-threshold", "true")) &&
           !settings_is (settings, "output", "direction"));
 }
 
+/* Each sample may lie anywhere between those of @one and @other. */
 static void
-compare (const Rig *rig, const Picture *out, const Picture *expected)
+compare (const Rig *rig, const Picture *out, const Picture *one,
+    const Picture *other)
 {
   gboolean allow_outliers =
       rig_is (rig, "gpuanisodiff") && picture_depth (out) > 8;
@@ -103,7 +113,9 @@ compare (const Rig *rig, const Picture *out, const Picture *expected)
         allow_outliers && tolerance > 0 ? plane.width * plane.height / 1000 : 0;
 
     FOR_EACH_SAMPLE (plane, x, y) {
-      gdouble wanted = CLAMP (AT (expected->components[c], x, y), 0, peak);
+      gdouble a = CLAMP (AT (one->components[c], x, y), 0, peak);
+      gdouble b = CLAMP (AT (other->components[c], x, y), 0, peak);
+      gdouble wanted = CLAMP (AT (plane, x, y), MIN (a, b), MAX (a, b));
       gdouble miss = fabs (AT (plane, x, y) - round (wanted));
 
       if (!(miss <= tolerance) &&
@@ -114,8 +126,9 @@ compare (const Rig *rig, const Picture *out, const Picture *expected)
   }
 }
 
+/* A picture for a reference to fill. */
 static Picture *
-expect (Rig *rig, const Picture *in, GstCaps *out_caps)
+expectation_new (const Picture *in, GstCaps *out_caps)
 {
   Picture *expected = picture_new_for_caps (out_caps, PATTERN_BLACK);
 
@@ -124,16 +137,59 @@ expect (Rig *rig, const Picture *in, GstCaps *out_caps)
 
   fail_unless (expected->info.width == in->info.width &&
       expected->info.height == in->info.height);
-  if (rig_is (rig, "gpuanisodiff")) {
-    reference_diffusion (rig->settings, in, expected);
-  } else {
-    GradientStatistics statistics =
-        reference_sobel (rig->settings, in, expected);
-
-    if (settings_is (rig->settings, "post-messages", "true"))
-      check_statistics (rig, in, statistics);
-  }
   return expected;
+}
+
+static Picture *
+expect (const Rig *rig, const Picture *in, GstCaps *out_caps)
+{
+  Picture *expected = expectation_new (in, out_caps);
+
+  if (rig_is (rig, "gpuanisodiff"))
+    reference_diffusion (rig->settings, in, expected);
+  else
+    reference_sobel (rig->settings, in, BOUND_NONE, expected);
+  return expected;
+}
+
+/* auto-threshold has no formula, but the picture must be that of the thresholds
+ * that it reports. */
+static void
+adopt_thresholds (Settings *settings, const GstStructure *message)
+{
+  static const gchar *const names[] = { "threshold", "canny-low",
+    "canny-high" };
+  gchar text[G_ASCII_DTOSTR_BUF_SIZE];
+
+  fail_unless (message, "auto-threshold is checked only with post-messages");
+  for (gint i = 0; i < COUNT (names); i++)
+    gst_structure_set (settings, names[i], G_TYPE_STRING,
+        g_ascii_dtostr (text, sizeof text, message_double (message, names[i])),
+        NULL);
+}
+
+static void
+check_sobel (Rig *rig, const Picture *in, const Picture *out)
+{
+  g_autoptr (GstStructure) settings = gst_structure_copy (rig->settings);
+  g_autoptr (GstStructure) message =
+      settings_is (settings, "post-messages", "true")
+      ? check_message (rig, in->info.width, in->info.height)
+      : NULL;
+  g_autoptr (Picture) lower = expectation_new (in, out->caps);
+  g_autoptr (Picture) upper = NULL;
+  GradientStatistics least, most;
+
+  if (settings_is (settings, "auto-threshold", "true"))
+    adopt_thresholds (settings, message);
+  least = most = reference_sobel (settings, in, BOUND_LOWER, lower);
+  if (reference_sobel_has_bounds (settings)) {
+    upper = expectation_new (in, out->caps);
+    most = reference_sobel (settings, in, BOUND_UPPER, upper);
+  }
+  if (message)
+    check_statistics (rig, message, least, most);
+  compare (rig, out, lower, upper ? upper : lower);
 }
 
 GstBuffer *
@@ -149,10 +205,12 @@ check_buffer (Rig *rig, const Picture *picture, GstBuffer *buffer)
     fail_unless (settings_is (rig->settings, "draw", "true") ||
             picture_equal (out, picture),
         "%s: the frame changed", rig->situation->str);
+  } else if (rig_is (rig, "gpusobel")) {
+    check_sobel (rig, picture, out);
   } else {
     g_autoptr (Picture) expected = expect (rig, picture, out->caps);
 
-    compare (rig, out, expected);
+    compare (rig, out, expected, expected);
   }
   return output;
 }

@@ -10,8 +10,16 @@ typedef struct {
 } Levels;
 
 typedef struct {
-  gdouble max, mean;
+  gdouble max, mean, rms;
 } GradientStatistics;
+
+/* Where gpusobel works in floats, rounding may tip a comparison or be magnified
+ * by a gain. The right results then lie between two bounds. */
+typedef enum {
+  BOUND_LOWER = -1,
+  BOUND_NONE,
+  BOUND_UPPER,
+} Bound;
 
 typedef struct {
   gint x, y;
@@ -27,9 +35,12 @@ gdouble reference_sample (const gchar *border, Plane plane, gint x, gint y);
 
 /* The filters fill @out, which has the output's caps, and do not round. */
 GradientStatistics reference_sobel (
-    const Settings *settings, const Picture *in, Picture *out);
+    const Settings *settings, const Picture *in, Bound bound, Picture *out);
 void reference_diffusion (
     const Settings *settings, const Picture *in, Picture *out);
+
+/* Whether the bounds can differ. */
+gboolean reference_sobel_has_bounds (const Settings *settings);
 
 /* An array of Pick, best first. */
 GArray *reference_pick (const Settings *settings, Plane values);

@@ -1,13 +1,18 @@
-/* The gradient of luma, as a picture.
+/* The gradient of a frame: as a picture, as Canny's edges, or as corners.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "gpusobel.h"
 #include "gpucanny.h"
+#include "gpuexactgradient.h"
+#include "gpufloatgradient.h"
+#include "gpumeasure.h"
 #include "gpuoverlay.h"
 #include "operations/gpuplane.h"
-#include "gpusources.h"
 
 #include <math.h>
+
+/* Of a level: the error that a picture's rounding leaves room for. */
+#define TOLERATED_ERROR 0.4
 
 enum {
   MODE_MASK_SIZE,
@@ -15,76 +20,27 @@ enum {
   MODE_NORM,
   MODE_OUTPUT,
   MODE_OVERLAY,
-  MODE_TALLY,
+  MODE_STEPS, /* GpuMeasureSteps */
+  MODE_PLANES, /* of floats; 0 for the exact gradient */
+  MODE_COMPARES_WIDE, /* exact strengths are compared, and take 64 bits */
 };
-
-/* The kernels that compute the gradient for one purpose. */
-typedef struct {
-  GpuKernel *store_luma; /* only in the image variant */
-  GpuKernel *sobel;
-} Gradient;
 
 typedef struct {
   GpuOperation parent;
 
-  int mask_sum;
-  const GpuStrengthType *strength_type;
-
-  Gradient for_picture;
-  Gradient for_tally;
-  GpuKernel *merge_tallies;
-  GpuKernel *fill;
+  GpuGradientKind kind;
+  GpuExactGradient exact;
+  GpuFloatGradient floats;
+  GpuMeasure measure;
   GpuCanny canny;
   GpuOverlay overlay;
+  GpuKernel *fill;
 
-  GpuScratch image;
-  GpuScratch group_tallies;
-  GpuScratch tally;
+  GpuScratch maps[2];
 
-  GpuTally last_tally;
+  GpuFindings last_findings;
   double last_pixels;
 } Sobel;
-
-/* For a target that is not a picture. */
-static const GpuPacking raw_bytes = { .pitch = 1, .depth = 8 };
-
-static int
-get_mask_sum (GpuOperator operator_, int mask_size)
-{
-  if (operator_ != GPU_OPERATOR_SOBEL)
-    return operator_ == GPU_OPERATOR_SCHARR ? 16 : 3;
-  if (mask_size == 3)
-    return 4;
-  return mask_size == 5 ? 48 : 640;
-}
-
-/* The narrowest, because narrow vectors are the fastest. */
-static const GpuStrengthType *
-get_strength_type (int depth, int mask_sum, GpuNorm norm)
-{
-  static const GpuStrengthType types[] = {
-    { "short", 2, G_MAXINT16 / 4 },
-    { "int", 4, G_MAXINT32 / 4 },
-    { "long", 8, G_GINT64_CONSTANT (1) << 60 },
-  };
-  gint64 sum = (gint64) ((1 << depth) - 1) * mask_sum;
-  gint64 largest = 2 * (norm == GPU_NORM_L1 ? sum : sum * sum);
-  const GpuStrengthType *type = types;
-
-  while (largest >= type->limit)
-    type++;
-  return type;
-}
-
-static double
-to_strength (const Sobel *self, double gradient)
-{
-  double sum = gradient * self->mask_sum;
-  double strength =
-      self->parent.modes.of[MODE_NORM] == GPU_NORM_L1 ? sum : sum * sum;
-
-  return MIN (strength, (double) self->strength_type->limit);
-}
 
 static gboolean
 normalizes (const GpuSobelParams *params)
@@ -93,43 +49,77 @@ normalizes (const GpuSobelParams *params)
       params->output != GPU_OUTPUT_CANNY;
 }
 
-static void
-get_modes (
-    gconstpointer data, G_GNUC_UNUSED const GpuFormat *format, GpuModes *modes)
+static GpuMeasureSteps
+get_steps (const GpuSobelParams *params)
 {
-  const GpuSobelParams *params = data;
+  GpuMeasureSteps steps = 0;
 
-  modes->of[MODE_MASK_SIZE] =
-      params->operator_ == GPU_OPERATOR_SOBEL ? params->mask_size : 3;
-  modes->of[MODE_OPERATOR] = params->operator_;
-  modes->of[MODE_NORM] = params->norm;
-  modes->of[MODE_OUTPUT] = params->output;
-  modes->of[MODE_OVERLAY] = params->overlay;
-  modes->of[MODE_TALLY] = params->report || normalizes (params);
+  if (params->report || normalizes (params))
+    steps |= GPU_MEASURE_TALLY;
+  if (normalizes (params) && params->normalize_clip > 0)
+    steps |= GPU_MEASURE_RANK;
+  if (params->auto_threshold)
+    steps |= GPU_MEASURE_THRESHOLDS;
+  return steps;
 }
 
-static Gradient
-add_gradient (Sobel *self, GpuOutput output, GpuPacking out)
+static int
+count_planes (const GpuSobelParams *params, const GpuFormat *format)
 {
-  GpuOperation *operation = &self->parent;
-  const int *mode = operation->modes.of;
-  gboolean image = operation->limits.variant == GPU_VARIANT_IMAGE;
-  g_autofree char *defines = g_strdup_printf (
-      "-DMASK=%d -DOPERATOR=%d -DNORM=%d -DOUTPUT=%d -DSTRENGTH=%s -DIMAGE=%d",
-      mode[MODE_MASK_SIZE], mode[MODE_OPERATOR], mode[MODE_NORM], output,
-      self->strength_type->name, image);
-  const GpuRecipe recipe = { .source = gpu_source_sobel,
-    .defines = defines,
-    .in = gpu_format_get_luma_packing (&operation->in_format),
-    .out = out };
+  if (params->all_components && format->n_components > 1)
+    return format->n_components;
+  return params->sigma > 0 || params->output == GPU_OUTPUT_CORNERS ||
+      (get_steps (params) & ~GPU_MEASURE_TALLY);
+}
 
-  if (output == GPU_OUTPUT_TALLY)
-    self->merge_tallies =
-        gpu_operation_add_kernel (operation, &recipe, "merge_tallies");
-  return (Gradient){
-    image ? gpu_operation_add_kernel (operation, &recipe, "store_luma") : NULL,
-    gpu_operation_add_kernel (operation, &recipe, "sobel"),
-  };
+static GpuStrengthType
+get_exact_strength (const int *mode, const GpuFormat *format)
+{
+  return gpu_strength_type_of_samples (
+      gpu_gradient_get_mask_sum (mode[MODE_OPERATOR], mode[MODE_MASK_SIZE]),
+      mode[MODE_NORM] == GPU_NORM_L2, format->depth);
+}
+
+static void
+get_modes (gconstpointer data, const GpuFormat *format, GpuModes *modes)
+{
+  const GpuSobelParams *params = data;
+  int *mode = modes->of;
+
+  mode[MODE_MASK_SIZE] =
+      params->operator_ == GPU_OPERATOR_SOBEL ? params->mask_size : 3;
+  mode[MODE_OPERATOR] = params->operator_;
+  mode[MODE_NORM] = params->norm;
+  mode[MODE_OUTPUT] = params->output;
+  mode[MODE_OVERLAY] = params->overlay;
+  mode[MODE_STEPS] = (int) get_steps (params);
+  mode[MODE_PLANES] = count_planes (params, format);
+  mode[MODE_COMPARES_WIDE] = !mode[MODE_PLANES] &&
+      (params->threshold > 0 || params->output == GPU_OUTPUT_CANNY) &&
+      get_exact_strength (mode, format).size > sizeof (cl_int);
+}
+
+/* 64 bits only where they decide something, and the device has them. */
+static GpuStrengthType
+choose_strength (const GpuOperation *operation)
+{
+  const int *mode = operation->modes.of;
+  GpuStrengthType exact = get_exact_strength (mode, &operation->in_format);
+  gboolean is_available = exact.size <= sizeof (cl_int) ||
+      (mode[MODE_COMPARES_WIDE] && operation->limits.has_int64);
+
+  if (is_available && !mode[MODE_PLANES])
+    return exact;
+  return gpu_strength_type_of_floats (exact.mask_sum,
+      exact.is_squared || mode[MODE_OUTPUT] == GPU_OUTPUT_CORNERS);
+}
+
+/* Whether the float gradient goes through a map. */
+static gboolean
+needs_maps (const int *mode)
+{
+  return mode[MODE_STEPS] || mode[MODE_OUTPUT] == GPU_OUTPUT_CANNY ||
+      mode[MODE_OUTPUT] == GPU_OUTPUT_CORNERS;
 }
 
 static void
@@ -139,135 +129,190 @@ configure (GpuOperation *operation)
   const int *mode = operation->modes.of;
   const GpuFormat *drawn =
       mode[MODE_OVERLAY] ? &gpu_overlay_map_format : &operation->out_format;
-  GpuPacking picture = gpu_format_get_luma_packing (drawn);
-  gboolean canny = mode[MODE_OUTPUT] == GPU_OUTPUT_CANNY;
 
-  self->mask_sum = get_mask_sum (mode[MODE_OPERATOR], mode[MODE_MASK_SIZE]);
-  self->strength_type = get_strength_type (
-      operation->in_format.depth, self->mask_sum, mode[MODE_NORM]);
+  self->kind = (GpuGradientKind){
+    .mask_size = mode[MODE_MASK_SIZE],
+    .operator_ = mode[MODE_OPERATOR],
+    .norm = mode[MODE_NORM],
+    .output = mode[MODE_OUTPUT],
+    .strength = choose_strength (operation),
+    .picture = gpu_format_get_luma_packing (drawn),
+  };
 
-  self->for_picture =
-      add_gradient (self, mode[MODE_OUTPUT], canny ? raw_bytes : picture);
+  if (mode[MODE_PLANES]) {
+    gpu_float_gradient_configure (&self->floats, operation, &self->kind,
+        mode[MODE_PLANES], needs_maps (mode));
+    gpu_measure_configure (&self->measure, operation, mode[MODE_STEPS]);
+  } else {
+    gpu_exact_gradient_configure (
+        &self->exact, operation, &self->kind, mode[MODE_STEPS] != 0);
+  }
   self->fill = gpu_plane_add_fill (operation, drawn);
-  if (mode[MODE_TALLY])
-    self->for_tally = add_gradient (self, GPU_OUTPUT_TALLY, raw_bytes);
-  if (canny)
-    gpu_canny_configure (&self->canny, operation, self->strength_type, picture);
+  if (mode[MODE_OUTPUT] == GPU_OUTPUT_CANNY)
+    gpu_canny_configure (
+        &self->canny, operation, &self->kind.strength, self->kind.picture);
   if (mode[MODE_OVERLAY])
     gpu_overlay_configure (&self->overlay, operation);
-}
-
-static void
-launch_gradient (Sobel *self, GpuQueue *queue, const Gradient *gradient,
-    cl_int border, const GpuShading *shading, const GpuSurface *from,
-    const GpuSurface *to)
-{
-  const GpuArg args[] = { GPU_SURFACE_ARGS (from), GPU_SURFACE_ARGS (to),
-    GPU_ARG (*shading), GPU_ARG (self->tally.mem), GPU_ARG (border),
-    GPU_ARG (self->image.mem) };
-
-  if (gradient->store_luma)
-    GPU_LAUNCH (queue, gradient->store_luma,
-        gpu_kernel_cover (
-            gradient->store_luma, from->view.width, from->view.height),
-        GPU_SURFACE_ARGS (from), GPU_ARG (self->image.mem));
-  gpu_queue_launch (queue, gradient->sobel,
-      gpu_kernel_cover_stencil (gradient->sobel, &from->view), args,
-      G_N_ELEMENTS (args) - (gradient->store_luma ? 0 : 1));
-}
-
-static GpuSurface
-get_luma_field (const GpuFrame *frame, int field)
-{
-  return gpu_frame_get_field (frame, gpu_frame_get_luma (frame), field);
-}
-
-static int
-count_groups (const Sobel *self, const GpuSurface *from)
-{
-  GpuGrid grid = gpu_kernel_cover_stencil (self->for_tally.sobel, &from->view);
-
-  return grid.groups[0] * grid.groups[1];
-}
-
-/* Leaves the whole frame's tally in self->tally. */
-static void
-launch_tally (Sobel *self, GpuQueue *queue, const GpuJob *job)
-{
-  const GpuSobelParams *params = job->params;
-  const GpuShading unused = { 0 };
-  GpuSurface from = get_luma_field (job->in, 0);
-  GpuSurface parts = {
-    .mem = gpu_operation_reserve (&self->parent, queue, &self->group_tallies,
-        2 * sizeof (GpuTally) * count_groups (self, &from))
-  };
-  cl_int count = 0;
-
-  for (int field = 0; field < gpu_frame_get_n_fields (job->in); field++) {
-    from = get_luma_field (job->in, field);
-    parts.view.offset = (cl_long) sizeof (GpuTally) * count;
-    launch_gradient (
-        self, queue, &self->for_tally, params->border, &unused, &from, &parts);
-    count += count_groups (self, &from);
-  }
-  GPU_LAUNCH (queue, self->merge_tallies,
-      gpu_kernel_one_group (self->merge_tallies), GPU_ARG (parts.mem),
-      GPU_ARG (count), GPU_ARG (self->tally.mem));
 }
 
 static GpuShading
 get_shading (
     const Sobel *self, const GpuSobelParams *params, const GpuFormat *format)
 {
+  const GpuStrengthType *strength = &self->kind.strength;
   int in_range = self->parent.in_format.white - self->parent.in_format.black;
   GpuShading shading = {
-    .normalize = normalizes (params),
     .off = params->invert ? format->white : format->black,
     .on = params->invert ? format->black : format->white,
+    .normalize = normalizes (params),
+    .auto_threshold = params->auto_threshold,
   };
 
   /* A larger gain gives the same picture, and would overflow a float. */
   shading.scale = (float) (MIN (params->gain, 1e12) *
-      (shading.on - shading.off) / in_range / self->mask_sum);
+      (shading.on - shading.off) / in_range / strength->mask_sum);
   if (params->threshold > 0)
     shading.threshold =
-        (cl_long) MAX (ceil (to_strength (self, params->threshold)), 1);
+        MAX (gpu_strength_ceil (strength, params->threshold), 1);
   return shading;
 }
 
-static void
-launch_canny (Sobel *self, GpuQueue *queue, const GpuSobelParams *params,
-    const GpuShading *shading, const GpuSurface *from, const GpuSurface *to)
+/* The job that fills one field's map. */
+static GpuGradientJob
+get_map_job (Sobel *self, GpuQueue *queue, const GpuJob *job, int field)
 {
-  double low = MIN (params->canny_low, params->canny_high);
-  double high = MAX (params->canny_low, params->canny_high);
-  GpuSurface map = gpu_canny_get_map (&self->canny, queue, from);
+  const GpuSobelParams *params = job->params;
+  GpuSurface from = gpu_gradient_get_luma (job->in, field);
+  gsize size = gpu_strength_get_map_size (
+      &self->kind.strength, from.view.width, from.view.height);
 
-  launch_gradient (
-      self, queue, &self->for_picture, params->border, shading, from, &map);
-  gpu_canny_enqueue (&self->canny, queue, (cl_long) to_strength (self, low),
-      (cl_long) to_strength (self, high), shading, from, to);
+  return (GpuGradientJob){
+    .border = params->border,
+    .findings = self->measure.findings.mem,
+    .from = from,
+    .to.mem =
+        gpu_operation_reserve (&self->parent, queue, &self->maps[field], size),
+  };
+}
+
+/* What is measured or compared has no rounding to hide an error in. */
+static float
+get_corner_tolerance (const Sobel *self, const GpuShading *shading)
+{
+  if (self->parent.modes.of[MODE_STEPS] || shading->threshold)
+    return 0;
+  return (float) (TOLERATED_ERROR / MAX (fabsf (shading->scale), 1e-9F));
+}
+
+static GpuMeasuredField
+launch_float_map (Sobel *self, GpuQueue *queue, const GpuJob *job, int field,
+    const GpuRect *region, const GpuShading *shading)
+{
+  const GpuSobelParams *params = job->params;
+  GpuGradientJob map = get_map_job (self, queue, job, field);
+
+  if (map.from.view.height > 0 && params->output == GPU_OUTPUT_CORNERS)
+    gpu_float_gradient_map_corners (&self->floats, queue, field, &map,
+        (int) params->corner_window / 2, get_corner_tolerance (self, shading));
+  else if (map.from.view.height > 0)
+    gpu_float_gradient_map (&self->floats, queue, field, &map);
+
+  return (GpuMeasuredField){ map.to.mem,
+    { gpu_gradient_get_area (job->in, region, field), job->in->width,
+        self->kind.strength.is_squared } };
+}
+
+/* All that comes before the picture, for the float gradient. */
+static void
+measure_floats (Sobel *self, GpuQueue *queue, const GpuJob *job,
+    const GpuRect *region, const GpuShading *shading)
+{
+  const GpuSobelParams *params = job->params;
+  GpuMeasureSteps steps = self->parent.modes.of[MODE_STEPS];
+  int n_fields = gpu_frame_get_n_fields (job->in);
+  GpuMeasuredField fields[G_N_ELEMENTS (self->maps)] = { { 0 } };
+
+  gpu_blur_enqueue (
+      &self->floats.blur, queue, job->in, params->sigma, params->border);
+  if (!needs_maps (self->parent.modes.of))
+    return;
+  for (int i = 0; i < n_fields; i++)
+    fields[i] = launch_float_map (self, queue, job, i, region, shading);
+
+  if (steps & GPU_MEASURE_TALLY)
+    gpu_measure_tally (&self->measure, queue, fields, n_fields);
+  if (steps & GPU_MEASURE_RANK)
+    gpu_measure_rank (&self->measure, queue, fields, n_fields,
+        (cl_uint) (params->normalize_clip * (region->width * region->height)));
+  /* A blur spreads a step over about twice its sigma. */
+  if (steps & GPU_MEASURE_THRESHOLDS)
+    gpu_measure_thresholds (&self->measure, queue, fields, n_fields,
+        &self->kind.strength, 1 / MAX (params->sigma, 1));
+}
+
+/* All that comes before the picture, for the exact gradient. */
+static void
+measure_samples (
+    Sobel *self, GpuQueue *queue, const GpuJob *job, const GpuRect *region)
+{
+  const GpuSobelParams *params = job->params;
+
+  gpu_exact_gradient_begin (&self->exact, queue, job->in);
+  if (self->parent.modes.of[MODE_STEPS])
+    gpu_exact_gradient_tally (&self->exact, queue, job->in, region,
+        params->border, self->measure.findings.mem);
+  if (params->output != GPU_OUTPUT_CANNY)
+    return;
+  for (int field = 0; field < gpu_frame_get_n_fields (job->in); field++) {
+    GpuGradientJob map = get_map_job (self, queue, job, field);
+
+    gpu_exact_gradient_draw (&self->exact, queue, &map);
+  }
 }
 
 static void
-launch_picture (
-    Sobel *self, GpuQueue *queue, const GpuJob *job, const GpuFrame *out)
+draw_canny (Sobel *self, GpuQueue *queue, const GpuSobelParams *params,
+    cl_mem map, const GpuGradientJob *picture)
+{
+  const GpuStrengthType *strength = &self->kind.strength;
+  const GpuCannyJob job = {
+    .map = map,
+    .low = gpu_strength_floor (
+        strength, MIN (params->canny_low, params->canny_high)),
+    .high = gpu_strength_floor (
+        strength, MAX (params->canny_low, params->canny_high)),
+    .findings = picture->findings,
+    .shading = &picture->shading,
+    .from = &picture->from,
+    .to = &picture->to,
+  };
+
+  gpu_canny_enqueue (&self->canny, queue, &job);
+}
+
+static void
+draw (Sobel *self, GpuQueue *queue, const GpuJob *job,
+    const GpuShading *shading, const GpuFrame *out)
 {
   const GpuSobelParams *params = job->params;
-  GpuShading shading = get_shading (self, params, out->format);
 
   gpu_fill_neutral_chroma (self->fill, queue, out);
   for (int field = 0; field < gpu_frame_get_n_fields (out); field++) {
-    GpuSurface from = get_luma_field (job->in, field);
-    GpuSurface to = get_luma_field (out, field);
+    const GpuGradientJob picture = { params->border, *shading,
+      self->measure.findings.mem, gpu_gradient_get_luma (job->in, field),
+      gpu_gradient_get_luma (out, field) };
+    cl_mem map = self->maps[field].mem;
 
-    if (from.view.height == 0)
+    if (picture.from.view.height == 0)
       continue;
     if (params->output == GPU_OUTPUT_CANNY)
-      launch_canny (self, queue, params, &shading, &from, &to);
+      draw_canny (self, queue, params, map, &picture);
+    else if (params->output == GPU_OUTPUT_CORNERS)
+      gpu_float_gradient_draw_corners (&self->floats, queue, map, &picture);
+    else if (self->parent.modes.of[MODE_PLANES])
+      gpu_float_gradient_draw (&self->floats, queue, field, &picture);
     else
-      launch_gradient (self, queue, &self->for_picture, params->border,
-          &shading, &from, &to);
+      gpu_exact_gradient_draw (&self->exact, queue, &picture);
   }
 }
 
@@ -276,41 +321,56 @@ enqueue (GpuOperation *operation, GpuQueue *queue, const GpuJob *job)
 {
   Sobel *self = (Sobel *) operation;
   const GpuSobelParams *params = job->params;
+  const GpuRect whole = { 0, 0, job->in->width, job->in->height };
+  GpuRect region = gpu_region_clip (&params->region, &whole);
+  GpuFrame drawn = params->overlay
+      ? gpu_overlay_get_map (&self->overlay, queue, job->in)
+      : *job->out;
+  GpuShading shading = get_shading (self, params, drawn.format);
+  cl_mem findings = gpu_operation_reserve (
+      operation, queue, &self->measure.findings, sizeof (GpuFindings));
 
-  gpu_operation_reserve (operation, queue, &self->tally, sizeof (GpuTally));
-  if (operation->limits.variant == GPU_VARIANT_IMAGE)
-    gpu_operation_reserve_image (
-        operation, queue, &self->image, job->in->width, job->in->height);
-  if (operation->modes.of[MODE_TALLY])
-    launch_tally (self, queue, job);
+  if (operation->modes.of[MODE_PLANES])
+    measure_floats (self, queue, job, &region, &shading);
+  else
+    measure_samples (self, queue, job, &region);
 
-  if (params->overlay) {
-    GpuFrame map = gpu_overlay_get_map (&self->overlay, queue, job->in);
-
-    launch_picture (self, queue, job, &map);
-    gpu_overlay_enqueue (
-        &self->overlay, queue, job->in, &map, params->overlay_color, job->out);
-  } else {
-    launch_picture (self, queue, job, job->out);
-  }
+  draw (self, queue, job, &shading, &drawn);
+  if (params->overlay)
+    gpu_overlay_enqueue (&self->overlay, queue, job->in, &drawn,
+        params->overlay_color, job->out);
 
   if (params->report) {
     gpu_queue_read (
-        queue, self->tally.mem, sizeof self->last_tally, &self->last_tally);
-    self->last_pixels = (double) job->in->width * job->in->height;
+        queue, findings, sizeof self->last_findings, &self->last_findings);
+    self->last_pixels = (double) region.width * region.height;
   }
 }
 
 GpuGradientStats
-gpu_sobel_get_stats (const GpuOperation *operation)
+gpu_sobel_get_stats (
+    const GpuOperation *operation, const GpuSobelParams *params)
 {
   const Sobel *self = (const Sobel *) operation;
-
-  return (GpuGradientStats){
-    .largest = (double) self->last_tally.largest / self->mask_sum,
-    .mean =
-        (double) self->last_tally.total / self->mask_sum / self->last_pixels,
+  const GpuStrengthType *strength = &self->kind.strength;
+  const GpuFindings *found = &self->last_findings;
+  double pixels = MAX (self->last_pixels, 1);
+  GpuGradientStats stats = {
+    .largest = (double) found->tally.largest / strength->mask_sum,
+    .mean = (double) found->tally.total / strength->mask_sum / pixels,
+    .rms = sqrt (found->tally.squares / pixels) / strength->mask_sum,
+    .threshold = params->threshold,
+    .canny_low = MIN (params->canny_low, params->canny_high),
+    .canny_high = MAX (params->canny_low, params->canny_high),
   };
+
+  if (params->auto_threshold && params->output == GPU_OUTPUT_CANNY) {
+    stats.canny_low = gpu_strength_to_gradient (strength, found->low);
+    stats.canny_high = gpu_strength_to_gradient (strength, found->high);
+  } else if (params->auto_threshold) {
+    stats.threshold = gpu_strength_to_gradient (strength, found->threshold);
+  }
+  return stats;
 }
 
 const GpuOperationClass gpu_sobel_class = {

@@ -1,1 +1,2 @@
-operation_sources += files('gpucanny.c', 'gpuoverlay.c', 'gpusobel.c')
+operation_sources += files('gpublur.c', 'gpucanny.c', 'gpuexactgradient.c', 'gpufloatgradient.c',
+  'gpugradient.c', 'gpumeasure.c', 'gpuoverlay.c', 'gpusobel.c', 'gpustreams.c', 'gpustrength.c')

@@ -1,0 +1,128 @@
+/* Measures a region of a frame's gradients, for normalize and auto-threshold.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "gpumeasure.h"
+#include "gpusources.h"
+
+/* The highest digit of a positive float. */
+#define FIRST_DIGIT_SHIFT (31 - GPU_RANK_DIGIT_BITS)
+
+static const GpuGrid one_item = { { 1, 1 }, { 1, 1 } };
+
+static GpuKernel *
+add_kernel (GpuOperation *operation, gboolean is_needed, const char *name)
+{
+  const GpuRecipe recipe = { .source = gpu_source_measure,
+    .defines = "-DSTRENGTH=int" };
+
+  return is_needed ? gpu_operation_add_kernel (operation, &recipe, name) : NULL;
+}
+
+void
+gpu_measure_configure (
+    GpuMeasure *measure, GpuOperation *operation, GpuMeasureSteps steps)
+{
+  gboolean tally = (steps & GPU_MEASURE_TALLY) != 0;
+  gboolean rank = (steps & GPU_MEASURE_RANK) != 0;
+  gboolean thresholds = (steps & GPU_MEASURE_THRESHOLDS) != 0;
+
+  measure->operation = operation;
+  measure->tally_map = add_kernel (operation, tally, "tally_map");
+  measure->merge_tallies = add_kernel (operation, tally, "merge_tallies");
+  measure->reset_histogram =
+      add_kernel (operation, rank || thresholds, "reset_histogram");
+  measure->count_digits = add_kernel (operation, rank, "count_digits");
+  measure->choose_digit = add_kernel (operation, rank, "choose_digit");
+  measure->count_sizes = add_kernel (operation, thresholds, "count_sizes");
+  measure->choose_thresholds =
+      add_kernel (operation, thresholds, "choose_thresholds");
+}
+
+/* For my_area_columns (). Never empty, so that a rehearsal launches it. */
+static GpuGrid
+cover_area (const GpuKernel *kernel, const GpuMeasuredField *field)
+{
+  const GpuArea *part = &field->area.part;
+
+  return gpu_kernel_cover (kernel,
+      (part->x % kernel->lanes + part->width) / kernel->lanes + 1,
+      MAX (part->height, 1));
+}
+
+static int
+count_groups (GpuGrid grid)
+{
+  return grid.groups[0] * grid.groups[1];
+}
+
+void
+gpu_measure_tally (GpuMeasure *measure, GpuQueue *queue,
+    const GpuMeasuredField *fields, int n_fields)
+{
+  const GpuKernel *kernel = measure->tally_map;
+  gsize n_parts = 0;
+  cl_int done = 0;
+
+  for (int i = 0; i < n_fields; i++)
+    n_parts += count_groups (cover_area (kernel, &fields[i]));
+  gpu_operation_reserve (
+      measure->operation, queue, &measure->parts, sizeof (GpuTally) * n_parts);
+
+  for (int i = 0; i < n_fields; i++) {
+    GpuGrid grid = cover_area (kernel, &fields[i]);
+
+    GPU_LAUNCH (queue, kernel, grid, GPU_ARG (fields[i].map),
+        GPU_ARG (fields[i].area), GPU_ARG (measure->parts.mem), GPU_ARG (done));
+    done += count_groups (grid);
+  }
+  GPU_LAUNCH (queue, measure->merge_tallies,
+      gpu_kernel_one_group (measure->merge_tallies),
+      GPU_ARG (measure->parts.mem), GPU_ARG (done),
+      GPU_ARG (measure->findings.mem));
+}
+
+static void
+reset_histogram (GpuMeasure *measure, GpuQueue *queue, cl_uint rank)
+{
+  gpu_operation_reserve (
+      measure->operation, queue, &measure->histogram, sizeof (GpuHistogram));
+  GPU_LAUNCH (queue, measure->reset_histogram, one_item,
+      GPU_ARG (measure->histogram.mem), GPU_ARG (rank));
+}
+
+void
+gpu_measure_rank (GpuMeasure *measure, GpuQueue *queue,
+    const GpuMeasuredField *fields, int n_fields, cl_uint rank)
+{
+  reset_histogram (measure, queue, rank);
+  for (cl_int shift = FIRST_DIGIT_SHIFT; shift >= 0;
+       shift -= GPU_RANK_DIGIT_BITS) {
+    for (int i = 0; i < n_fields; i++)
+      GPU_LAUNCH (queue, measure->count_digits,
+          cover_area (measure->count_digits, &fields[i]),
+          GPU_ARG (fields[i].map), GPU_ARG (fields[i].area),
+          GPU_ARG (measure->histogram.mem), GPU_ARG (shift));
+    GPU_LAUNCH (queue, measure->choose_digit, one_item,
+        GPU_ARG (measure->histogram.mem), GPU_ARG (shift),
+        GPU_ARG (fields->area.is_squared), GPU_ARG (measure->findings.mem));
+  }
+}
+
+void
+gpu_measure_thresholds (GpuMeasure *measure, GpuQueue *queue,
+    const GpuMeasuredField *fields, int n_fields, const GpuStrengthType *type,
+    double step)
+{
+  cl_float unit = (float) type->mask_sum, unit_step = (float) step;
+
+  reset_histogram (measure, queue, 0);
+  for (int i = 0; i < n_fields; i++)
+    GPU_LAUNCH (queue, measure->count_sizes,
+        gpu_kernel_cover (measure->count_sizes, GPU_THRESHOLD_BLOCK_COLUMNS,
+            GPU_THRESHOLD_BLOCK_ROWS),
+        GPU_ARG (fields[i].map), GPU_ARG (fields[i].area),
+        GPU_ARG (measure->histogram.mem), GPU_ARG (unit));
+  GPU_LAUNCH (queue, measure->choose_thresholds, one_item,
+      GPU_ARG (measure->histogram.mem), GPU_ARG (unit), GPU_ARG (unit_step),
+      GPU_ARG (fields->area.is_squared), GPU_ARG (measure->findings.mem));
+}

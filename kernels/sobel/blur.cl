@@ -1,0 +1,136 @@
+/* Turns one component into a plane of floats, under a Gaussian blur.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "../common/samples.cl"
+#include "arguments.h"
+
+enum {
+  LAYER_SAMPLES,
+  LAYER_ACROSS,
+  LAYERS = GPU_BLUR_LAYERS,
+};
+
+typedef struct {
+  Surface from;
+  float level; /* is taken off every sample */
+  global const float *weights;
+  global float *planes;
+  GpuBlurredPlane plane;
+} Filter;
+
+#include "window.cl"
+
+/* A GPU would copy an argument to its stack to index it in a loop. */
+kernel void
+store_weights (GpuBlurWeights weights, global GpuBlurWeights *memory)
+{
+  if (my_item () == 0)
+    *memory = weights;
+}
+
+/* A strip needs only the newest row of samples. */
+INLINE global float *
+sample_row (const Window *window, int y)
+{
+  return work_row (window, STREAMS ? 0 : y, LAYER_SAMPLES);
+}
+
+INLINE void
+finish_row (const Filter *filter, const Window *window, int y)
+{
+  int width = window->shape.width;
+
+#pragma unroll 1
+  for (int row = y == 0 ? -1 : y; row <= y; row++) {
+    global float *out = blurred_row (filter->planes, filter->plane, row);
+
+    for (int x = window->columns.first; row < 0 && x < window->columns.end;
+         x += LANES)
+      store_floats (out, x, width, 0);
+    pad_row (
+        out, window->columns, width, GPU_MAX_MASK_RADIUS, window->shape.border);
+  }
+}
+
+/* With no blur, the samples go straight to the plane. */
+INLINE void
+fill_row (const Filter *filter, const Window *window, int y)
+{
+  GpuWindow shape = window->shape;
+  int row = border_index (y, shape.height, shape.border);
+  global float *out = shape.radius > 0
+      ? sample_row (window, y)
+      : blurred_row (filter->planes, filter->plane, y);
+
+  for (int x = window->columns.first; x < window->columns.end; x += LANES) {
+    float_n samples = 0;
+
+    if (row >= 0)
+      samples = CONVERT (float, load_samples (filter->from, x, row));
+    store_floats (out, x, shape.width, samples - filter->level);
+  }
+  if (shape.radius > 0)
+    pad_row (out, window->columns, shape.width, shape.radius, shape.border);
+  else
+    finish_row (filter, window, y);
+}
+
+/* Both sums begin with the smallest terms, which keeps their rounding small. */
+INLINE void
+pass_across (const Filter *filter, const Window *window, int y)
+{
+  global const float *in = sample_row (window, y);
+  global float *out = work_row (window, y, LAYER_ACROSS);
+
+  for (int x = window->columns.first; x < window->columns.end; x += LANES) {
+    global const float *middle = in + x;
+    float_n sum = 0;
+
+#pragma unroll 1
+    for (ptrdiff_t i = window->shape.radius; i > 0; i--)
+      sum += filter->weights[i] *
+          (read_floats (middle - i) + read_floats (middle + i));
+    *(global float_n *) (out + x) =
+        sum + filter->weights[0] * read_floats (middle);
+  }
+}
+
+INLINE float_n
+read_across (const Window *window, int x, int y)
+{
+  return *(global const float_n *) (work_row (window, y, LAYER_ACROSS) + x);
+}
+
+INLINE void
+pass_down (const Filter *filter, const Window *window, int y)
+{
+  global float *out = blurred_row (filter->planes, filter->plane, y);
+
+  for (int x = window->columns.first; x < window->columns.end; x += LANES) {
+    float_n sum = 0;
+
+#pragma unroll 1
+    for (int i = window->shape.radius; i > 0; i--)
+      sum += filter->weights[i] *
+          (read_across (window, x, y - i) + read_across (window, x, y + i));
+    store_floats (out, x, window->shape.width,
+        sum + filter->weights[0] * read_across (window, x, y));
+  }
+  finish_row (filter, window, y);
+}
+
+kernel void
+blur (GpuWindow shape, global float *memory, global const uchar *source,
+    GpuView view, global const float *weights, global float *planes,
+    GpuBlurredPlane plane)
+{
+  Filter filter = { open_surface (source, view, IN), 0, weights, planes,
+    plane };
+
+  /* A gradient ignores a common level. Without it, a thermal camera's narrow
+   * band of large values keeps all of a float's precision. */
+  if (shape.border != GPU_BORDER_ZERO)
+    filter.level = fetch_sample (
+        filter.from, shape.width / 2, shape.height / 2, GPU_BORDER_CLAMP);
+  run_window (&filter, shape, memory);
+}

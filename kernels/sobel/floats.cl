@@ -1,0 +1,55 @@
+/* Rows of floats whose margins hold the border, so that readers need no tests.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "../common/border.cl"
+#include "../common/grid.cl"
+#include "arguments.h"
+
+/* Row -1 holds zeros, so y may come straight from border_index (). */
+INLINE global float *
+blurred_row (global const float *planes, GpuBlurredPlane plane, int y)
+{
+  return (global float *) planes + plane.origin + y * plane.stride;
+}
+
+INLINE float_n
+read_floats (global const float *address)
+{
+  return UNALIGNED (global const, float_n, address);
+}
+
+/* Leaves out the lanes past the row's end, which another work-item may pad. */
+INLINE void
+store_floats (global float *row, int x, int width, float_n values)
+{
+  PARTS (float) parts = { values };
+
+  if (x + LANES <= width) {
+    *(global float_n *) (row + x) = values;
+    return;
+  }
+#pragma unroll
+  for (int i = 0; i < LANES - 1; i++)
+    if (x + i < width)
+      row[x + i] = parts.lane[i];
+}
+
+/* Call after storing the columns. Fills those places in the margins that are
+ * copies of them. A vector of zeros follows, for lanes past the row's end. */
+INLINE void
+pad_row (global float *row, Range columns, int width, int margin, int border)
+{
+  if (columns.first > margin && columns.end < width - margin)
+    return;
+
+#pragma unroll 1
+  for (int i = -margin; i < margin; i++) {
+    int column = i < 0 ? i : width + i;
+    int source = border_index (column, width, border);
+
+    if (GREATER (source, 0) >= columns.first && source < columns.end)
+      row[column] = source < 0 ? 0 : row[source];
+  }
+  if (columns.end == width)
+    UNALIGNED (global, float_n, row + width + margin) = 0;
+}

@@ -1,0 +1,57 @@
+/* Finds the strength of a given rank, a few bits at a time from the top.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "histogram.cl"
+
+enum {
+  DIGITS = 1 << GPU_RANK_DIGIT_BITS
+};
+
+/* Counts the digit at shift, of the cells that begin with the prefix. */
+kernel void
+count_digits (global const strength *map, GpuMapArea area,
+    global GpuHistogram *histogram, int shift)
+{
+  local uint bins[GPU_HISTOGRAM_BINS];
+  Range rows = my_rows (area.part.height);
+  Range columns = my_area_columns (area.part);
+  uint first = histogram->prefix << GPU_RANK_DIGIT_BITS;
+
+  begin_counting (bins);
+  for (int y = area.part.y + rows.first; y < area.part.y + rows.end; y++) {
+    for (int x = columns.first; x < columns.end; x += LANES) {
+      uint_n cells = AS (uint, read_map (map, area.map_width, x, y));
+      PARTS (uint) digits = { (cells >> shift) - first };
+      int_n counts = (digits.all < (uint) DIGITS) & is_inside (area.part, x, y);
+
+      if (!mask_to_bits (CONVERT (short, counts)))
+        continue;
+      /* The others go to a spare bin, because a branch costs more. */
+      digits.all = counts ? digits.all : (uint_n) DIGITS + LANE_INDEX (uint);
+#pragma unroll
+      for (int i = 0; i < LANES; i++)
+        count_in (bins + digits.lane[i]);
+    }
+  }
+  end_counting (bins, histogram);
+}
+
+/* Appends the digit in which the rank lies to the prefix. Rank 0 is the
+ * largest. For a single work-item. */
+kernel void
+choose_digit (global GpuHistogram *histogram, int shift, int is_squared,
+    global GpuFindings *findings)
+{
+  uint rank = histogram->rank;
+  int digit = DIGITS - 1;
+
+  for (; digit > 0 && histogram->bins[digit] <= rank; digit--)
+    rank -= histogram->bins[digit];
+  empty_bins (histogram);
+  histogram->rank = rank;
+  histogram->prefix = histogram->prefix << GPU_RANK_DIGIT_BITS | digit;
+
+  float found = as_float (histogram->prefix << shift);
+
+  findings->white = is_squared ? sqrt (found) : found;
+}

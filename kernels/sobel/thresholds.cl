@@ -1,0 +1,133 @@
+/* Chooses thresholds from the sizes of the gradient in a sample of blocks.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "histogram.cl"
+
+enum {
+  BLOCK_WIDTH = 16,
+  BLOCK_HEIGHT = 8,
+  /* Bins are the leading bits of a size in samples: 8 an octave. */
+  BIN_SHIFT = 20,
+};
+
+#define SMALLEST_SIZE 0x1p-5f
+
+/* Roberts's sequence spreads the blocks evenly, and not on a grid that a
+ * pattern in the picture could line up with. */
+INLINE GpuArea
+place_block (GpuArea area, uint number)
+{
+  int width = LESSER (area.width, BLOCK_WIDTH);
+  int height = LESSER (area.height, BLOCK_HEIGHT);
+  uint across = number * 0xc13fa9a9u >> 16, down = number * 0x91e10da5u >> 16;
+
+  return (GpuArea){ area.x + (across * (area.width - width + 1) >> 16),
+    area.y + (down * (area.height - height + 1) >> 16), width, height };
+}
+
+INLINE float
+read_size (global const strength *map, GpuMapArea area, int x, int y)
+{
+  float strength = as_float (
+      map_row (map, area.map_width, y)[x] >> SECTOR_BITS << SECTOR_BITS);
+
+  return area.is_squared ? sqrt (strength) : strength;
+}
+
+INLINE bool
+is_blank (global const strength *map, GpuMapArea area, GpuArea block)
+{
+  for (int y = block.y; y < block.y + block.height; y++)
+#pragma unroll 1
+    for (int x = block.x; x < block.x + block.width; x++)
+      if (map_row (map, area.map_width, y)[x] >> SECTOR_BITS)
+        return false;
+  return true;
+}
+
+/* unit is the size of a gradient of one sample. */
+kernel void
+count_sizes (global const strength *map, GpuMapArea area,
+    global GpuHistogram *histogram, float unit)
+{
+  local uint bins[GPU_HISTOGRAM_BINS];
+  Range rows = my_rows (GPU_THRESHOLD_BLOCK_ROWS);
+  Range columns = my_columns (GPU_THRESHOLD_BLOCK_COLUMNS, 1);
+  float per_unit = 1 / unit;
+
+  begin_counting (bins);
+  for (int row = rows.first; row < rows.end; row++) {
+    for (int column = columns.first; column < columns.end; column++) {
+      GpuArea block =
+          place_block (area.part, row * GPU_THRESHOLD_BLOCK_COLUMNS + column);
+
+      /* Black bars and clipped highlights say nothing of the noise. */
+      if (is_blank (map, area, block))
+        continue;
+      for (int y = block.y; y < block.y + block.height; y++) {
+#pragma unroll 1
+        for (int x = block.x; x < block.x + block.width; x++) {
+          float size = per_unit * read_size (map, area, x, y);
+          int bin = (as_int (size) - as_int (SMALLEST_SIZE)) >> BIN_SHIFT;
+
+          bin = GREATER (bin, 0);
+          count_in (bins + LESSER (bin, GPU_HISTOGRAM_BINS - 1));
+        }
+      }
+    }
+  }
+  end_counting (bins, histogram);
+}
+
+INLINE float
+bin_start (int bin)
+{
+  return bin ? as_float (as_int (SMALLEST_SIZE) + (bin << BIN_SHIFT)) : 0;
+}
+
+/* Of the sizes between two ranks: steadier from frame to frame than one. */
+INLINE float
+mean_between (global const uint *bins, float first, float last)
+{
+  float below = 0, total = 0;
+
+  for (int bin = 0; bin < GPU_HISTOGRAM_BINS; below += bins[bin++]) {
+    float from = fmax (first - below, 0), to = fmin (last - below, bins[bin]);
+
+    if (to > from)
+      total += (to - from) *
+          mix (bin_start (bin), bin_start (bin + 1),
+              0.5f * (from + to) / bins[bin]);
+  }
+  return last > first ? total / (last - first) : 0;
+}
+
+INLINE strength
+strength_of_size (float size, int is_squared)
+{
+  return as_int (is_squared ? size * size : size) >> SECTOR_BITS;
+}
+
+/* A threshold clears the noise, which the smallest gradients show, and is in
+ * proportion to the scene's contrast, which the large ones show. least is the
+ * size that a step of one sample makes. For a single work-item. */
+kernel void
+choose_thresholds (global const GpuHistogram *histogram, float unit,
+    float least, int is_squared, global GpuFindings *findings)
+{
+  float total = 0;
+
+  for (int bin = 0; bin < GPU_HISTOGRAM_BINS; bin++)
+    total += histogram->bins[bin];
+
+  /* On Gaussian noise alone, this is the standard deviation of gx. */
+  float noise =
+      mean_between (histogram->bins, 0.05f * total, 0.35f * total) / 0.66f;
+  float contrast = mean_between (histogram->bins, 0.8f * total, 0.98f * total);
+  float high = fmax (fmax (4.2f * noise, 1.0f * contrast), 2 * least);
+  float low = fmax (fmax (2.6f * noise, 0.4f * contrast), least);
+
+  findings->threshold = strength_of_size (unit * high, is_squared);
+  findings->low = strength_of_size (unit * low, is_squared);
+  findings->high = strength_of_size (unit * high, is_squared);
+}
