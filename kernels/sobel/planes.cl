@@ -1,4 +1,4 @@
-/* The gradient of the planes that blur.cl leaves.
+/* The gradient of the planes that gaussian.cl leaves.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "floats.cl"

@@ -28,7 +28,7 @@ gpu_float_gradient_configure (GpuFloatGradient *self, GpuOperation *operation,
 {
   self->operation = operation;
   self->kind = *kind;
-  gpu_blur_configure (&self->blur, operation, n_planes);
+  gpu_gaussian_configure (&self->blur, operation, n_planes);
 
   if (kind->output == GPU_OUTPUT_CORNERS) {
     self->map = add_kernel (self, kind->output, "map_corners");

@@ -3,14 +3,14 @@
 
 #pragma once
 
-#include "gpublur.h"
+#include "gpugaussian.h"
 #include "gpugradient.h"
 
 /* A part of the operation that it is configured with. */
 typedef struct {
   GpuOperation *operation;
   GpuGradientKind kind;
-  GpuBlur blur;
+  GpuGaussian blur;
   GpuKernel *map;
   GpuKernel *shade;
   GpuScratch work;

@@ -232,7 +232,7 @@ measure_floats (Sobel *self, GpuQueue *queue, const GpuJob *job,
   int n_fields = gpu_frame_get_n_fields (job->in);
   GpuMeasuredField fields[G_N_ELEMENTS (self->maps)] = { { 0 } };
 
-  gpu_blur_enqueue (
+  gpu_gaussian_enqueue (
       &self->floats.blur, queue, job->in, params->sigma, params->border);
   if (!needs_maps (self->parent.modes.of))
     return;

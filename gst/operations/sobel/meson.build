@@ -1,2 +1,3 @@
-operation_sources += files('gpublur.c', 'gpucanny.c', 'gpuexactgradient.c', 'gpufloatgradient.c',
-  'gpugradient.c', 'gpumeasure.c', 'gpuoverlay.c', 'gpusobel.c', 'gpustreams.c', 'gpustrength.c')
+operation_sources += files('gpucanny.c', 'gpuexactgradient.c', 'gpufloatgradient.c',
+  'gpugaussian.c', 'gpugradient.c', 'gpumeasure.c', 'gpuoverlay.c', 'gpusobel.c', 'gpustreams.c',
+  'gpustrength.c')

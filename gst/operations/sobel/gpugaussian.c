@@ -1,19 +1,20 @@
 /* Turns a frame's components into planes of floats, under a Gaussian blur.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "gpublur.h"
+#include "gpugaussian.h"
 #include "gpusources.h"
 #include "gpustreams.h"
 
 #include <math.h>
 
 void
-gpu_blur_configure (GpuBlur *blur, GpuOperation *operation, int n_planes)
+gpu_gaussian_configure (
+    GpuGaussian *blur, GpuOperation *operation, int n_planes)
 {
   const GpuFormat *format = &operation->in_format;
   g_autofree char *defines = g_strdup_printf (
       "-DSTREAMS=%d", gpu_streams_are_allowed (&operation->limits));
-  GpuRecipe recipe = { .source = gpu_source_blur, .defines = defines };
+  GpuRecipe recipe = { .source = gpu_source_gaussian, .defines = defines };
 
   blur->operation = operation;
   blur->n_planes = n_planes;
@@ -42,7 +43,8 @@ get_weights (double sigma, int radius)
 }
 
 static GpuSurface
-get_source (const GpuBlur *blur, const GpuFrame *frame, int plane, int field)
+get_source (
+    const GpuGaussian *blur, const GpuFrame *frame, int plane, int field)
 {
   return gpu_frame_get_field (frame,
       blur->n_planes == 1 ? gpu_frame_get_luma (frame)
@@ -52,8 +54,8 @@ get_source (const GpuBlur *blur, const GpuFrame *frame, int plane, int field)
 
 /* Returns the bytes of all. Each plane has a row of zeros before its first. */
 static gsize
-lay_out_planes (
-    const GpuBlur *blur, const GpuFrame *frame, int field, GpuBlurred *planes)
+lay_out_planes (const GpuGaussian *blur, const GpuFrame *frame, int field,
+    GpuBlurred *planes)
 {
   int floats = 0;
 
@@ -78,7 +80,7 @@ lay_out_planes (
 }
 
 void
-gpu_blur_enqueue (GpuBlur *blur, GpuQueue *queue, const GpuFrame *frame,
+gpu_gaussian_enqueue (GpuGaussian *blur, GpuQueue *queue, const GpuFrame *frame,
     double sigma, GpuBorder border)
 {
   int radius = MIN ((int) ceil (3 * sigma), GPU_MAX_BLUR_RADIUS);

@@ -21,11 +21,12 @@ typedef struct {
   GpuScratch weights;
   GpuScratch work;
   GpuBlurredField fields[2];
-} GpuBlur;
+} GpuGaussian;
 
 /* A single plane is luma. More are the input's components. */
-void gpu_blur_configure (GpuBlur *blur, GpuOperation *operation, int n_planes);
+void gpu_gaussian_configure (
+    GpuGaussian *blur, GpuOperation *operation, int n_planes);
 
 /* Fills blur->fields. A sigma of 0 only converts. */
-void gpu_blur_enqueue (GpuBlur *blur, GpuQueue *queue, const GpuFrame *frame,
-    double sigma, GpuBorder border);
+void gpu_gaussian_enqueue (GpuGaussian *blur, GpuQueue *queue,
+    const GpuFrame *frame, double sigma, GpuBorder border);
