@@ -84,3 +84,11 @@ is_bar (GpuBars bars, float level, float roughness)
   return roughness <= 2.5f * bars.roughness &&
       fabs (level - bars.level) <= 0.5f + 0.5f * bars.roughness;
 }
+
+/* The same for single pixels, which stray further. */
+INLINE int_n
+are_in_bar (GpuBars bars, float_n levels, float_n roughnesses)
+{
+  return roughnesses <= 3 * bars.roughness &&
+      ABSOLUTE (levels - bars.level) <= 0.5f + bars.roughness;
+}

@@ -41,7 +41,7 @@ begin_survey (global const uchar *source, GpuView view, GpuRange valid,
 typedef struct {
   float_n fine;
   float_n middle;
-  float_n zeros; /* of the middle response */
+  float_n flat; /* pixels of a bar, or with no middle response */
   float_n level;
   float_n pixels; /* with no hole beside them */
   float_n halves; /* the upper four rows, less the lower four */
@@ -69,7 +69,7 @@ read_row (Surface from, GpuRange valid, int x, int y)
 
 /* The blocks begin at (x + 1, y + 1). */
 INLINE Columns
-measure_columns (Surface from, GpuRange valid, int x, int y)
+measure_columns (Surface from, GpuRange valid, GpuBars bars, int x, int y)
 {
   Columns sums = { 0, 0, 0, 0, 0, 0, 0, { 0 } };
   Row above = { 0, 0, 0 }, row = above, below = above;
@@ -89,7 +89,9 @@ measure_columns (Surface from, GpuRange valid, int x, int y)
 
     sums.fine += fill_holes (ABSOLUTE (fine), 0);
     sums.middle += known * fill_holes (ABSOLUTE (middle), 0);
-    sums.zeros += middle == 0 ? known : (float_n) 0;
+    sums.flat += middle == 0 || are_in_bar (bars, row.here, ABSOLUTE (fine))
+        ? known
+        : (float_n) 0;
     sums.level += known * fill_holes (row.here, 0);
     sums.pixels += known;
     sums.halves += i < 4 ? row.here : -row.here;
@@ -148,7 +150,7 @@ count_block (const Columns *sums, int side, int column, int row, GpuBars bars,
   float share = 1 / GREATER (pixels, 1);
   float fine = share * add_eight (block_of (sums->fine, side));
   float level = share * add_eight (block_of (sums->level, side));
-  float zeros = share * add_eight (block_of (sums->zeros, side));
+  float flat = share * add_eight (block_of (sums->flat, side));
   bool hole = pixels < BLOCK;
 
   if (!hole && is_bar (bars, level, fine))
@@ -159,8 +161,9 @@ count_block (const Columns *sums, int side, int column, int row, GpuBars bars,
   extent->bottom = GREATER (extent->bottom, row);
   extent->holes += hole;
 
-  /* Graphics and clipped highlights are partly flat, as noise never is. */
-  if (hole || zeros > (fine > strong_response ? 0.25f : 0.5f))
+  /* Graphics, clipped highlights and the rims of bars are partly flat, as noise
+   * never is. */
+  if (hole || flat > (fine > strong_response ? 0.25f : 0.5f))
     return;
   extent->measured++;
   count_number (bins + FINE * BINS, BLOCK * BLOCK * fine);
@@ -198,9 +201,9 @@ survey_blocks (global const uchar *source, GpuView view, GpuRange valid,
 
   for (int i = first + my_item (); i < end; i += items_in_group ()) {
     int column = i % grid.columns, row = i / grid.columns;
-    Columns sums =
-        measure_columns (from, valid, grid.left + column * grid.step * LANES,
-            grid.top + row * grid.step * BLOCK);
+    Columns sums = measure_columns (from, valid, bars,
+        grid.left + column * grid.step * LANES,
+        grid.top + row * grid.step * BLOCK);
 
 #pragma unroll 1
     for (int side = 0; side < 2; side++)
