@@ -8,10 +8,10 @@ command -v micromamba >/dev/null || die "this suite needs micromamba on the PATH
 need_packages libegl-mesa0 libgl1-mesa-dri pocl-opencl-icd
 BUILD_DIR=$BUILD_DIR/gstreamer-1.28
 prefix=$BUILD_DIR-prefix
-if [[ ! -d $prefix/lib/gstreamer-1.0 ]]; then
+if [[ ! -f $prefix/lib/pkgconfig/gstreamer-analytics-1.0.pc ]]; then
   say "Installing GStreamer 1.28 in $prefix"
   quietly micromamba create --yes --prefix "$prefix" --override-channels -c conda-forge \
-    {gstreamer,gst-libav,gst-plugins-{base,good,ugly}}=1.28
+    {gstreamer,gst-libav,gst-plugins-{base,good,bad,ugly}}=1.28
 fi
 
 build -Dpkg_config_path="$prefix/lib/pkgconfig"
