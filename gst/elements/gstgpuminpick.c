@@ -9,6 +9,8 @@
  * and the arrays `x`, `y` and `value`. With `peak-radius` it picks only local
  * extremes, and `center-radius` adds their positions to a fraction of a pixel.
  *
+ * `location` also writes the picks to a CSV file.
+ *
  * ## Example launch line
  * |[
  * gst-launch-1.0 -m videotestsrc pattern=ball ! gpuminpick order=largest count=3 ! fakesink
@@ -19,9 +21,12 @@
 #include "base/gstgpufilter.h"
 #include "gstgpuelements.h"
 #include "gstgpuminpickboxes.h"
+#include "gstgpuminpickcsv.h"
 #include "gstgpuminpickmeta.h"
 
 #include <math.h>
+
+#define GST_CAT_DEFAULT gst_gpu_debug
 
 enum {
   PROP_COUNT = 1,
@@ -37,6 +42,7 @@ enum {
   PROP_ROI_SIZE,
   PROP_PEAK_RADIUS,
   PROP_CENTER_RADIUS,
+  PROP_LOCATION,
 };
 
 typedef struct {
@@ -49,12 +55,80 @@ G_DECLARE_FINAL_TYPE (
 
 struct _GstGpuMinPick {
   GstGpuFilter parent;
-  Settings settings; /* under the object lock */
+
+  /* Under the object lock. */
+  Settings settings;
+  gchar *location;
+
+  GstGpuMinPickCsv *csv; /* the streaming thread's; NULL with no location */
 };
 
 G_DEFINE_TYPE (GstGpuMinPick, gst_gpu_min_pick, GST_TYPE_GPU_FILTER)
 GST_ELEMENT_REGISTER_DEFINE (
     gpuminpick, "gpuminpick", GST_RANK_NONE, gst_gpu_min_pick_get_type ());
+
+#define PARENT_CLASS GST_BASE_TRANSFORM_CLASS (gst_gpu_min_pick_parent_class)
+
+static void
+post_file_error (GstGpuMinPick *self, const GError *error)
+{
+  gst_element_message_full (GST_ELEMENT (self), GST_MESSAGE_ERROR,
+      error->domain, error->code, g_strdup (error->message), NULL, __FILE__,
+      GST_FUNCTION, __LINE__);
+}
+
+static gboolean
+gst_gpu_min_pick_start (GstBaseTransform *trans)
+{
+  GstGpuMinPick *self = GST_GPU_MIN_PICK (trans);
+  g_autofree gchar *location = NULL;
+  g_autoptr (GError) error = NULL;
+
+  /* First, so that a missing device leaves an earlier run's file alone. */
+  if (!PARENT_CLASS->start (trans))
+    return FALSE;
+
+  g_object_get (self, "location", &location, NULL);
+  if (!location || !*location)
+    return TRUE;
+
+  GST_DEBUG_OBJECT (self, "Writing the picks to %s", location);
+  self->csv = gst_gpu_min_pick_csv_open (location, &error);
+  if (!self->csv) {
+    post_file_error (self, error);
+    PARENT_CLASS->stop (trans);
+  }
+  return self->csv != NULL;
+}
+
+static gboolean
+gst_gpu_min_pick_stop (GstBaseTransform *trans)
+{
+  GstGpuMinPick *self = GST_GPU_MIN_PICK (trans);
+  g_autoptr (GError) error = NULL;
+
+  if (self->csv &&
+      !gst_gpu_min_pick_csv_close (g_steal_pointer (&self->csv), &error))
+    post_file_error (self, error);
+  return PARENT_CLASS->stop (trans);
+}
+
+static gboolean
+write_rows (GstGpuMinPick *self, GstBuffer *buffer, const GpuPicks *picks)
+{
+  const GstSegment *segment = &GST_BASE_TRANSFORM (self)->segment;
+  GstClockTime time = GST_CLOCK_TIME_NONE;
+  g_autoptr (GError) error = NULL;
+
+  if (segment->format == GST_FORMAT_TIME)
+    time = gst_segment_to_stream_time (
+        segment, GST_FORMAT_TIME, GST_BUFFER_PTS (buffer));
+  if (gst_gpu_min_pick_csv_write (self->csv, time, picks, &error))
+    return TRUE;
+  if (error)
+    post_file_error (self, error);
+  return FALSE;
+}
 
 static void
 gst_gpu_min_pick_get_settings (
@@ -80,9 +154,13 @@ gst_gpu_min_pick_get_access (gconstpointer settings, const GstGpuFormat *format)
 static GstFlowReturn
 gst_gpu_min_pick_report (GstGpuFilter *filter, const GstGpuOutcome *outcome)
 {
+  GstGpuMinPick *self = GST_GPU_MIN_PICK (filter);
   const GpuPicks *picks = gpu_minpick_get_picks (outcome->operation);
   const Settings *settings = outcome->settings;
   g_autofree gchar *name = gst_object_get_name (GST_OBJECT (filter));
+
+  if (self->csv && !write_rows (self, outcome->buffer, picks))
+    return GST_FLOW_ERROR;
 
   gst_gpu_min_pick_meta_attach (
       outcome->buffer, name, outcome->format, picks, outcome->message);
@@ -96,7 +174,8 @@ static void
 gst_gpu_min_pick_set_property (
     GObject *object, guint id, const GValue *value, GParamSpec *spec)
 {
-  Settings *settings = &GST_GPU_MIN_PICK (object)->settings;
+  GstGpuMinPick *self = GST_GPU_MIN_PICK (object);
+  Settings *settings = &self->settings;
 
   if (id >= GST_GPU_PROP_VARIANT) {
     G_OBJECT_CLASS (gst_gpu_min_pick_parent_class)
@@ -145,6 +224,10 @@ gst_gpu_min_pick_set_property (
     case PROP_ROI_SIZE:
       settings->roi_size = g_value_get_uint (value);
       break;
+    case PROP_LOCATION:
+      g_free (self->location);
+      self->location = g_value_dup_string (value);
+      break;
     default:
       G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, spec);
   }
@@ -155,7 +238,8 @@ static void
 gst_gpu_min_pick_get_property (
     GObject *object, guint id, GValue *value, GParamSpec *spec)
 {
-  const Settings *settings = &GST_GPU_MIN_PICK (object)->settings;
+  const GstGpuMinPick *self = GST_GPU_MIN_PICK (object);
+  const Settings *settings = &self->settings;
 
   if (id >= GST_GPU_PROP_VARIANT) {
     G_OBJECT_CLASS (gst_gpu_min_pick_parent_class)
@@ -204,10 +288,20 @@ gst_gpu_min_pick_get_property (
     case PROP_ROI_SIZE:
       g_value_set_uint (value, settings->roi_size);
       break;
+    case PROP_LOCATION:
+      g_value_set_string (value, self->location);
+      break;
     default:
       G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, spec);
   }
   GST_OBJECT_UNLOCK (object);
+}
+
+static void
+gst_gpu_min_pick_finalize (GObject *object)
+{
+  g_free (GST_GPU_MIN_PICK (object)->location);
+  G_OBJECT_CLASS (gst_gpu_min_pick_parent_class)->finalize (object);
 }
 
 static void
@@ -264,6 +358,11 @@ install_properties (GObjectClass *klass)
   g_object_class_install_property (klass, PROP_ROI_SIZE,
       gst_gpu_param_spec_pixels ("roi-size", "Region of interest size",
           "Width and height in pixels of a region-of-interest meta around each pick; 0 attaches none"));
+  g_object_class_install_property (klass, PROP_LOCATION,
+      g_param_spec_string ("location", "Location",
+          "A CSV file for the picks, overwritten at each start", NULL,
+          G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS |
+              GST_PARAM_MUTABLE_READY));
   g_object_class_install_property (
       klass, GST_GPU_PROP_VARIANT, gst_gpu_param_spec_variant (FALSE));
   g_object_class_install_property (klass, GST_GPU_PROP_POST_MESSAGES,
@@ -275,6 +374,7 @@ static void
 gst_gpu_min_pick_class_init (GstGpuMinPickClass *klass)
 {
   GObjectClass *object_class = G_OBJECT_CLASS (klass);
+  GstBaseTransformClass *trans_class = GST_BASE_TRANSFORM_CLASS (klass);
   GstGpuFilterClass *filter_class = GST_GPU_FILTER_CLASS (klass);
 
   gst_gpu_filter_class_add_pads (
@@ -286,6 +386,9 @@ gst_gpu_min_pick_class_init (GstGpuMinPickClass *klass)
 
   object_class->set_property = gst_gpu_min_pick_set_property;
   object_class->get_property = gst_gpu_min_pick_get_property;
+  object_class->finalize = gst_gpu_min_pick_finalize;
+  trans_class->start = gst_gpu_min_pick_start;
+  trans_class->stop = gst_gpu_min_pick_stop;
   filter_class->operation = &gpu_minpick_class;
   filter_class->settings_size = sizeof (Settings);
   filter_class->is_analyzer = TRUE;

@@ -1,6 +1,6 @@
 element_deps = []
 element_sources = files('gstgpuanisodiff.c', 'gstgpusobel.c', 'gstgpuminpick.c',
-  'gstgpuminpickboxes.c', 'gstgpuminpickmeta.c', 'gstgpuminpickmove.c')
+  'gstgpuminpickboxes.c', 'gstgpuminpickcsv.c', 'gstgpuminpickmeta.c', 'gstgpuminpickmove.c')
 
 # Part of gst-plugins-bad from 1.24 on.
 analytics_dep = dependency('gstreamer-analytics-1.0', version: '>= 1.24', required: false)
