@@ -41,6 +41,7 @@ typedef struct {
   /* What frames get. It lags while a live stream's new kernels are built. */
   Snapshot active;
   gboolean has_active;
+  gboolean is_losing_frames;
 
   /* The frame at hand. */
   GstGpuLayout layout;
@@ -124,6 +125,7 @@ gst_gpu_filter_start (GstBaseTransform *trans)
     return FALSE;
   }
 
+  priv->is_losing_frames = FALSE;
   priv->wanted.own = g_malloc0 (settings_size);
   priv->active.own = g_malloc0 (settings_size);
 
@@ -171,7 +173,7 @@ gst_gpu_filter_sink_event (GstBaseTransform *trans, GstEvent *event)
   if (PRIVATE (trans)->runner &&
       (GST_EVENT_TYPE (event) == GST_EVENT_FLUSH_STOP ||
           GST_EVENT_TYPE (event) == GST_EVENT_SEGMENT))
-    gpu_operation_reset (get_operation (trans));
+    gst_gpu_runner_reset (PRIVATE (trans)->runner);
   return PARENT_CLASS->sink_event (trans, event);
 }
 
@@ -211,18 +213,23 @@ gst_gpu_filter_set_caps (GstBaseTransform *trans, GstCaps *in, GstCaps *out)
   return TRUE;
 }
 
+/* NULL once stopped: unlike buffers and events, queries still come then. */
+static GstAllocator *
+allocator_new (GstBaseTransform *trans)
+{
+  g_autoptr (GpuDevice) device = get_device (trans);
+
+  return device
+      ? gst_gpu_allocator_new (device, GST_ELEMENT (trans), gst_gpu_post_error)
+      : NULL;
+}
+
 static gboolean
 set_pool (GstBaseTransform *trans, GstQuery *query)
 {
-  g_autoptr (GpuDevice) device = get_device (trans);
-  g_autoptr (GstAllocator) allocator = NULL;
+  g_autoptr (GstAllocator) allocator = allocator_new (trans);
 
-  /* Unlike buffers and events, queries still reach a stopped element. */
-  if (!device)
-    return FALSE;
-  allocator =
-      gst_gpu_allocator_new (device, GST_ELEMENT (trans), gst_gpu_post_error);
-  return gst_gpu_allocation_set_pool (query, allocator);
+  return allocator && gst_gpu_allocation_set_pool (query, allocator);
 }
 
 /* Always our own pool, in the default layout: kernels write device memory, and
@@ -238,22 +245,52 @@ gst_gpu_filter_decide_allocation (GstBaseTransform *trans, GstQuery *query)
       set_pool (trans, query);
 }
 
+/* Frames that pass through are held downstream, by who knows how many queues. A
+ * source with few buffers copies when it runs low, but v4l2src stops doing so
+ * once it sees a pool. So only an allocator is offered. */
+static gboolean
+propose_for_passing (GstBaseTransform *trans, GstQuery *query)
+{
+  g_autoptr (GstAllocator) allocator = allocator_new (trans);
+
+  if (!allocator)
+    return FALSE;
+  if (!gst_pad_peer_query (trans->srcpad, query))
+    GST_DEBUG_OBJECT (trans, "Downstream has no wishes for allocation");
+  if (!gst_gpu_allocation_has_memory (query) &&
+      !gst_gpu_format_is_matrix (&PRIVATE (trans)->in_format))
+    gst_gpu_allocation_set_allocator (query, allocator);
+  return TRUE;
+}
+
+static GstGpuAccess
+get_access (GstBaseTransform *trans, const Snapshot *settings)
+{
+  const GstGpuFilterClass *klass = GST_GPU_FILTER_GET_CLASS (trans);
+
+  return klass->get_access
+      ? klass->get_access (settings->own, &PRIVATE (trans)->in_format)
+      : GST_GPU_ACCESS_WRITE;
+}
+
 static gboolean
 gst_gpu_filter_propose_allocation (
     GstBaseTransform *trans, GstQuery *decide_query, GstQuery *query)
 {
-  if (GST_GPU_FILTER_GET_CLASS (trans)->is_analyzer) {
-    gboolean answered = gst_pad_peer_query (trans->srcpad, query);
+  const GstGpuFilterClass *klass = GST_GPU_FILTER_GET_CLASS (trans);
+  GstGpuFilterPrivate *priv = PRIVATE (trans);
 
-    if (gst_gpu_format_is_matrix (&PRIVATE (trans)->in_format) ||
-        gst_gpu_allocation_has_memory (query))
-      return answered;
-  } else {
-    gst_query_add_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL);
-    /* Frames that may pass through are then held downstream. */
-    if (GST_GPU_FILTER_GET_CLASS (trans)->get_access && decide_query)
-      gst_gpu_allocation_copy_min_buffers (query, decide_query);
-  }
+  if (!priv->runner)
+    return FALSE;
+  read_wanted_settings (trans);
+  if (klass->is_analyzer ||
+      get_access (trans, &priv->wanted) != GST_GPU_ACCESS_WRITE)
+    return propose_for_passing (trans, query);
+
+  gst_query_add_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL);
+  /* Frames may pass through later, and are then held downstream. */
+  if (klass->get_access && decide_query)
+    gst_gpu_allocation_copy_min_buffers (query, decide_query);
   return set_pool (trans, query);
 }
 
@@ -301,7 +338,7 @@ update_settings (GstBaseTransform *trans, GError **error)
 
   read_wanted_settings (trans);
   if (!gpu_operation_suits (operation, priv->wanted.own)) {
-    if (priv->has_active &&
+    if (priv->has_active && gpu_operation_suits (operation, priv->active.own) &&
         !gpu_operation_prepare (operation, priv->wanted.own) &&
         is_live (trans)) {
       GST_LOG_OBJECT (trans, "Keeping the old settings during a build");
@@ -345,13 +382,30 @@ choose_access (GstBaseTransform *trans)
 {
   GstGpuFilterClass *klass = GST_GPU_FILTER_GET_CLASS (trans);
   GstGpuFilterPrivate *priv = PRIVATE (trans);
-  GstGpuAccess access = klass->get_access
-      ? klass->get_access (priv->active.own, &priv->in_format)
-      : GST_GPU_ACCESS_WRITE;
   gboolean is_readable = priv->layout.is_default ||
       (priv->downstream_reads_meta && !priv->layout.is_window);
 
-  return is_readable || klass->is_analyzer ? access : GST_GPU_ACCESS_WRITE;
+  return is_readable || klass->is_analyzer ? get_access (trans, &priv->active)
+                                           : GST_GPU_ACCESS_WRITE;
+}
+
+/* As cameras send after a hiccup on their bus. */
+static gboolean
+is_lost_frame (GstBuffer *buffer)
+{
+  return gst_buffer_get_size (buffer) == 0 ||
+      GST_BUFFER_FLAG_IS_SET (buffer, GST_BUFFER_FLAG_CORRUPTED);
+}
+
+static GstFlowReturn
+drop_lost_frame (GstBaseTransform *trans, const GError *error)
+{
+  if (!PRIVATE (trans)->is_losing_frames)
+    GST_ELEMENT_WARNING (trans, STREAM, DECODE,
+        ("Dropping buffers that are empty, or corrupted and too short."),
+        ("%s", error->message));
+  PRIVATE (trans)->is_losing_frames = TRUE;
+  return GST_BASE_TRANSFORM_FLOW_DROPPED;
 }
 
 static GstFlowReturn
@@ -365,8 +419,13 @@ gst_gpu_filter_prepare_output_buffer (
     *output = input;
     return GST_FLOW_OK;
   }
-  if (!gst_gpu_layout_init (&priv->layout, &priv->in_format, input, &error) ||
-      !update_settings (trans, &error))
+  if (!gst_gpu_layout_init (&priv->layout, &priv->in_format, input, &error))
+    return is_lost_frame (input) ? drop_lost_frame (trans, error)
+                                 : fail (trans, error);
+  priv->is_losing_frames = FALSE;
+
+  gst_gpu_runner_choose_field (priv->runner, priv->layout.is_bottom_field);
+  if (!update_settings (trans, &error))
     return fail (trans, error);
 
   priv->access = choose_access (trans);
@@ -379,20 +438,6 @@ gst_gpu_filter_prepare_output_buffer (
       ? gst_buffer_copy (input)
       : input;
   return *output ? GST_FLOW_OK : GST_FLOW_ERROR;
-}
-
-/* The output holds only the window that was filtered. */
-static void
-move_crop_into_window (GstBuffer *output, const GstGpuLayout *layout)
-{
-  GstVideoCropMeta *crop = gst_buffer_get_video_crop_meta (output);
-
-  if (crop && layout->is_window) {
-    crop->x = layout->crop.x;
-    crop->y = layout->crop.y;
-    crop->width = layout->crop.width;
-    crop->height = layout->crop.height;
-  }
 }
 
 /* The pad that buffers from pad arrive at, through the borders of bins. */
@@ -438,8 +483,9 @@ run_kernels (GstBaseTransform *trans, GstBuffer *input, GstBuffer *output,
   };
 
   if (priv->access == GST_GPU_ACCESS_WRITE) {
-    move_crop_into_window (output, &priv->layout);
-    if (!gst_gpu_layout_init (&out_layout, &priv->out_format, output, error))
+
+    if (!gst_gpu_layout_init_output (
+            &out_layout, &priv->out_format, output, &priv->layout, error))
       return FALSE;
     work.out_layout = &out_layout;
   }
@@ -603,6 +649,13 @@ gst_gpu_filter_class_add_pads (GstGpuFilterClass *klass, const gchar *caps)
 {
   g_autoptr (GstCaps) parsed = gst_caps_from_string (caps);
 
+  GstStructure *fields =
+      gst_structure_copy (gst_caps_get_structure (parsed, 0));
+
+  gst_structure_set (
+      fields, "interlace-mode", G_TYPE_STRING, "alternate", NULL);
+  gst_caps_append_structure_full (parsed, fields,
+      gst_caps_features_from_string (GST_CAPS_FEATURE_FORMAT_INTERLACED));
   GST_MINI_OBJECT_FLAG_SET (parsed, GST_MINI_OBJECT_FLAG_MAY_BE_LEAKED);
   gst_element_class_add_pad_template (GST_ELEMENT_CLASS (klass),
       gst_pad_template_new ("sink", GST_PAD_SINK, GST_PAD_ALWAYS, parsed));

@@ -5,6 +5,10 @@
 #include "memory/gstgpuaccess.h"
 
 struct _GstGpuRunner {
+  /* Fields that come one a buffer have a past each, so the bottom ones get an
+   * operation of their own. The last is the one for the frame at hand. */
+  GpuOperation *main;
+  GpuOperation *for_bottom_fields;
   GpuOperation *operation;
   GpuQueue *queue;
   GpuCancel cancel;
@@ -28,7 +32,7 @@ gst_gpu_runner_new (const GpuOperationClass *klass, GpuDevice *device,
     return NULL;
 
   runner = g_new0 (GstGpuRunner, 1);
-  runner->operation = gpu_operation_new (klass, device, &limits);
+  runner->operation = runner->main = gpu_operation_new (klass, device, &limits);
   runner->queue = queue;
   runner->cancel = cancel;
   return runner;
@@ -42,7 +46,8 @@ gst_gpu_runner_free (GstGpuRunner *runner)
   g_clear_pointer (&runner->unsettled, gpu_fence_unref);
   g_clear_pointer (&runner->staging, gpu_buffer_free);
   gpu_queue_free (runner->queue);
-  gpu_operation_free (runner->operation);
+  g_clear_pointer (&runner->for_bottom_fields, gpu_operation_free);
+  gpu_operation_free (runner->main);
   g_free (runner);
 }
 
@@ -57,7 +62,29 @@ gst_gpu_runner_set_formats (
     GstGpuRunner *runner, const GstGpuFormat *in, const GstGpuFormat *out)
 {
   g_clear_pointer (&runner->staging, gpu_buffer_free);
-  gpu_operation_set_formats (runner->operation, &in->samples, &out->samples);
+  g_clear_pointer (&runner->for_bottom_fields, gpu_operation_free);
+  runner->operation = runner->main;
+  gpu_operation_set_formats (runner->main, &in->samples, &out->samples);
+  if (gst_gpu_format_is_alternate (in)) {
+    runner->for_bottom_fields = gpu_operation_new (
+        runner->main->klass, runner->main->device, &runner->main->limits);
+    gpu_operation_set_formats (
+        runner->for_bottom_fields, &in->samples, &out->samples);
+  }
+}
+
+void
+gst_gpu_runner_choose_field (GstGpuRunner *runner, gboolean bottom)
+{
+  runner->operation = bottom ? runner->for_bottom_fields : runner->main;
+}
+
+void
+gst_gpu_runner_reset (GstGpuRunner *runner)
+{
+  gpu_operation_reset (runner->main);
+  if (runner->for_bottom_fields)
+    gpu_operation_reset (runner->for_bottom_fields);
 }
 
 gboolean

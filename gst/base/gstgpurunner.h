@@ -19,6 +19,11 @@ GpuOperation *gst_gpu_runner_get_operation (GstGpuRunner *runner);
 void gst_gpu_runner_set_formats (
     GstGpuRunner *runner, const GstGpuFormat *in, const GstGpuFormat *out);
 
+/* Before each frame: whether it is the bottom field of an alternate stream. */
+void gst_gpu_runner_choose_field (GstGpuRunner *runner, gboolean bottom);
+/* Forgets the frames before. */
+void gst_gpu_runner_reset (GstGpuRunner *runner);
+
 /* One frame's work. */
 typedef struct {
   gconstpointer params;

@@ -17,6 +17,7 @@ typedef enum {
 struct _GpuBuffer {
   GpuDevice *device;
   gsize size;
+  gsize alignment;
   cl_mem mem;
 
   GMutex lock;
@@ -50,28 +51,52 @@ set_fence (GpuBuffer *buffer, GpuFence *fence)
   buffer->fence = fence;
 }
 
-/* Takes the outcome of a write that was put in the upload queue. */
+/* Takes the outcome of one command, and sends it to the device. */
+static GpuFence *
+fence_command (const GpuBuffer *buffer, cl_command_queue queue, cl_int status,
+    cl_event event, const char *action)
+{
+  GpuFence *fence = gpu_fence_new (&buffer->device->info, queue);
+  GError *error = NULL;
+
+  if (gpu_fence_add_command (fence, status, event, action) &&
+      !gpu_check (clFlush (queue), action, &error))
+    gpu_fence_add_error (fence, error);
+  return fence;
+}
+
 static gboolean
 track_upload (GpuBuffer *buffer, cl_int status, cl_event event, GError **error)
 {
-  const char *action = "hand a frame to the device";
-  cl_command_queue queue = buffer->device->upload_queue;
-  GpuFence *fence = gpu_fence_new (queue);
-  GError *flush_error = NULL;
+  set_fence (buffer,
+      fence_command (buffer, buffer->device->upload_queue, status, event,
+          "hand a frame to the device"));
+  return !gpu_fence_has_failed (buffer->fence, error);
+}
 
-  if (gpu_fence_add_command (fence, status, event, action) &&
-      !gpu_check (clFlush (queue), action, &flush_error))
-    gpu_fence_add_error (fence, flush_error);
-  set_fence (buffer, fence);
-  return !gpu_fence_has_failed (fence, error);
+static cl_mem
+allocate (GpuDevice *device, gsize size, gsize alignment, gboolean mappable,
+    GError **error)
+{
+  if (mappable && alignment > GPU_MAP_ALIGNMENT)
+    return gpu_device_allocate_aligned (device, size, alignment, error);
+  return gpu_device_allocate (device, size, mappable, error);
 }
 
 GpuBuffer *
 gpu_buffer_new (GpuDevice *device, gsize size, GError **error)
 {
+  return gpu_buffer_new_aligned (device, size, GPU_MAP_ALIGNMENT, error);
+}
+
+GpuBuffer *
+gpu_buffer_new_aligned (
+    GpuDevice *device, gsize size, gsize alignment, GError **error)
+{
   const cl_uint4 zeros = { 0 };
   gsize padded = (size + sizeof zeros - 1) / sizeof zeros * sizeof zeros;
-  cl_mem mem = gpu_device_allocate (device, padded, FALSE, error);
+  cl_mem mem = allocate (
+      device, padded, alignment, device->info.shares_memory != CL_FALSE, error);
   cl_event event = NULL;
   GpuBuffer *buffer;
   cl_int status;
@@ -82,6 +107,7 @@ gpu_buffer_new (GpuDevice *device, gsize size, GError **error)
   buffer = g_new0 (GpuBuffer, 1);
   buffer->device = gpu_device_ref (device);
   buffer->size = size;
+  buffer->alignment = alignment;
   buffer->mem = mem;
   g_mutex_init (&buffer->lock);
 
@@ -128,6 +154,12 @@ gpu_buffer_get_size (const GpuBuffer *buffer)
   return buffer->size;
 }
 
+gsize
+gpu_buffer_get_alignment (const GpuBuffer *buffer)
+{
+  return buffer->alignment;
+}
+
 static gboolean
 map_now (GpuBuffer *buffer, cl_mem mem, gboolean write, GError **error)
 {
@@ -147,7 +179,7 @@ static gboolean
 create_staging (GpuBuffer *buffer, GError **error)
 {
   buffer->staging =
-      gpu_device_allocate (buffer->device, buffer->size, TRUE, error);
+      allocate (buffer->device, buffer->size, buffer->alignment, TRUE, error);
   if (buffer->staging && map_now (buffer, buffer->staging, TRUE, error))
     memset (buffer->host, 0, buffer->size);
   else
@@ -158,11 +190,15 @@ create_staging (GpuBuffer *buffer, GError **error)
 static gboolean
 download (GpuBuffer *buffer, GError **error)
 {
+  cl_command_queue queue = buffer->device->download_queue;
+  cl_event event = NULL;
+  cl_int status = clEnqueueReadBuffer (queue, buffer->mem, CL_FALSE, 0,
+      buffer->size, buffer->host, 0, NULL, &event);
+  g_autoptr (GpuFence) fence =
+      fence_command (buffer, queue, status, event, "download a frame");
+
   gpu_log ("Downloading %" G_GSIZE_FORMAT " bytes", buffer->size);
-  buffer->host_stale = !gpu_check (
-      clEnqueueReadBuffer (buffer->device->download_queue, buffer->mem, CL_TRUE,
-          0, buffer->size, buffer->host, 0, NULL, NULL),
-      "download a frame", error);
+  buffer->host_stale = !gpu_fence_wait (fence, GPU_NEVER_CANCEL, error);
   return !buffer->host_stale;
 }
 

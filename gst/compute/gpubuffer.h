@@ -11,11 +11,15 @@ typedef struct _GpuBuffer GpuBuffer;
 
 /* It starts as zeros. */
 GpuBuffer *gpu_buffer_new (GpuDevice *device, gsize size, GError **error);
+/* The same, with maps that are aligned to a power of two. */
+GpuBuffer *gpu_buffer_new_aligned (
+    GpuDevice *device, gsize size, gsize alignment, GError **error);
 /* Never blocks. Commands that use it keep its memory alive. */
 void gpu_buffer_free (GpuBuffer *buffer);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GpuBuffer, gpu_buffer_free)
 
 gsize gpu_buffer_get_size (const GpuBuffer *buffer);
+gsize gpu_buffer_get_alignment (const GpuBuffer *buffer);
 
 /* For the host. Waits for the last write, and fails if that did. Maps nest. */
 gpointer gpu_buffer_map (GpuBuffer *buffer, gboolean write, GError **error);

@@ -3,6 +3,8 @@
 
 #include "gpudevice.h"
 
+#include <stdlib.h>
+
 typedef struct {
   gconstpointer data;
   gsize size;
@@ -200,6 +202,33 @@ gpu_device_allocate (
       on_host ? CL_MEM_ALLOC_HOST_PTR : CL_MEM_READ_WRITE, size, NULL, error);
 }
 
+static void CL_CALLBACK
+free_storage (G_GNUC_UNUSED cl_mem mem, gpointer storage)
+{
+  free (storage);
+}
+
+/* A map of memory that lies over the host's own gives the host's address. */
+cl_mem
+gpu_device_allocate_aligned (
+    GpuDevice *device, gsize size, gsize alignment, GError **error)
+{
+  gsize padded = (size + alignment - 1) / alignment * alignment;
+  gpointer storage = aligned_alloc (alignment, padded);
+  cl_mem mem = NULL;
+
+  if (gpu_check (storage ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY,
+          "allocate aligned memory", error))
+    mem = create_buffer (device, CL_MEM_USE_HOST_PTR, padded, storage, error);
+  if (mem &&
+      !gpu_check (clSetMemObjectDestructorCallback (mem, free_storage, storage),
+          "allocate aligned memory", error))
+    g_clear_pointer (&mem, clReleaseMemObject);
+  if (!mem)
+    free (storage);
+  return mem;
+}
+
 /* Commands on two buffers over the same host memory are undefined, so the
  * branches of a tee share one. */
 cl_mem
@@ -207,7 +236,15 @@ gpu_device_wrap (
     GpuDevice *device, gconstpointer data, gsize size, GError **error)
 {
   GpuDeviceImpl *impl = IMPL (device);
+  const GpuDeviceInfo *info = &device->info;
   cl_mem mem = NULL;
+
+  if (info->wrap_alignment == 0 || (guintptr) data % info->wrap_alignment ||
+      size % info->wrap_granularity) {
+    g_set_error (error, GPU_ERROR, GPU_ERROR_UNSUPPORTED,
+        "%s would copy this memory to read it.", info->name);
+    return NULL;
+  }
 
   g_mutex_lock (&impl->wrappers_lock);
   for (guint i = 0; i < impl->wrappers->len && !mem; i++) {

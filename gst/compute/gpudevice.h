@@ -43,6 +43,11 @@ void gpu_device_retire (GpuDevice *device);
 cl_mem gpu_device_allocate (
     GpuDevice *device, gsize size, gboolean mappable, GError **error);
 
+/* Mappable memory whose maps are aligned to more than OpenCL promises. */
+#define GPU_MAP_ALIGNMENT 128
+cl_mem gpu_device_allocate_aligned (
+    GpuDevice *device, gsize size, gsize alignment, GError **error);
+
 /* Lets kernels read host memory where it lies, on a device that shares memory.
  * data must stay as it is until the unwrap, which must follow the kernels. */
 cl_mem gpu_device_wrap (

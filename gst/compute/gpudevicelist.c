@@ -13,9 +13,40 @@
 /* PoCL's first clGetDeviceIDs fails when threads race. */
 G_LOCK_DEFINE_STATIC (enumeration);
 
+static gboolean
+is_gpu (const GpuDeviceInfo *info)
+{
+  return (info->type & CL_DEVICE_TYPE_GPU) != 0;
+}
+
+/* What drivers do that no query tells. */
+static void
+note_habits (GpuDeviceInfo *info, const char *driver, cl_uint vendor)
+{
+  const cl_uint nvidia = 0x10de, intel = 0x8086;
+
+  info->binaries_cost_a_build =
+      g_str_equal (driver, "Portable Computing Language");
+  info->wrap_alignment = info->wrap_granularity = 1;
+  if (!is_gpu (info))
+    return;
+
+  info->waits_spin = vendor == nvidia || vendor == intel;
+  if (vendor == intel) {
+    info->wrap_alignment = 4096;
+    info->wrap_granularity = 64;
+  }
+  if (g_str_has_prefix (info->name, "Mali"))
+    info->wrap_alignment = 0;
+  /* Its maps copy, so explicit transfers are no worse and can be fewer. */
+  if (g_str_equal (driver, "rusticl"))
+    info->shares_memory = CL_FALSE;
+}
+
 gboolean
 gpu_device_info_query (GpuDeviceInfo *info, cl_device_id id, GError **error)
 {
+  cl_uint vendor;
   cl_bool available, has_compiler, little_endian;
   char driver[1024], profile[64], extensions[16384];
   const struct {
@@ -29,6 +60,7 @@ gpu_device_info_query (GpuDeviceInfo *info, cl_device_id id, GError **error)
     { CL_DEVICE_NAME, INTO (info->name) },
     { CL_DEVICE_VERSION, INTO (info->version) },
     { CL_DRIVER_VERSION, INTO (info->driver_version) },
+    { CL_DEVICE_VENDOR_ID, INTO (vendor) },
     { CL_DEVICE_PROFILE, INTO (profile) },
     { CL_DEVICE_EXTENSIONS, INTO (extensions) },
     { CL_DEVICE_MAX_COMPUTE_UNITS, INTO (info->compute_units) },
@@ -54,8 +86,7 @@ gpu_device_info_query (GpuDeviceInfo *info, cl_device_id id, GError **error)
                       sizeof driver, driver, NULL),
           "query an OpenCL driver", error))
     return FALSE;
-  info->binaries_cost_a_build =
-      g_str_equal (driver, "Portable Computing Language");
+  note_habits (info, driver, vendor);
 
   info->has_int64 = g_str_equal (profile, "FULL_PROFILE") ||
       strstr (extensions, "cles_khr_int64");
@@ -127,12 +158,6 @@ gpu_device_list (GError **error)
         "The OpenCL drivers report no device. PoCL does so when it cannot write its cache folder: "
         "set POCL_CACHE_DIR to a writable one. For a GPU, check the permissions of its device files.");
   return NULL;
-}
-
-static gboolean
-is_gpu (const GpuDeviceInfo *info)
-{
-  return (info->type & CL_DEVICE_TYPE_GPU) != 0;
 }
 
 char *

@@ -22,6 +22,12 @@ typedef struct {
   /* PoCL compiles every kernel once more to hand out a binary, and holds up all
    * running kernels meanwhile. */
   gboolean binaries_cost_a_build;
+  /* Its driver keeps a core busy for as long as a call waits. */
+  gboolean waits_spin;
+  /* What the address and the size of host memory must be multiples of, for
+   * kernels to read it without a copy by the driver. 0 if they never can. */
+  gsize wrap_alignment;
+  gsize wrap_granularity;
   /* Why the kernels cannot run on it, or NULL. */
   const char *obstacle;
 } GpuDeviceInfo;

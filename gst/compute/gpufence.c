@@ -3,7 +3,7 @@
 
 #include "gpufence.h"
 
-#define POLL_MICROSECONDS 200
+#define POLL_MICROSECONDS 50
 
 /* A failed command shows only on its own event, so each has one. */
 typedef struct {
@@ -19,6 +19,7 @@ typedef struct {
 struct _GpuFence {
   gatomicrefcount ref_count;
   cl_command_queue queue;
+  gboolean waits_spin;
   GArray *commands;
 
   /* Never held during a wait that can be cancelled. */
@@ -44,7 +45,7 @@ return_loan (gpointer data)
 }
 
 GpuFence *
-gpu_fence_new (cl_command_queue queue)
+gpu_fence_new (const GpuDeviceInfo *info, cl_command_queue queue)
 {
   GpuFence *fence = g_new0 (GpuFence, 1);
 
@@ -52,6 +53,7 @@ gpu_fence_new (cl_command_queue queue)
   g_mutex_init (&fence->lock);
   clRetainCommandQueue (queue);
   fence->queue = queue;
+  fence->waits_spin = info->waits_spin;
   fence->commands = g_array_new (FALSE, FALSE, sizeof (Command));
   g_array_set_clear_func (fence->commands, release_command);
   fence->loans = g_array_new (FALSE, FALSE, sizeof (Loan));
@@ -195,12 +197,13 @@ is_running (GpuFence *fence)
   return !fence->passed && last && get_outcome (last) > CL_COMPLETE;
 }
 
-/* PoCL holds up every kernel while it compiles one, and a wait in the driver
- * cannot be cancelled. So during builds the wait is a poll. */
+/* A wait in the driver may spin, and cannot be cancelled. That matters during
+ * builds, because PoCL holds up every kernel while it compiles one. */
 static gboolean
-poll_during_builds (GpuFence *fence, GpuCancel cancel, GError **error)
+poll_if_better (GpuFence *fence, GpuCancel cancel, GError **error)
 {
-  while (cancel.func && gpu_tasks_are_running () && is_running (fence)) {
+  while ((fence->waits_spin || (cancel.func && gpu_tasks_are_running ())) &&
+      is_running (fence)) {
     if (gpu_is_cancelled (cancel, error))
       return FALSE;
     g_usleep (POLL_MICROSECONDS);
@@ -254,7 +257,7 @@ gpu_fence_wait (GpuFence *fence, GpuCancel cancel, GError **error)
 {
   const Command *last = has_passed (fence) ? NULL : get_last_command (fence);
 
-  if (!poll_during_builds (fence, cancel, error))
+  if (!poll_if_better (fence, cancel, error))
     return FALSE;
   pass (fence, last ? clWaitForEvents (1, &last->event) : CL_SUCCESS);
   return !gpu_fence_has_failed (fence, error);

@@ -3,13 +3,14 @@
 
 #pragma once
 
+#include "gpudevicelist.h"
 #include "gputask.h"
 
 /* Reference-counted. One thread fills it; after that any may use it. */
 typedef struct _GpuFence GpuFence;
 
-/* For commands in one queue. */
-GpuFence *gpu_fence_new (cl_command_queue queue);
+/* For commands in one queue of a device. */
+GpuFence *gpu_fence_new (const GpuDeviceInfo *info, cl_command_queue queue);
 GpuFence *gpu_fence_ref (GpuFence *fence);
 /* Never blocks. If the commands still run, a task waits for them. */
 void gpu_fence_unref (GpuFence *fence);

@@ -5,6 +5,18 @@
 
 #define ROW_ALIGNMENT 64
 
+int
+gpu_format_count_block_pixels (const GpuFormat *format)
+{
+  int pixels = format->model == GPU_MODEL_BAYER ? 2 : 1;
+
+  for (int i = 0; format->n_planes == 1 && i < format->n_components; i++)
+    pixels = MAX (pixels,
+        (format->components[i].n_more + 1)
+            << format->components[i].x_subsampling);
+  return pixels;
+}
+
 GpuPacking
 gpu_format_get_packing (const GpuFormat *format, int component)
 {
@@ -18,7 +30,7 @@ gpu_format_get_luma_packing (const GpuFormat *format)
 {
   GpuPacking packing = gpu_format_get_packing (format, 0);
 
-  packing.rgb = format->model == GPU_MODEL_RGB;
+  packing.rgb = format->model == GPU_MODEL_RGB && format->n_planes == 1;
   return packing;
 }
 
@@ -35,8 +47,8 @@ gpu_frame_get_component (const GpuFrame *frame, int component)
     .view = {
       .offset = plane->offset,
       .stride = plane->stride,
-      .width = gpu_divide_up (frame->width, 1 << layout->x_subsampling),
-      .height = gpu_divide_up (frame->height, 1 << layout->y_subsampling) + extra_row,
+      .width = gpu_divide_up (frame->width - layout->x_origin, 1 << layout->x_subsampling),
+      .height = gpu_divide_up (frame->height - layout->y_origin, 1 << layout->y_subsampling) + extra_row,
       .shift = { layout->shift },
     },
     .packing = gpu_format_get_packing (format, component),
@@ -49,6 +61,11 @@ gpu_frame_get_luma (const GpuFrame *frame)
   GpuSurface luma = gpu_frame_get_component (frame, 0);
 
   luma.packing = gpu_format_get_luma_packing (frame->format);
+  if (frame->luma.mem) {
+    luma.mem = frame->luma.mem;
+    luma.view.offset = frame->luma.offset;
+    luma.view.stride = frame->luma.stride;
+  }
   for (int i = 1; luma.packing.rgb && i < 3; i++)
     luma.view.shift[i] = frame->format->components[i].shift;
   return luma;
@@ -60,10 +77,12 @@ gpu_frame_get_plane (const GpuFrame *frame, int plane)
   GpuSurface bytes = { .packing = { .pitch = 1, .depth = 8 } };
 
   /* At an odd width, packed chroma reaches further than its luma. */
-  for (int i = 0; i < frame->format->n_components; i++) {
+  for (int i = 0; i < gpu_format_count_with_alpha (frame->format); i++) {
     GpuSurface component = gpu_frame_get_component (frame, i);
 
-    component.view.width *= component.packing.pitch;
+    component.view.width = component.packing.pitch *
+        gpu_divide_up (
+            component.view.width, frame->format->components[i].n_more + 1);
     if (frame->format->components[i].plane == plane &&
         component.view.width > bytes.view.width) {
       bytes.mem = component.mem;

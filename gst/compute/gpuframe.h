@@ -16,6 +16,7 @@ typedef enum {
   GPU_MODEL_GRAY,
   GPU_MODEL_YUV,
   GPU_MODEL_RGB,
+  GPU_MODEL_BAYER,
   GPU_MODEL_MATRIX,
 } GpuModel;
 
@@ -31,6 +32,12 @@ typedef struct {
   int shift; /* the sample's lowest bit in its cell */
   int x_subsampling; /* log2 */
   int y_subsampling;
+  /* The first pixel that it has a sample for: 1 for some sites of a mosaic. */
+  int x_origin;
+  int y_origin;
+  /* Further samples in the cell, as in v210. */
+  int n_more;
+  int more_shifts[2];
 } GpuComponent;
 
 typedef struct {
@@ -39,8 +46,10 @@ typedef struct {
   int depth;
   gboolean big_endian;
   int n_planes;
-  /* Y, U, V or R, G, B. Alpha is no component: it is only ever kept. */
+  /* Y, U, V; R, G, B; a mosaic, or its four sites. */
   int n_components;
+  /* Alpha is only ever kept. It is described after the components. */
+  int alpha_depth;
   GpuComponent components[GPU_MAX_COMPONENTS];
 
   /* Colorimetry: the range of luma or RGB, that of chroma, and the matrix. */
@@ -67,6 +76,8 @@ typedef struct {
    * height, that makes one row more than a progressive frame has. */
   gboolean extra_chroma_row;
   GpuPlane planes[GPU_MAX_PLANES];
+  /* Where the luma of a mosaic or of planar RGB has been put, if anywhere. */
+  GpuPlane luma;
 } GpuFrame;
 
 typedef struct {
@@ -88,6 +99,15 @@ gpu_format_get_neutral_chroma (const GpuFormat *format)
 {
   return 1 << (format->depth - 1);
 }
+
+static inline int
+gpu_format_count_with_alpha (const GpuFormat *format)
+{
+  return format->n_components + (format->alpha_depth > 0);
+}
+
+/* The fewest pixels after which the layout of every plane's row repeats. */
+int gpu_format_count_block_pixels (const GpuFormat *format);
 
 /* The packings of the surfaces that the functions below give. */
 GpuPacking gpu_format_get_packing (const GpuFormat *format, int component);

@@ -6,6 +6,10 @@
 
 #include <stdlib.h>
 
+#define COMPILER_BYTES ((gsize) 192 << 20)
+/* PoCL writes a binary into this much, and does not check that it got it. */
+#define BINARY_BYTES ((gsize) 256 << 20)
+
 struct _GpuProgramCache {
   cl_context context;
   const GpuDeviceInfo *info;
@@ -29,6 +33,23 @@ struct _GpuProgram {
 /* Guards the tables and this list, and is never held across a driver's call. */
 static GMutex lock;
 static GSList *to_store_at_exit;
+
+/* The pages are never touched, so this costs nothing but the calls. */
+static gboolean
+has_room (gsize size)
+{
+  g_autofree gpointer room = g_try_malloc (size);
+
+  return room != NULL;
+}
+
+gboolean
+gpu_has_room_to_compile (GError **error)
+{
+  return gpu_check (
+      has_room (COMPILER_BYTES) ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY,
+      "build the OpenCL kernels", error);
+}
 
 static char *
 get_disk_key (const GpuProgram *program)
@@ -74,6 +95,7 @@ store_binary (const GpuProgram *program)
   size_t size = 0;
 
   if (!gpu_disk_cache_is_writable () ||
+      !has_room (COMPILER_BYTES + BINARY_BYTES) ||
       clGetProgramInfo (program->handle, CL_PROGRAM_BINARY_SIZES, sizeof size,
           &size, NULL) != CL_SUCCESS ||
       size == 0)
@@ -132,6 +154,8 @@ build (gpointer data, G_GNUC_UNUSED GpuCancel abandoned, GError **error)
     return TRUE;
   }
 
+  if (!gpu_has_room_to_compile (error))
+    return FALSE;
   program->handle = clCreateProgramWithSource (
       program->context, 1, &program->source, NULL, &status);
   if (!gpu_check (status, "load the OpenCL kernels", error))

@@ -24,6 +24,9 @@ void gpu_program_unref (GpuProgram *program);
 /* Waits for the build. The program owns the result. */
 cl_program gpu_program_wait (GpuProgram *program, GError **error);
 
+/* Compilers abort the process when memory runs out, so ask before using one. */
+gboolean gpu_has_room_to_compile (GError **error);
+
 /* Drivers finish compiling a kernel at its first launch. After that it is warm,
  * and costs no stream any time. name is a static string. */
 gboolean gpu_program_is_warm (GpuProgram *program, const char *name);

@@ -30,7 +30,7 @@ gpu_queue_new (GpuDevice *device, GpuCancel cancel, GError **error)
     .device = gpu_device_ref (device),
     .handle = handle,
     .cancel = cancel,
-    .batch = gpu_fence_new (handle),
+    .batch = gpu_fence_new (&device->info, handle),
     .waits = g_ptr_array_new (),
   };
   return queue;
@@ -186,7 +186,7 @@ gpu_queue_end_batch (GpuQueue *queue)
   if (!gpu_check (clFlush (queue->handle), "start the kernels", &error))
     gpu_queue_fail (queue, error);
 
-  queue->batch = gpu_fence_new (queue->handle);
+  queue->batch = gpu_fence_new (&queue->device->info, queue->handle);
   queue->has_reads = FALSE;
   g_ptr_array_set_size (queue->waits, 0);
   return fence;

@@ -86,7 +86,7 @@ warm_up (const Rehearsal *rehearsal, GpuCancel abandoned, GError **error)
 
   if (is_warm (twin))
     return TRUE;
-  if (gpu_is_cancelled (abandoned, error) ||
+  if (gpu_is_cancelled (abandoned, error) || !gpu_has_room_to_compile (error) ||
       !run_on_blank_frame (twin, rehearsal->params, error))
     return FALSE;
 

@@ -110,39 +110,116 @@ close_in_place (GstGpuInput *input)
   }
 }
 
+/* Aligned planes get the widest loads. */
+static gsize
+lay_out_spans (GpuFrame *frame, const GstGpuLayout *layout)
+{
+  gsize size = 0;
+
+  for (int i = 0; i < frame->format->n_planes; i++) {
+    frame->planes[i].offset += (gint64) size;
+    size = GST_ROUND_UP_128 (size + layout->spans[i].size);
+  }
+  return size;
+}
+
+static gboolean
+copy_spans (const GstGpuInput *input, const GstGpuLayout *layout,
+    guint8 *pinned, GError **error)
+{
+  for (int i = 0; i < input->frame.format->n_planes; i++) {
+    GstGpuSpan span = layout->spans[i];
+    gint64 start =
+        input->frame.planes[i].offset - layout->frame.planes[i].offset;
+
+    if (gst_buffer_extract (
+            input->buffer, span.start, pinned + start, span.size) != span.size)
+      return refuse_unmappable (error);
+  }
+  return TRUE;
+}
+
+/* Copies the rows of one plane of meta to where view says. */
+static gboolean
+copy_rows (const GstGpuLayout *layout, GstVideoMeta *meta, int plane,
+    const GpuView *view, guint8 *pinned, GError **error)
+{
+  gint64 size = (gint64) gst_buffer_get_size (meta->buffer);
+  gboolean by_map = gst_gpu_meta_has_own_map (meta), copied = TRUE;
+  gint stride = meta->stride[plane];
+  gpointer data = NULL;
+  GstMapInfo map;
+
+  if (by_map &&
+      !gst_video_meta_map (meta, plane, &map, &data, &stride, GST_MAP_READ))
+    return refuse_unmappable (error);
+
+  for (gint64 y = 0; y < view->height && copied; y++) {
+    guint8 *target = pinned + view->offset + y * view->stride;
+    gint64 row =
+        gst_gpu_layout_get_window_offset (layout, plane, stride) + y * stride;
+    gint64 start = (gint64) MIN (meta->offset[plane], (gsize) size) + row;
+
+    if (by_map)
+      memcpy (target, (const guint8 *) data + row, view->width);
+    else
+      copied = start >= 0 && start <= size &&
+          gst_buffer_extract (meta->buffer, start, target, view->width) ==
+              (gsize) view->width;
+  }
+
+  if (by_map)
+    gst_video_meta_unmap (meta, plane, &map);
+  if (!copied)
+    g_set_error (error, GPU_ERROR, GPU_ERROR_BAD_FRAME,
+        "The buffer has %" G_GINT64_FORMAT
+        " bytes, too few for plane %d of its video meta %d.",
+        size, plane, meta->id);
+  return copied;
+}
+
+static gboolean
+gather_rows (const GstGpuInput *input, const GstGpuLayout *layout,
+    guint8 *pinned, GError **error)
+{
+  const GpuFrame *frame = &input->frame;
+
+  for (int id = 0; id < 2 && layout->metas[id]; id++) {
+    for (int plane = 0; plane < frame->format->n_planes; plane++) {
+      GpuSurface rows = gpu_frame_get_plane (frame, plane);
+
+      if (layout->metas[1])
+        rows = gpu_frame_get_field (frame, rows, id);
+      if (!copy_rows (
+              layout, layout->metas[id], plane, &rows.view, pinned, error))
+        return FALSE;
+    }
+  }
+  return TRUE;
+}
+
 static gboolean
 open_staged (GstGpuInput *input, const GstGpuLayout *layout, GpuQueue *queue,
     GpuBuffer **staging, GError **error)
 {
-  int n_planes = input->frame.format->n_planes;
-  gsize starts[GPU_MAX_PLANES + 1] = { 0 };
-  gboolean copied = TRUE;
+  gboolean gathered = layout->metas[0] != NULL, copied;
+  gsize size = gathered ? gpu_frame_lay_out (&input->frame)
+                        : lay_out_spans (&input->frame, layout);
   guint8 *pinned;
-  cl_mem mem;
 
-  /* Aligned planes get the widest loads. */
-  for (int i = 0; i < n_planes; i++)
-    starts[i + 1] = GST_ROUND_UP_128 (starts[i] + layout->spans[i].size);
-  if (*staging && gpu_buffer_get_size (*staging) != starts[n_planes])
+  if (*staging && gpu_buffer_get_size (*staging) != size)
     g_clear_pointer (staging, gpu_buffer_free);
   if (!*staging)
-    *staging = gpu_buffer_new (input->device, starts[n_planes], error);
-
+    *staging = gpu_buffer_new (input->device, size, error);
   pinned = *staging ? gpu_buffer_map (*staging, TRUE, error) : NULL;
   if (!pinned)
     return FALSE;
-  for (int i = 0; i < n_planes && copied; i++)
-    copied =
-        gst_buffer_extract (input->buffer, layout->spans[i].start,
-            pinned + starts[i], layout->spans[i].size) == layout->spans[i].size;
-  if (!gpu_buffer_unmap (*staging, error))
-    return FALSE;
-  if (!copied)
-    return refuse_unmappable (error);
 
-  mem = gpu_buffer_use (*staging, queue);
-  for (int i = 0; i < n_planes; i++)
-    set_plane (&input->frame, i, mem, starts[i]);
+  copied = gathered ? gather_rows (input, layout, pinned, error)
+                    : copy_spans (input, layout, pinned, error);
+  if (!gpu_buffer_unmap (*staging, copied ? error : NULL) || !copied)
+    return FALSE;
+  gpu_frame_set_memory (&input->frame, gpu_buffer_use (*staging, queue));
   return TRUE;
 }
 
@@ -156,14 +233,14 @@ gst_gpu_input_new (GstBuffer *buffer, const GstGpuLayout *layout,
   input->frame = layout->frame;
   input->device = gpu_device_ref (device);
   input->buffer = gst_buffer_ref (buffer);
-  if (is_on_device (buffer, layout, device)) {
+  if (!layout->metas[0] && is_on_device (buffer, layout, device)) {
     open_on_device (input, layout, queue);
     return input;
   }
 
   /* An integrated GPU cannot pin all memory: a camera's, for one. Once it has
    * refused, the stream goes on through staging. */
-  if (device->info.shares_memory && !*staging) {
+  if (!layout->metas[0] && device->info.shares_memory && !*staging) {
     if (open_in_place (input, layout, &refusal))
       return input;
     gpu_log ("Copying frames from now on. %s", refusal->message);

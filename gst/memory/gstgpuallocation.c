@@ -2,22 +2,22 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "gstgpuallocation.h"
-#include "gstgpumemory.h"
-
-#include <gst/video/video.h>
+#include "gstgpuformat.h"
 
 gboolean
 gst_gpu_allocation_set_pool (GstQuery *query, GstAllocator *allocator)
 {
-  g_autoptr (GstBufferPool) pool = gst_video_buffer_pool_new ();
+  g_autoptr (GstBufferPool) pool = NULL;
   GstAllocationParams params = { 0 };
   GstStructure *config;
-  GstVideoInfo info;
+  GstGpuFormat format;
   GstCaps *caps;
   guint min_buffers = 0;
 
   gst_query_parse_allocation (query, &caps, NULL);
-  if (!caps || !gst_video_info_from_caps (&info, caps))
+  if (!caps || !gst_caps_is_fixed (caps) ||
+      !gst_gpu_format_from_caps (&format, caps, NULL) ||
+      gst_gpu_format_is_matrix (&format))
     return FALSE;
 
   /* Both loops end on the first entry, which is the one that counts. */
@@ -30,17 +30,19 @@ gst_gpu_allocation_set_pool (GstQuery *query, GstAllocator *allocator)
         query, i, NULL, NULL, &min_buffers, NULL);
     gst_query_remove_nth_allocation_pool (query, i);
   }
-  params.align &= GST_GPU_MEMORY_MAX_ALIGN;
 
+  pool = gst_gpu_format_is_bayer (&format) ? gst_buffer_pool_new ()
+                                           : gst_video_buffer_pool_new ();
   config = gst_buffer_pool_get_config (pool);
-  gst_buffer_pool_config_set_params (config, caps, info.size, 0, 0);
+  gst_buffer_pool_config_set_params (config, caps, format.video.size, 0, 0);
   gst_buffer_pool_config_set_allocator (config, allocator, &params);
   gst_buffer_pool_config_add_option (config, GST_BUFFER_POOL_OPTION_VIDEO_META);
   if (!gst_buffer_pool_set_config (pool, config))
     return FALSE;
 
   gst_query_add_allocation_param (query, allocator, &params);
-  gst_query_add_allocation_pool (query, pool, info.size, min_buffers, 0);
+  gst_query_add_allocation_pool (
+      query, pool, format.video.size, min_buffers, 0);
   return TRUE;
 }
 
@@ -65,4 +67,17 @@ gst_gpu_allocation_has_memory (GstQuery *query)
   if (gst_query_get_n_allocation_params (query) > 0)
     gst_query_parse_nth_allocation_param (query, 0, &allocator, NULL);
   return pool || allocator;
+}
+
+void
+gst_gpu_allocation_set_allocator (GstQuery *query, GstAllocator *allocator)
+{
+  GstAllocationParams params = { 0 };
+
+  if (gst_query_get_n_allocation_params (query) == 0) {
+    gst_query_add_allocation_param (query, allocator, &params);
+  } else {
+    gst_query_parse_nth_allocation_param (query, 0, NULL, &params);
+    gst_query_set_nth_allocation_param (query, 0, allocator, &params);
+  }
 }

@@ -5,9 +5,13 @@
 
 #include <gst/gst.h>
 
-/* Makes a video pool over allocator the query's only one. Keeps the prefix,
+/* Makes a pool over allocator the query's only one. Keeps the prefix,
  * padding and alignment that the query asks for. */
 gboolean gst_gpu_allocation_set_pool (GstQuery *query, GstAllocator *allocator);
+
+/* Makes allocator the first choice, with the same wishes kept. */
+void gst_gpu_allocation_set_allocator (
+    GstQuery *query, GstAllocator *allocator);
 
 /* Whether an element has put a pool or an allocator of its own in it. */
 gboolean gst_gpu_allocation_has_memory (GstQuery *query);

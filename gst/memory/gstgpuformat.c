@@ -106,7 +106,7 @@ gst_gpu_format_from_caps (
   }
   format->samples = describe_video (&format->video);
   format->width = GST_VIDEO_INFO_WIDTH (&format->video);
-  format->height = GST_VIDEO_INFO_HEIGHT (&format->video);
+  format->height = GST_VIDEO_INFO_FIELD_HEIGHT (&format->video);
   return TRUE;
 }
 

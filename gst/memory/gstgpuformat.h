@@ -34,6 +34,19 @@ gboolean gst_gpu_format_from_caps (
     GstGpuFormat *format, const GstCaps *caps, GError **error);
 
 static inline gboolean
+gst_gpu_format_is_bayer (const GstGpuFormat *format)
+{
+  return format->samples.model == GPU_MODEL_BAYER;
+}
+
+/* Whether each buffer is one field. Its height is then the field's. */
+static inline gboolean
+gst_gpu_format_is_alternate (const GstGpuFormat *format)
+{
+  return format->video.interlace_mode == GST_VIDEO_INTERLACE_MODE_ALTERNATE;
+}
+
+static inline gboolean
 gst_gpu_format_is_matrix (const GstGpuFormat *format)
 {
   return format->samples.model == GPU_MODEL_MATRIX;

@@ -21,8 +21,29 @@ typedef struct {
   gboolean is_window;
   /* Whether an element that reads no video meta would find the frame. */
   gboolean is_default;
+  gboolean is_bottom_field; /* of an alternate stream */
+
+  /* Unless these are NULL, there are no spans, and the rows must be gathered
+   * from what the metas describe: the frame, or each of its fields. That is so
+   * for fields that lie apart, and for a meta with a map function of its own.
+   */
+  GstVideoMeta *metas[2];
+  guint origin[2]; /* of a window */
+  gboolean has_field_metas;
 } GstGpuLayout;
 
 /* The layout borrows format. */
 gboolean gst_gpu_layout_init (GstGpuLayout *layout, const GstGpuFormat *format,
     GstBuffer *buffer, GError **error);
+
+/* For a buffer from our own pool, which has the flags and metas of the input.
+ * Makes those metas true of the output. */
+gboolean gst_gpu_layout_init_output (GstGpuLayout *layout,
+    const GstGpuFormat *format, GstBuffer *buffer, const GstGpuLayout *input,
+    GError **error);
+
+gboolean gst_gpu_meta_has_own_map (const GstVideoMeta *meta);
+
+/* Bytes from a plane's first to the top left of the layout's window. */
+gint64 gst_gpu_layout_get_window_offset (
+    const GstGpuLayout *layout, int plane, gint stride);

@@ -77,17 +77,23 @@ gst_gpu_memory_copy (GstMemory *memory, gssize offset, gssize size)
 {
   gsize length = size == -1 ? memory->size - offset : (gsize) size;
   GstMapInfo map;
-  gpointer copy;
+  GstMapInfo copy_map;
+  GstMemory *copy;
 
   if (!gst_memory_map (memory, &map, GST_MAP_READ))
     return NULL;
-  copy = g_memdup2 (map.data + offset, length);
+  copy = gst_allocator_alloc (
+      NULL, length, &(GstAllocationParams){ .align = memory->align });
+  if (copy && gst_memory_map (copy, &copy_map, GST_MAP_WRITE)) {
+    memcpy (copy_map.data, map.data + offset, length);
+    gst_memory_unmap (copy, &copy_map);
+  }
   gst_memory_unmap (memory, &map);
-  return gst_memory_new_wrapped (0, copy, length, 0, length, copy, g_free);
+  return copy;
 }
 
 static GpuBuffer *
-take_spare (GstGpuAllocator *self, gsize size)
+take_spare (GstGpuAllocator *self, gsize size, gsize alignment)
 {
   GpuBuffer *spare;
 
@@ -95,7 +101,9 @@ take_spare (GstGpuAllocator *self, gsize size)
   spare = g_queue_pop_head (&self->spares);
   GST_OBJECT_UNLOCK (self);
 
-  if (spare && gpu_buffer_get_size (spare) != size)
+  if (spare &&
+      (gpu_buffer_get_size (spare) != size ||
+          gpu_buffer_get_alignment (spare) != alignment))
     g_clear_pointer (&spare, gpu_buffer_free);
   return spare;
 }
@@ -113,12 +121,13 @@ gst_gpu_allocator_alloc (
   GstGpuMemory *memory;
   GpuBuffer *buffer;
 
-  if (params->align > GST_GPU_MEMORY_MAX_ALIGN || maxsize == 0)
+  if (maxsize == 0)
     return gst_allocator_alloc (NULL, size, params);
 
-  buffer = needs_zeros ? NULL : take_spare (self, maxsize);
+  buffer = needs_zeros ? NULL : take_spare (self, maxsize, params->align + 1);
   if (!buffer)
-    buffer = gpu_buffer_new (self->device, maxsize, &error);
+    buffer = gpu_buffer_new_aligned (
+        self->device, maxsize, params->align + 1, &error);
   if (!buffer) {
     report_failure (allocator, error);
     return NULL;

@@ -7,9 +7,6 @@
 
 #include <gst/gst.h>
 
-/* The alignment mask that OpenCL promises for mapped memory. */
-#define GST_GPU_MEMORY_MAX_ALIGN 127
-
 #define GST_TYPE_GPU_ALLOCATOR (gst_gpu_allocator_get_type ())
 G_DECLARE_FINAL_TYPE (
     GstGpuAllocator, gst_gpu_allocator, GST, GPU_ALLOCATOR, GstAllocator)

@@ -12,7 +12,7 @@ struct Trial {
   GstElement *pipeline;
   GstElement *source;
   GstBuffer *frame;
-  GstBufferPool *pool;
+
   TrialRoute route;
   guint pushed;
 
@@ -155,15 +155,14 @@ move_frame_to_device (Trial *trial, gconstpointer frame, gsize size)
 {
   g_autoptr (GstCaps) caps = gst_app_src_get_caps (GST_APP_SRC (trial->source));
   g_autoptr (GstQuery) query = gst_query_new_allocation (caps, TRUE);
+  g_autoptr (GstAllocator) allocator = NULL;
 
   ask_elements (trial, query);
-  gst_query_parse_nth_allocation_pool (
-      query, 0, &trial->pool, NULL, NULL, NULL);
+  gst_query_parse_nth_allocation_param (query, 0, &allocator, NULL);
   g_autoptr (GstBuffer) on_host G_GNUC_UNUSED = g_steal_pointer (&trial->frame);
-  if (!gst_buffer_pool_set_active (trial->pool, TRUE) ||
-      gst_buffer_pool_acquire_buffer (trial->pool, &trial->frame, NULL) !=
-          GST_FLOW_OK)
-    give_up ("the elements' pool gives no buffer");
+  trial->frame = gst_buffer_new_allocate (allocator, size, NULL);
+  if (!trial->frame)
+    give_up ("the elements' allocator gives no buffer");
   gst_buffer_fill (trial->frame, 0, frame, size);
 }
 
@@ -198,9 +197,7 @@ trial_free (Trial *trial)
 {
   gst_element_set_state (trial->pipeline, GST_STATE_NULL);
   gst_buffer_unref (trial->frame);
-  if (trial->pool)
-    gst_buffer_pool_set_active (trial->pool, FALSE);
-  gst_clear_object (&trial->pool);
+
   gst_object_unref (trial->source);
   gst_object_unref (trial->pipeline);
   g_async_queue_unref (trial->done);

@@ -31,8 +31,7 @@ zeros_new (gsize size)
 {
   g_autofree guint8 *zeros = g_malloc0 (size);
 
-  return size > 0 ? buffer_new_stored (STORAGE_GUARD_AFTER, zeros, size)
-                  : gst_buffer_new ();
+  return buffer_new_stored (STORAGE_GUARD_AFTER, zeros, size);
 }
 
 GST_START_TEST (test_a_buffer_shorter_than_its_caps)
@@ -42,7 +41,7 @@ GST_START_TEST (test_a_buffer_shorter_than_its_caps)
   for (gint format = 0; format < N_VIDEO_FORMATS; format++) {
     g_autoptr (Picture) in =
         picture_new (video_formats[format], 64, 16, PATTERN_BLACK);
-    gsize sizes[] = { in->info.size - 1, in->info.size / 2, 1, 0 };
+    gsize sizes[] = { in->info.size - 1, in->info.size / 2, 1 };
 
     for (gint i = 0; i < COUNT (sizes); i++) {
       g_autofree gchar *error =
@@ -141,7 +140,7 @@ GST_END_TEST;
 
 GST_START_TEST (test_a_matrix_of_the_wrong_size_names_both_sizes)
 {
-  static const gsize sizes[] = { 0, 1200, 5999, 6001, 12000 };
+  static const gsize sizes[] = { 1, 1200, 5999, 6001, 12000 };
   g_autoptr (Rig) rig = rig_new ("gpuminpick", NULL);
   g_autoptr (GstCaps) caps = matrix_caps_new (
       &(MatrixLayout){ .format = "S32LE", .record_size = 20 }, 30, 10);

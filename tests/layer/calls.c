@@ -40,6 +40,8 @@ PLAIN_WRAPPER (clGetProgramInfo, (program, name, size, value, size_out),
     cl_program program, cl_program_info name, ANSWER)
 PLAIN_WRAPPER (clSetKernelArg, (kernel, position, size, value),
     cl_kernel kernel, cl_uint position, gsize size, const void *value)
+PLAIN_WRAPPER (clSetMemObjectDestructorCallback, (mem, notify, data),
+    cl_mem mem, void (CL_CALLBACK *notify) (cl_mem, void *), void *data)
 PLAIN_WRAPPER (clFlush, (queue), cl_command_queue queue)
 
 WRAPPER (cl_int, clFinish, cl_command_queue queue)
@@ -121,6 +123,12 @@ WRAPPER (cl_int, clGetEventInfo, cl_event event, cl_event_info name, ANSWER)
 
 WRAPPER (cl_int, clWaitForEvents, cl_uint n_events, const cl_event *events)
 {
+  cl_int status = CL_COMPLETE;
+
+  driver.clGetEventInfo (events[0], CL_EVENT_COMMAND_EXECUTION_STATUS,
+      sizeof status, &status, NULL);
+  COUNT (waits_on_running, status > CL_COMPLETE);
+
   cl_int error = driver.clWaitForEvents (n_events, events);
 
   COUNT (stalls, 1);
@@ -220,11 +228,11 @@ WRAPPER (cl_mem, clCreateBuffer, cl_context context, cl_mem_flags flags,
     gsize size, void *host, cl_int *error)
 {
   gboolean wraps = (flags & CL_MEM_USE_HOST_PTR) != 0;
-  cl_int refusal = disguise_check_buffer (size);
+  cl_int refusal = disguise_check_buffer (size, wraps);
 
+  COUNT (wraps, wraps);
   if (refusal)
     return refuse (refusal, error);
-  COUNT (wraps, wraps);
   COUNT (allocations, !wraps);
   COUNT (pinned, (flags & CL_MEM_ALLOC_HOST_PTR) != 0);
   return CREATE (

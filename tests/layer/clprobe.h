@@ -27,6 +27,12 @@ typedef enum {
   /* An embedded profile: no 64-bit integers, 4 KiB of local memory, and kernels
    * that allow work-groups of 12 where the device allows 64. */
   CL_PROBE_EMBEDDED = 1 << 6,
+  /* Only by name. */
+  CL_PROBE_INTEL = 1 << 7,
+  CL_PROBE_MALI = 1 << 8,
+  CL_PROBE_RUSTICL = 1 << 9,
+  /* Cannot make a buffer over the caller's memory. */
+  CL_PROBE_REFUSES_WRAPS = 1 << 10,
 } ClProbeDisguise;
 
 #define CL_PROBE_BUILD_LOG "the compiler is out of order"
@@ -50,11 +56,13 @@ typedef struct {
   guint launches;
   /* Calls in which the host waits for the device. */
   guint stalls;
+  /* Those on an event that had not ended. */
+  guint waits_on_running;
   /* Buffers and images with storage of their own; those of them that are
    * pinned. */
   guint allocations;
   guint pinned;
-  /* Handles over the caller's memory. */
+  /* Attempts at a handle over the caller's memory. */
   guint wraps;
   guint maps;
   /* Transfers and device copies of CL_PROBE_BULK_BYTES or more, and the bytes

@@ -76,6 +76,8 @@ disguise_platform_info (cl_platform_info name, gsize size, gpointer value)
 {
   if (looks (CL_PROBE_OTHER_DRIVER) && name == CL_PLATFORM_NAME)
     g_strlcpy (value, "Other", size);
+  if (looks (CL_PROBE_RUSTICL) && name == CL_PLATFORM_NAME)
+    g_strlcpy (value, "rusticl", size);
 }
 
 void
@@ -94,6 +96,10 @@ disguise_device_info (
   if (looks (CL_PROBE_GPU) && name == CL_DEVICE_TYPE &&
       is_last_of_platform (device))
     *(cl_device_type *) value = CL_DEVICE_TYPE_GPU;
+  if (looks (CL_PROBE_INTEL) && name == CL_DEVICE_VENDOR_ID)
+    *(cl_uint *) value = 0x8086;
+  if (looks (CL_PROBE_MALI) && name == CL_DEVICE_NAME)
+    g_strlcpy (value, "Mali-G52", size);
   if (!looks (CL_PROBE_SMALL))
     return;
 
@@ -147,8 +153,10 @@ disguise_preamble (void)
 }
 
 cl_int
-disguise_check_buffer (gsize size)
+disguise_check_buffer (gsize size, gboolean wraps)
 {
+  if (wraps && looks (CL_PROBE_REFUSES_WRAPS))
+    return CL_MEM_OBJECT_ALLOCATION_FAILURE;
   return looks (CL_PROBE_SMALL) && size > SMALL_BUFFER ? CL_INVALID_BUFFER_SIZE
                                                        : CL_SUCCESS;
 }

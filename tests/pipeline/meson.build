@@ -4,7 +4,8 @@ probed_lib = static_library('probed', 'player.c', 'probed.c',
   get_option('b_sanitize') == 'thread' ? 'visible-locks.c' : [], dependencies: probed_deps)
 
 programs = {}
-foreach name : ['builds', 'cache', 'context', 'failure', 'fences', 'neighbours', 'properties',
+foreach name : ['builds', 'cache', 'cameras', 'context', 'drivers', 'failure', 'fences',
+    'neighbours', 'properties',
     'residency', 'stream', 'load', 'faults']
   programs += {name: executable('test-' + name, 'test-@0@.c'.format(name),
     link_whole: probed_lib, dependencies: probed_deps)}

@@ -2,6 +2,8 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "probed.h"
 
+#include <glib/gstdio.h>
+
 const gchar *const element_names[N_ELEMENTS] = { "gpuanisodiff", "gpusobel",
   "gpuminpick" };
 
@@ -93,4 +95,35 @@ wait_for_a_launch (void)
 {
   while (cl_probe_take_counts ().launches == 0)
     g_usleep (1000);
+}
+
+static gchar *cache_folder;
+
+void
+make_cache_folder (void)
+{
+  cache_folder = g_dir_make_tmp ("gpufilters-cache-XXXXXX", NULL);
+  g_setenv ("GST_GPUFILTERS_CACHE_DIR", cache_folder, TRUE);
+}
+
+GPtrArray *
+list_cache_files (void)
+{
+  g_autoptr (GDir) files = g_dir_open (cache_folder, 0, NULL);
+  GPtrArray *paths = g_ptr_array_new_with_free_func (g_free);
+
+  for (const gchar *name; (name = g_dir_read_name (files));)
+    g_ptr_array_add (paths, g_build_filename (cache_folder, name, NULL));
+  return paths;
+}
+
+void
+remove_cache_folder (void)
+{
+  g_autoptr (GPtrArray) paths = list_cache_files ();
+
+  for (guint i = 0; i < paths->len; i++)
+    g_remove (paths->pdata[i]);
+  g_rmdir (cache_folder);
+  g_free (cache_folder);
 }

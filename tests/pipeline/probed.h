@@ -25,6 +25,11 @@ void assert_no_live_objects (const gchar *situation);
 /* Returns once the builds and waits that a stop has abandoned are over. */
 void wait_for_background_work (void);
 
+/* A fixture that gives each test an empty cache of programs. */
+void make_cache_folder (void);
+void remove_cache_folder (void);
+GPtrArray *list_cache_files (void);
+
 /* What the @chain "a ! b" should make of @picture: each element runs alone,
  * from host memory to host memory, which is how the accuracy tests hold them to
  * the references. */

@@ -16,37 +16,6 @@ typedef enum {
   FROM_CACHE,
 } Origin;
 
-static gchar *folder;
-
-static void
-make_folder (void)
-{
-  folder = g_dir_make_tmp ("gpufilters-cache-XXXXXX", NULL);
-  g_setenv ("GST_GPUFILTERS_CACHE_DIR", folder, TRUE);
-}
-
-static GPtrArray *
-list_files (void)
-{
-  g_autoptr (GDir) files = g_dir_open (folder, 0, NULL);
-  GPtrArray *paths = g_ptr_array_new_with_free_func (g_free);
-
-  for (const gchar *name; (name = g_dir_read_name (files));)
-    g_ptr_array_add (paths, g_build_filename (folder, name, NULL));
-  return paths;
-}
-
-static void
-remove_folder (void)
-{
-  g_autoptr (GPtrArray) paths = list_files ();
-
-  for (guint i = 0; i < paths->len; i++)
-    g_remove (paths->pdata[i]);
-  g_rmdir (folder);
-  g_free (folder);
-}
-
 /* The test's own process never opens a device, so each of these starts anew. */
 static pid_t
 start_process (void)
@@ -100,7 +69,7 @@ GST_START_TEST (test_a_damaged_file_is_rebuilt)
   gsize size;
 
   assert_next_process_builds (FROM_SOURCE);
-  g_autoptr (GPtrArray) paths = list_files ();
+  g_autoptr (GPtrArray) paths = list_cache_files ();
   fail_unless_equals_int (paths->len, 1);
   fail_unless (g_file_get_contents (paths->pdata[0], &whole, &size, NULL));
 
@@ -122,8 +91,9 @@ GST_START_TEST (test_a_whole_file_of_another_program_is_not_used)
   cl_probe_update_driver ();
   assert_next_process_builds (FROM_SOURCE);
 
-  g_autoptr (GPtrArray) paths = list_files ();
-  g_autofree gchar *spare = g_build_filename (folder, "spare", NULL);
+  g_autoptr (GPtrArray) paths = list_cache_files ();
+  g_autofree gchar *spare =
+      g_build_filename (g_getenv ("GST_GPUFILTERS_CACHE_DIR"), "spare", NULL);
   fail_unless_equals_int (paths->len, 2);
   fail_if (g_rename (paths->pdata[0], spare) ||
       g_rename (paths->pdata[1], paths->pdata[0]) ||
@@ -137,7 +107,7 @@ GST_START_TEST (test_an_unwritable_cache_is_no_error)
   assert_next_process_builds (FROM_SOURCE);
 
   /* Not even root can write a file where a folder is, or below a device. */
-  g_autoptr (GPtrArray) paths = list_files ();
+  g_autoptr (GPtrArray) paths = list_cache_files ();
   fail_if (g_remove (paths->pdata[0]) || g_mkdir (paths->pdata[0], 0700));
   assert_next_process_builds (FROM_SOURCE);
   g_setenv ("GST_GPUFILTERS_CACHE_DIR", "/dev/null/cache", TRUE);
@@ -154,7 +124,7 @@ GST_START_TEST (test_processes_share_the_cache)
   for (gsize i = 0; i < G_N_ELEMENTS (processes); i++)
     fail_unless (finish_process (processes[i]) >= FROM_SOURCE);
 
-  g_autoptr (GPtrArray) paths = list_files ();
+  g_autoptr (GPtrArray) paths = list_cache_files ();
   fail_unless_equals_int (paths->len, 1);
   assert_next_process_builds (FROM_CACHE);
 }
@@ -166,7 +136,7 @@ cache_suite (void)
   Suite *suite = suite_create ("cache");
   TCase *tests = probed_case_new (suite);
 
-  tcase_add_checked_fixture (tests, make_folder, remove_folder);
+  tcase_add_checked_fixture (tests, make_cache_folder, remove_cache_folder);
   tcase_add_loop_test (tests, test_the_next_process_loads_the_program, 0, 2);
   tcase_add_test (tests, test_a_new_driver_does_not_get_old_programs);
   tcase_add_test (tests, test_a_damaged_file_is_rebuilt);

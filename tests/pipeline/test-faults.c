@@ -116,7 +116,10 @@ strike_each_call (const Sweep *sweep, gint model)
   g_autoptr (GPtrArray) expected = g_ptr_array_new_with_free_func (g_free);
   guint n_errors = 0, skip = 0;
 
-  use_memory_model (model);
+  /* Each error costs a new context. This driver's programs are stored at once,
+   * and load faster than PoCL's own cache gives them. */
+  cl_probe_disguise (CL_PROBE_OTHER_DRIVER |
+      (model == DISCRETE ? CL_PROBE_DISCRETE : CL_PROBE_SHARED));
   Player *player = noting_player_new (sweep->elements, expected);
   player_run_to_end (player);
   player_free (player);
@@ -181,6 +184,8 @@ faults_suite (void)
 {
   Suite *suite = suite_create ("faults");
   TCase *tests = probed_case_new (suite);
+
+  tcase_add_checked_fixture (tests, make_cache_folder, remove_cache_folder);
 
   tcase_add_loop_test (tests, test_shared, 0,
       G_N_ELEMENTS (on_both_models) + G_N_ELEMENTS (on_shared));

@@ -385,11 +385,11 @@ GST_START_TEST (test_stop_interrupts_a_long_frame)
   player_set_state (player, GST_STATE_PLAYING);
   wait_for_a_launch ();
 
-  gint64 start = g_get_monotonic_time ();
+  /* The whole frame has at least 189 launches. */
+  cl_probe_take_counts ();
   player_set_state (player, GST_STATE_READY);
-  gint64 elapsed = g_get_monotonic_time () - start;
-  fail_unless (elapsed < G_USEC_PER_SEC,
-      "the stop took %" G_GINT64_FORMAT " us", elapsed);
+  guint launches = cl_probe_take_counts ().launches;
+  fail_unless (launches < 20, "the stop waited for %u launches", launches);
   fail_if (gst_bus_pop_filtered (GST_ELEMENT_BUS (player), GST_MESSAGE_ERROR));
 }
 GST_END_TEST
