@@ -1,8 +1,8 @@
 # One element at a time in a harness: what it adds to its operation.
-element_test_deps = [checks_dep, harness_dep]
+element_test_deps = [checks_dep, harness_dep, element_deps]
 
-foreach name : ['generated', 'buffers', 'reports', 'caps', 'gpuanisodiff', 'value-depth',
-    'refusals']
+foreach name : ['generated', 'buffers', 'reports', 'metas', 'csv', 'caps',
+    'gpuanisodiff', 'value-depth', 'refusals']
   test(name, executable('test-' + name, 'test-@0@.c'.format(name), dependencies: element_test_deps),
     suite: ['accuracy', 'elements'], depends: test_needs, timeout: 1800,
     # Its limits on memory cannot be taken back.

@@ -37,8 +37,8 @@ typical_limit (const gchar *property, gdouble peak)
     const gchar *prefix;
     gdouble limit;
   } limits[] = { { "gain", 50 }, { "delta-t", 2 }, { "iterations", 40 },
-    { "count", 1024 }, { "min-distance", 100 }, { "region-", 200 },
-    { "roi-size", 100 } };
+    { "count", 1024 }, { "min-distance", 100 }, { "peak-radius", 256 },
+    { "center-radius", 64 }, { "region-", 200 }, { "roi-size", 100 } };
 
   for (gint i = 0; i < COUNT (limits); i++)
     if (g_str_has_prefix (property, limits[i].prefix))
