@@ -90,8 +90,8 @@ typedef struct {
 enum {
   GPU_MAX_MASK_RADIUS = 3,
   GPU_MAX_BLUR_RADIUS = 24,
-  /* Floats before a row. Twice as many follow it. */
-  GPU_FLOAT_MARGIN = 32,
+  GPU_FLOAT_MARGIN = 32, /* floats on each side of a row */
+  GPU_FLOAT_BATCH = 64, /* the most that a work-item takes at once */
   GPU_BLUR_LAYERS = 2,
   GPU_CORNER_LAYERS = 5,
 };
@@ -139,6 +139,7 @@ enum {
 /* The bitmaps of hysteresis, in their order in one buffer. */
 enum {
   GPU_CANNY_WEAK,
+  GPU_CANNY_STRONG,
   GPU_CANNY_EDGES,
   GPU_CANNY_BITMAPS,
 };

@@ -2,58 +2,85 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "../common/grey.cl"
-#include "hysteresis.cl"
+#include "flood.cl"
+#include "runs.cl"
 #include "strength.cl"
 
-/* The strengths from (x, y) on, zero above and below the frame. */
-INLINE strength_n
-load_strengths (global const strength *map, int width, int height, int x, int y)
+/* A row of the map, and a mask that makes zeros of one outside the frame. */
+typedef struct {
+  global const strength *cells;
+  strength mask;
+} MapRow;
+
+INLINE MapRow
+find_row (global const strength *map, int width, int height, int y)
 {
-  if (y < 0 || y >= height)
-    return 0;
-  return UNALIGNED (global const, strength_n, map_row (map, width, y) + x) >>
-      SECTOR_BITS;
+  bool is_inside = y >= 0 && y < height;
+
+  return (MapRow){ map_row (map, width, is_inside ? y : 0), -is_inside };
+}
+
+INLINE strength_n
+read_cells_at (MapRow row, ptrdiff_t x)
+{
+  return UNALIGNED (global const, strength_n, row.cells + x);
+}
+
+/* The strength one step across the edge: in other, which is the row above for a
+ * step of -1 and the row below for 1, or else in own. */
+INLINE strength_n
+step_across (MapRow own, MapRow other, ptrdiff_t x, int step, strength_n sector)
+{
+  strength_n is_diagonal = (sector & (strength) 2) != (strength) 0;
+  strength_n is_odd = (sector & (strength) 1) != (strength) 0;
+  strength_n slanted = is_odd ? read_cells_at (other, x - step)
+                              : read_cells_at (other, x + step);
+  strength_n straight = is_odd ? read_cells_at (other, x) & other.mask
+                               : read_cells_at (own, x + step);
+
+  return (is_diagonal ? slanted & other.mask : straight) >> SECTOR_BITS;
 }
 
 /* Keeps the strengths that peak across their edge. Of two equal ones side by
  * side or one above the other, the first stays. */
 INLINE strength_n
-thin (global const strength *map, int width, int height, int x, int y)
+thin (MapRow above, MapRow own, MapRow below, ptrdiff_t x)
 {
-#define AT(dx, dy) load_strengths (map, width, height, x + (dx), y + (dy))
-  strength_n cell = read_map (map, width, x, y);
-  strength_n here = cell >> SECTOR_BITS;
-  strength_n diagonal = (cell & (strength) 2) != (strength) 0;
-  strength_n odd = (cell & (strength) 1) != (strength) 0;
-  strength_n before = diagonal ? (odd ? AT (1, -1) : AT (-1, -1))
-                               : (odd ? AT (0, -1) : AT (-1, 0));
-  strength_n after =
-      diagonal ? (odd ? AT (-1, 1) : AT (1, 1)) : (odd ? AT (0, 1) : AT (1, 0));
+  strength_n cells = *(global const strength_n *) (own.cells + x);
+  strength_n here = cells >> SECTOR_BITS;
+  strength_n is_diagonal = (cells & (strength) 2) != (strength) 0;
 
-  /* diagonal is -1 where true, so there a peak must exceed both neighbours. */
-  return here & (here > before) & (here + diagonal >= after);
-#undef AT
+  /* True is -1, so on a diagonal a peak must exceed both neighbours. */
+  return here & (here > step_across (own, above, x, -1, cells)) &
+      (here + is_diagonal >= step_across (own, below, x, 1, cells));
 }
 
-/* Fills the bitmaps, and makes each run of weak pixels a set of its own. */
 kernel void
 classify (global const strength *map, int width, int height, GpuInt64 own_low,
     GpuInt64 own_high, int auto_threshold, global const GpuFindings *findings,
-    global uint *bitmaps, global uint *parents)
+    global uint *bitmaps, global int *is_unfinished)
 {
   int words = divide_up (width, WORD);
   Range rows = my_rows (height), columns = my_columns (words, 1);
   strength low = auto_threshold ? findings->low : to_strength (own_low);
   strength high = auto_threshold ? findings->high : to_strength (own_high);
 
+  if (get_global_id (0) == 0 && get_global_id (1) == 0)
+    *is_unfinished = false;
+
   for (int y = rows.first; y < rows.end; y++) {
+    MapRow above = find_row (map, width, height, y - 1);
+    MapRow own = find_row (map, width, height, y);
+    MapRow below = find_row (map, width, height, y + 1);
+
     for (int word = columns.first; word < columns.end; word++) {
       uint candidates = 0, strong = 0;
       int at = y * words + word;
 
 #pragma unroll
       for (int i = 0; i < WORD; i += LANES) {
-        strength_n peaks = thin (map, width, height, word * WORD + i, y);
+        strength_n peaks =
+            thin (above, own, below, (ptrdiff_t) word * WORD + i);
 
         candidates |= (uint) mask_to_bits (CONVERT (short, peaks > low)) << i;
         strong |= (uint) mask_to_bits (CONVERT (short, peaks > high)) << i;
@@ -61,7 +88,7 @@ classify (global const strength *map, int width, int height, GpuInt64 own_low,
       bitmap (bitmaps, GPU_CANNY_WEAK, width, height)[at] =
           candidates & ~strong;
       bitmap (bitmaps, GPU_CANNY_EDGES, width, height)[at] = strong;
-      make_sets (parents, at);
+      bitmap (bitmaps, GPU_CANNY_STRONG, width, height)[at] = strong;
     }
   }
 }

@@ -7,10 +7,12 @@
 enum {
   LAYER_X,
   LAYER_Y,
-  LAYER_XX,
-  LAYER_XY,
-  LAYER_YY,
+  LAYER_TENSORS, /* they take three */
   LAYERS = GPU_CORNER_LAYERS,
+};
+
+enum {
+  USUAL_RADIUS = 2
 };
 
 typedef struct {
@@ -58,31 +60,26 @@ read_gradient (const Window *window, ptrdiff_t x, int y)
     read_floats (work_row (window, y, LAYER_Y) + x) };
 }
 
-INLINE global float_n *
-sum_address (const Window *window, int x, int y, int layer)
+INLINE global Tensor *
+tensor_row (const Window *window, int y)
 {
-  return (global float_n *) (work_row (window, y, layer) + x);
+  return (global Tensor *) work_row (window, y, LAYER_TENSORS);
 }
 
 INLINE void
-pass_across (const Filter *filter, const Window *window, int y)
+sum_across (const Window *window, int y, int radius)
 {
-  int radius = window->shape.radius;
-
   for (int x = window->columns.first; x < window->columns.end; x += LANES) {
     Tensor sum = { 0.0f, 0.0f, 0.0f };
 
-#pragma unroll 1
-    for (ptrdiff_t i = x - radius; i <= x + radius; i++) {
-      Gradient g = read_gradient (window, i, y);
+    for (int i = -radius; i <= radius; i++) {
+      Gradient g = read_gradient (window, (ptrdiff_t) x + i, y);
 
       sum.xx += g.x * g.x;
       sum.xy += g.x * g.y;
       sum.yy += g.y * g.y;
     }
-    *sum_address (window, x, y, LAYER_XX) = sum.xx;
-    *sum_address (window, x, y, LAYER_XY) = sum.xy;
-    *sum_address (window, x, y, LAYER_YY) = sum.yy;
+    tensor_row (window, y)[x / LANES] = sum;
   }
 }
 
@@ -134,24 +131,51 @@ smaller_eigenvalue (
 }
 
 INLINE void
-pass_down (const Filter *filter, const Window *window, int y)
+sum_down (const Filter *filter, const Window *window, int y, int radius)
 {
-  int radius = window->shape.radius, side = 2 * radius + 1;
+  int side = 2 * radius + 1;
   global strength *out = map_row (filter->map, window->shape.width, y);
   float share = 1.0f / (side * side);
 
   for (int x = window->columns.first; x < window->columns.end; x += LANES) {
     Tensor sum = { 0.0f, 0.0f, 0.0f };
 
-#pragma unroll 1
-    for (int row = y - radius; row <= y + radius; row++) {
-      sum.xx += *sum_address (window, x, row, LAYER_XX);
-      sum.xy += *sum_address (window, x, row, LAYER_XY);
-      sum.yy += *sum_address (window, x, row, LAYER_YY);
+    for (int i = -radius; i <= radius; i++) {
+      global const Tensor *part = tensor_row (window, y + i) + x / LANES;
+
+      sum.xx += part->xx;
+      sum.xy += part->xy;
+      sum.yy += part->yy;
     }
     *(global float_n *) (out + x) = share *
         smaller_eigenvalue (window, x, y, sum, filter->tolerance * side);
   }
+}
+
+/* On a CPU, the usual window gets loops of its own, which the compiler unrolls.
+ */
+INLINE bool
+is_usual (const Window *window)
+{
+  return STREAMS ? window->shape.radius == USUAL_RADIUS : false;
+}
+
+INLINE void
+pass_across (const Filter *filter, const Window *window, int y)
+{
+  if (is_usual (window))
+    sum_across (window, y, USUAL_RADIUS);
+  else
+    sum_across (window, y, window->shape.radius);
+}
+
+INLINE void
+pass_down (const Filter *filter, const Window *window, int y)
+{
+  if (is_usual (window))
+    sum_down (filter, window, y, USUAL_RADIUS);
+  else
+    sum_down (filter, window, y, window->shape.radius);
 }
 
 /* The map gets the square of the measure, as it would of an L2 norm. */

@@ -5,6 +5,11 @@
 #include "../common/grid.cl"
 #include "arguments.h"
 
+/* The vectors that a work-item may take at once. */
+enum {
+  BATCH = STREAMS ? GPU_FLOAT_BATCH / LANES : 1
+};
+
 /* Row -1 holds zeros, so y may come straight from border_index (). */
 INLINE global float *
 blurred_row (global const float *planes, GpuBlurredPlane plane, int y)
@@ -18,13 +23,13 @@ read_floats (global const float *address)
   return UNALIGNED (global const, float_n, address);
 }
 
-/* Leaves out the lanes past the row's end, which another work-item may pad. */
+/* Leaves out the lanes past the row's end, if another work-item may pad it. */
 INLINE void
 store_floats (global float *row, int x, int width, float_n values)
 {
   PARTS (float) parts = { values };
 
-  if (x + LANES <= width) {
+  if (STREAMS ? true : x + LANES <= width) {
     *(global float_n *) (row + x) = values;
     return;
   }
@@ -35,7 +40,7 @@ store_floats (global float *row, int x, int width, float_n values)
 }
 
 /* Call after storing the columns. Fills those places in the margins that are
- * copies of them. A vector of zeros follows, for lanes past the row's end. */
+ * copies of them. A batch of zeros follows, for lanes past the row's end. */
 INLINE void
 pad_row (global float *row, Range columns, int width, int margin, int border)
 {
@@ -50,6 +55,6 @@ pad_row (global float *row, Range columns, int width, int margin, int border)
     if (GREATER (source, 0) >= columns.first && source < columns.end)
       row[column] = source < 0 ? 0 : row[source];
   }
-  if (columns.end == width)
-    UNALIGNED (global, float_n, row + width + margin) = 0;
+  for (int i = 0; i < BATCH && columns.end == width; i++)
+    UNALIGNED (global, float_n, row + width + margin + i * LANES) = 0;
 }

@@ -65,6 +65,8 @@ fill_row (const Filter *filter, const Window *window, int y)
   for (int x = window->columns.first; x < window->columns.end; x += LANES) {
     float_n samples = 0;
 
+    if (STREAMS)
+      prefetch_line (cell_address (filter->from, x, row + 2));
     if (row >= 0)
       samples = CONVERT (float, load_samples (filter->from, x, row));
     store_floats (out, x, shape.width, samples - filter->level);
@@ -75,46 +77,65 @@ fill_row (const Filter *filter, const Window *window, int y)
     finish_row (filter, window, y);
 }
 
-/* Both sums begin with the smallest terms, which keeps their rounding small. */
+/* Several vectors share the loop over the taps, and their sums overlap in time.
+ */
+typedef struct {
+  float_n at[BATCH];
+} Sums;
+
+INLINE void
+add_taps (
+    Sums *sums, float weight, global const float *a, global const float *b)
+{
+#pragma unroll
+  for (int i = 0; i < BATCH; i++)
+    sums->at[i] +=
+        weight * (read_floats (a + i * LANES) + read_floats (b + i * LANES));
+}
+
+/* Both passes add the middle last, which keeps the rounding small. */
+INLINE void
+finish_sums (const Sums *sums, float weight, global const float *middle,
+    global float *out, int x, int width)
+{
+#pragma unroll
+  for (int i = 0; i < BATCH; i++, x += LANES)
+    store_floats (
+        out, x, width, sums->at[i] + weight * read_floats (middle + x));
+}
+
 INLINE void
 pass_across (const Filter *filter, const Window *window, int y)
 {
   global const float *in = sample_row (window, y);
-  global float *out = work_row (window, y, LAYER_ACROSS);
+  Range columns = window->columns;
 
-  for (int x = window->columns.first; x < window->columns.end; x += LANES) {
-    global const float *middle = in + x;
-    float_n sum = 0;
+  for (int x = columns.first; x < columns.end; x += BATCH * LANES) {
+    Sums sums = { { 0 } };
 
 #pragma unroll 1
     for (ptrdiff_t i = window->shape.radius; i > 0; i--)
-      sum += filter->weights[i] *
-          (read_floats (middle - i) + read_floats (middle + i));
-    *(global float_n *) (out + x) =
-        sum + filter->weights[0] * read_floats (middle);
+      add_taps (&sums, filter->weights[i], in + x - i, in + x + i);
+    finish_sums (&sums, filter->weights[0], in,
+        work_row (window, y, LAYER_ACROSS), x, INT_MAX);
   }
-}
-
-INLINE float_n
-read_across (const Window *window, int x, int y)
-{
-  return *(global const float_n *) (work_row (window, y, LAYER_ACROSS) + x);
 }
 
 INLINE void
 pass_down (const Filter *filter, const Window *window, int y)
 {
-  global float *out = blurred_row (filter->planes, filter->plane, y);
+  Range columns = window->columns;
 
-  for (int x = window->columns.first; x < window->columns.end; x += LANES) {
-    float_n sum = 0;
+  for (int x = columns.first; x < columns.end; x += BATCH * LANES) {
+    Sums sums = { { 0 } };
 
 #pragma unroll 1
     for (int i = window->shape.radius; i > 0; i--)
-      sum += filter->weights[i] *
-          (read_across (window, x, y - i) + read_across (window, x, y + i));
-    store_floats (out, x, window->shape.width,
-        sum + filter->weights[0] * read_across (window, x, y));
+      add_taps (&sums, filter->weights[i],
+          work_row (window, y - i, LAYER_ACROSS) + x,
+          work_row (window, y + i, LAYER_ACROSS) + x);
+    finish_sums (&sums, filter->weights[0], work_row (window, y, LAYER_ACROSS),
+        blurred_row (filter->planes, filter->plane, y), x, window->shape.width);
   }
   finish_row (filter, window, y);
 }

@@ -65,8 +65,9 @@ count_sizes (global const strength *map, GpuMapArea area,
       if (is_blank (map, area, block))
         continue;
       for (int y = block.y; y < block.y + block.height; y++) {
+        /* Neighbours say much the same, so every other pixel will do. */
 #pragma unroll 1
-        for (int x = block.x; x < block.x + block.width; x++) {
+        for (int x = block.x + y % 2; x < block.x + block.width; x += 2) {
           float size = per_unit * read_size (map, area, x, y);
           int bin = (as_int (size) - as_int (SMALLEST_SIZE)) >> BIN_SHIFT;
 
@@ -122,10 +123,13 @@ choose_thresholds (global const GpuHistogram *histogram, float unit,
 
   /* On Gaussian noise alone, this is the standard deviation of gx. */
   float noise =
-      mean_between (histogram->bins, 0.05f * total, 0.35f * total) / 0.66f;
-  float contrast = mean_between (histogram->bins, 0.8f * total, 0.98f * total);
-  float high = fmax (fmax (4.2f * noise, 1.0f * contrast), 2 * least);
-  float low = fmax (fmax (2.6f * noise, 0.4f * contrast), least);
+      mean_between (histogram->bins, 0.1f * total, 0.4f * total) / 0.75f;
+  float large = mean_between (histogram->bins, 0.8f * total, 0.98f * total);
+  float largest = mean_between (histogram->bins, 0.98f * total, 0.995f * total);
+  /* In a drawing, all edges may be as large as the largest. */
+  float contrast = fmin (large, 0.6f * largest);
+  float high = fmax (fmax (4.4f * noise, contrast), 1.5f * least);
+  float low = fmax (fmax (2.6f * noise, 0.5f * contrast), 0.8f * least);
 
   findings->threshold = strength_of_size (unit * high, is_squared);
   findings->low = strength_of_size (unit * low, is_squared);

@@ -30,7 +30,8 @@ work_row (const Window *window, int y, int layer)
 
   if (STREAMS)
     row &= window->shape.ring_rows - 1;
-  return window->memory + (row * LAYERS + layer) * window->shape.stride;
+  return window->memory +
+      (size_t) (row * LAYERS + layer) * window->shape.stride;
 }
 
 INLINE void

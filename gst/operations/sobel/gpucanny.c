@@ -17,8 +17,10 @@ gpu_canny_configure (GpuCanny *canny, GpuOperation *operation,
 
   canny->operation = operation;
   canny->classify = gpu_operation_add_kernel (operation, &recipe, "classify");
-  canny->join = gpu_operation_add_kernel (operation, &recipe, "join_runs");
-  canny->keep =
+  canny->flood = gpu_operation_add_kernel (operation, &recipe, "flood_edges");
+  canny->finish[0] = gpu_operation_add_kernel (operation, &recipe, "make_sets");
+  canny->finish[1] = gpu_operation_add_kernel (operation, &recipe, "join_runs");
+  canny->finish[2] =
       gpu_operation_add_kernel (operation, &recipe, "keep_linked_runs");
   canny->paint = gpu_operation_add_kernel (operation, &recipe, "paint_edges");
 }
@@ -33,17 +35,23 @@ gpu_canny_enqueue (GpuCanny *canny, GpuQueue *queue, const GpuCannyJob *job)
       &canny->bitmaps, sizeof (cl_uint) * GPU_CANNY_BITMAPS * all_words);
   cl_mem parents = gpu_operation_reserve (canny->operation, queue,
       &canny->parents, sizeof (cl_uint) * GPU_CANNY_RUNS * (all_words + 1));
-  const GpuKernel *const hysteresis[] = { canny->join, canny->keep };
+  cl_mem is_unfinished = gpu_operation_reserve (
+      canny->operation, queue, &canny->is_unfinished, sizeof (cl_int));
 
   GPU_LAUNCH (queue, canny->classify,
       gpu_kernel_cover (canny->classify, words, height), GPU_ARG (job->map),
       GPU_ARG (width), GPU_ARG (height), GPU_ARG (job->low),
       GPU_ARG (job->high), GPU_ARG (job->shading->auto_threshold),
-      GPU_ARG (job->findings), GPU_ARG (bitmaps), GPU_ARG (parents));
-  for (gsize i = 0; i < G_N_ELEMENTS (hysteresis); i++)
-    GPU_LAUNCH (queue, hysteresis[i],
-        gpu_streams_cover (hysteresis[i], words, height), GPU_ARG (bitmaps),
-        GPU_ARG (width), GPU_ARG (height), GPU_ARG (parents));
+      GPU_ARG (job->findings), GPU_ARG (bitmaps), GPU_ARG (is_unfinished));
+  GPU_LAUNCH (queue, canny->flood,
+      gpu_streams_cover (canny->flood, words, height), GPU_ARG (bitmaps),
+      GPU_ARG (width), GPU_ARG (height), GPU_ARG (is_unfinished));
+  /* These return at once if the flood has done all. Asking would be a wait. */
+  for (gsize i = 0; i < G_N_ELEMENTS (canny->finish); i++)
+    GPU_LAUNCH (queue, canny->finish[i],
+        gpu_streams_cover (canny->finish[i], words, height), GPU_ARG (bitmaps),
+        GPU_ARG (width), GPU_ARG (height), GPU_ARG (is_unfinished),
+        GPU_ARG (parents));
   GPU_LAUNCH (queue, canny->paint,
       gpu_kernel_cover_view (canny->paint, &job->to->view),
       GPU_SURFACE_ARGS (job->from), GPU_SURFACE_ARGS (job->to),

@@ -9,10 +9,11 @@
 typedef struct {
   GpuOperation *operation;
   GpuKernel *classify;
-  GpuKernel *join;
-  GpuKernel *keep;
+  GpuKernel *flood;
+  GpuKernel *finish[3]; /* what the flood has left */
   GpuKernel *paint;
   GpuScratch bitmaps;
+  GpuScratch is_unfinished;
   GpuScratch parents;
 } GpuCanny;
 

@@ -24,7 +24,8 @@ gpu_streams_cover (const GpuKernel *kernel, int steps_in_row, int height)
 int
 gpu_streams_get_stride (int width)
 {
-  return (gpu_divide_up (width, GPU_FLOAT_MARGIN) + 3) * GPU_FLOAT_MARGIN;
+  return (gpu_divide_up (width, GPU_FLOAT_BATCH) + 1) * GPU_FLOAT_BATCH +
+      2 * GPU_FLOAT_MARGIN;
 }
 
 /* Few strips, because each computes the rows around it once more. */

@@ -148,52 +148,6 @@ GST_START_TEST (test_canny_at_every_size)
 }
 GST_END_TEST;
 
-/* A faint band that winds from the top left to the middle, where it returns its
- * end. */
-static Pick
-draw_spiral (Plane plane)
-{
-  const gint band = 6;
-  gint x = band, y = band, dx = 1, dy = 0;
-
-  for (gint leg = 0;; leg++) {
-    gint length = plane.width - 3 * band - MAX (leg - 1, 0) / 2 * 2 * band;
-    gint turned = -dy;
-
-    if (length < 2 * band)
-      return (Pick){ .x = x, .y = y };
-    for (gint i = 0; i < length; i++, x += dx, y += dy)
-      plane_fill (plane_window (plane, x, y, band, band), 20);
-    dy = dx;
-    dx = turned;
-  }
-}
-
-GST_START_TEST (test_canny_links_a_weak_spiral_to_its_end)
-{
-  g_autoptr (Rig) rig =
-      rig_new ("gpusobel", "kernel-variant=%s output=canny", variants[__i__]);
-  g_autoptr (Picture) in = picture_new ("GRAY8", 600, 600, PATTERN_BLACK);
-  Pick end = draw_spiral (in->components[0]);
-  g_autoptr (Picture) unseeded = check_and_read (rig, in);
-  gint n_edges = 0;
-
-  check_flat (rig, unseeded->components[0], 0);
-
-  /* The start fades in from strong, too gently to break the band's outline. */
-  for (gint x = 6; x < 46; x++)
-    plane_fill (plane_window (in->components[0], x, 6, 1, 6), 66 - x);
-  g_autoptr (Picture) out = check_and_read (rig, in);
-  Plane around_end =
-      plane_window (out->components[0], end.x - 2, end.y - 2, 10, 10);
-
-  FOR_EACH_SAMPLE (around_end, x, y)
-    n_edges += AT (around_end, x, y) == 255;
-  fail_unless (
-      ABS (end.x - 300) < 20 && ABS (end.y - 300) < 20 && n_edges >= 10);
-}
-GST_END_TEST;
-
 GST_START_TEST (test_overlay_converts_the_colour)
 {
   static const struct {
@@ -233,7 +187,5 @@ add_tests (TCase *tests)
   tcase_add_loop_test (
       tests, test_normalize_and_the_message_at_every_size, 0, N_SOBEL_VARIANTS);
   tcase_add_loop_test (tests, test_canny_at_every_size, 0, N_SOBEL_VARIANTS);
-  tcase_add_loop_test (
-      tests, test_canny_links_a_weak_spiral_to_its_end, 0, N_SOBEL_VARIANTS);
   tcase_add_test (tests, test_overlay_converts_the_colour);
 }

@@ -1,39 +1,21 @@
-/* Finds the weak pixels that are linked to a strong one, in two launches.
+/* Finishes what a flood has left, in three launches for any picture.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Each run of weak pixels within a word is a node of sets.cl. The first launch
- * joins the runs that touch, and the second keeps those that have ended up in
- * the set of the strong pixels. */
+/* Each run of weak pixels within a word is a node of sets.cl. Runs that touch
+ * are joined, and those that end up in the set of the edges become edges. */
 
-#include "arguments.h"
+#include "bitmaps.cl"
 #include "sets.cl"
-#include "streams.cl"
 
 enum {
-  WORD = GPU_CANNY_WORD,
   RUNS = GPU_CANNY_RUNS,
-  STRONG_NODE = 0,
+  EDGE_NODE = 0,
 };
-
-INLINE global uint *
-bitmap (global uint *bitmaps, int which, int width, int height)
-{
-  return bitmaps + which * divide_up (width, WORD) * height;
-}
 
 INLINE uint
 first_node (int at)
 {
   return (at + 1) * RUNS;
-}
-
-/* For the runs of one word. The first word also makes the strong pixels'. */
-INLINE void
-make_sets (global uint *parents, int at)
-{
-  *(global uint16 *) (parents + first_node (at)) = NO_PARENT;
-  if (at == 0)
-    parents[STRONG_NODE] = NO_PARENT;
 }
 
 INLINE uint
@@ -61,45 +43,6 @@ lowest_run (uint bits)
   return bits & ~(bits + lowest_bit (bits));
 }
 
-INLINE uint
-widen (uint bits)
-{
-  return bits | bits << 1 | bits >> 1;
-}
-
-/* A word with those on its left and right, which are zero outside the row. */
-typedef struct {
-  uint left;
-  uint middle;
-  uint right;
-} Words;
-
-INLINE Words
-read_words (global const uint *bits, int words, int word, int y)
-{
-  global const uint *middle = bits + y * words + word;
-
-  return (Words){ word > 0 ? middle[-1] : 0, *middle,
-    word < words - 1 ? middle[1] : 0 };
-}
-
-/* The pixels of a word that touch a strong one. */
-INLINE uint
-near_strong (global const uint *strong, int words, int height, int word, int y)
-{
-  uint near = 0;
-
-#pragma unroll
-  for (int i = -1; i <= 1; i++) {
-    Words row = read_words (
-        strong, words, word, LESSER (GREATER (y + i, 0), height - 1));
-
-    near |=
-        widen (row.middle) | row.left >> (WORD - 1) | row.right << (WORD - 1);
-  }
-  return near;
-}
-
 /* Joins each run of a word with the runs before it in raster order. */
 INLINE void
 join_word (global uint *parents, int at, int words, Words here, Words above,
@@ -113,7 +56,7 @@ join_word (global uint *parents, int at, int words, Words here, Words above,
 
     rest ^= run;
     if (run & seeded)
-      set = join_sets (parents, set, STRONG_NODE);
+      set = join_sets (parents, set, EDGE_NODE);
     for (uint touched = run_starts (widen (run) & above.middle); touched;
          touched &= touched - 1)
       set = join_sets (parents, set,
@@ -130,14 +73,42 @@ join_word (global uint *parents, int at, int words, Words here, Words above,
   }
 }
 
+/* Makes each run of the pixels that are still weak a set of its own. */
 kernel void
-join_runs (global uint *bitmaps, int width, int height, global uint *parents)
+make_sets (global uint *bitmaps, int width, int height,
+    global const int *is_unfinished, global uint *parents)
 {
-  global const uint *weak = bitmap (bitmaps, GPU_CANNY_WEAK, width, height);
-  global const uint *strong = bitmap (bitmaps, GPU_CANNY_EDGES, width, height);
+  global uint *weak = bitmap (bitmaps, GPU_CANNY_WEAK, width, height);
+  global const uint *edges = bitmap (bitmaps, GPU_CANNY_EDGES, width, height);
   int words = divide_up (width, WORD);
   Range rows = my_stream_rows (height), columns = my_stream_columns (words, 1);
 
+  if (!*is_unfinished)
+    return;
+  for (int y = rows.first; y < rows.end; y++) {
+    for (int word = columns.first; word < columns.end; word++) {
+      int at = y * words + word;
+
+      weak[at] &= ~edges[at];
+      if (weak[at])
+        *(global uint16 *) (parents + first_node (at)) = NO_PARENT;
+      if (at == 0)
+        parents[EDGE_NODE] = NO_PARENT;
+    }
+  }
+}
+
+kernel void
+join_runs (global uint *bitmaps, int width, int height,
+    global const int *is_unfinished, global uint *parents)
+{
+  global const uint *weak = bitmap (bitmaps, GPU_CANNY_WEAK, width, height);
+  global const uint *edges = bitmap (bitmaps, GPU_CANNY_EDGES, width, height);
+  int words = divide_up (width, WORD);
+  Range rows = my_stream_rows (height), columns = my_stream_columns (words, 1);
+
+  if (!*is_unfinished)
+    return;
   for (int y = rows.first; y < rows.end; y++) {
     for (int word = columns.first; word < columns.end; word++) {
       int at = y * words + word;
@@ -145,20 +116,22 @@ join_runs (global uint *bitmaps, int width, int height, global uint *parents)
       if (weak[at])
         join_word (parents, at, words, read_words (weak, words, word, y),
             y > 0 ? read_words (weak, words, word, y - 1) : (Words){ 0, 0, 0 },
-            near_strong (strong, words, height, word, y));
+            find_touching (edges, words, height, word, y));
     }
   }
 }
 
 kernel void
-keep_linked_runs (
-    global uint *bitmaps, int width, int height, global uint *parents)
+keep_linked_runs (global uint *bitmaps, int width, int height,
+    global const int *is_unfinished, global uint *parents)
 {
   global const uint *weak = bitmap (bitmaps, GPU_CANNY_WEAK, width, height);
   global uint *edges = bitmap (bitmaps, GPU_CANNY_EDGES, width, height);
   int words = divide_up (width, WORD);
   Range rows = my_stream_rows (height), columns = my_stream_columns (words, 1);
 
+  if (!*is_unfinished)
+    return;
   for (int y = rows.first; y < rows.end; y++) {
     for (int word = columns.first; word < columns.end; word++) {
       int at = y * words + word;
@@ -168,7 +141,7 @@ keep_linked_runs (
         uint run = lowest_run (rest);
 
         rest ^= run;
-        linked |= find_root (parents, node) == STRONG_NODE ? run : 0;
+        linked |= find_root (parents, node) == EDGE_NODE ? run : 0;
       }
       edges[at] |= linked;
     }

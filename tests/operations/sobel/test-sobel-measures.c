@@ -1,0 +1,218 @@
+/* What gpusobel measures: the region, normalize-clip and auto-threshold.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "checks/check.h"
+
+#include <math.h>
+
+#define AUTO "auto-threshold=true post-messages=true"
+
+static gdouble
+share_at (Plane plane, gdouble value)
+{
+  gint count = 0;
+
+  FOR_EACH_SAMPLE (plane, x, y)
+    count += AT (plane, x, y) == value;
+  return (gdouble) count / (plane.width * plane.height);
+}
+
+static void
+add_noise (Plane plane, gdouble sigma, GRand *rand)
+{
+  FOR_EACH_SAMPLE (plane, x, y)
+    AT (plane, x, y) +=
+        round (sigma * sqrt (-2 * log (1 - g_rand_double (rand))) *
+            cos (2 * G_PI * g_rand_double (rand)));
+}
+
+/* Discs of many contrasts on a slope, from 40 to 220 times @gain. */
+static Picture *
+scene_new (const gchar *format, gdouble gain, gdouble offset)
+{
+  Picture *picture = picture_new (format, 200, 160, PATTERN_BLACK);
+
+  FOR_EACH_SAMPLE (picture->components[0], x, y) {
+    gint disc = x / 40 + y / 40 * 5;
+    gdouble inside = CLAMP (13 - hypot (x % 40 - 20, y % 40 - 20), 0, 1);
+
+    AT (picture->components[0], x, y) =
+        round (offset + gain * (40 + 0.1 * x + inside * 8 * (disc + 1)));
+  }
+  return picture;
+}
+
+GST_START_TEST (test_only_the_region_is_measured)
+{
+  static const gchar *const regions[] = {
+    "region-x=17 region-y=5 region-width=50 region-height=20",
+    "region-x=82 region-y=40 region-width=0 region-height=0",
+    "region-x=0 region-y=7 region-width=4294967295 region-height=1",
+    "region-x=83 region-y=0 region-width=0 region-height=0",
+    "region-x=3 region-y=4294967295 region-width=9 region-height=9",
+  };
+  static const gchar *const ways[] = { "", "sigma=1", "normalize-clip=0.2" };
+  g_autoptr (Rig) rig = rig_new ("gpusobel",
+      "kernel-variant=%s normalize=true post-messages=true %s",
+      variants[__i__ % N_VARIANTS], ways[__i__ / N_VARIANTS]);
+
+  for (gint i = 0; i < COUNT (regions); i++) {
+    rig_set (rig, "%s", regions[i]);
+    check_pattern (rig, "GRAY16_LE", 83, 41, PATTERN_SCENE);
+    check_pattern (
+        rig, "GRAY16_LE,interlace-mode=interleaved", 83, 41, PATTERN_SCENE);
+  }
+}
+GST_END_TEST;
+
+GST_START_TEST (test_normalize_clip_saturates_its_share)
+{
+  static const gdouble shares[] = { 1e-9, 0.001, 0.05, 0.5 };
+  g_autoptr (Rig) rig =
+      rig_new ("gpusobel", "kernel-variant=%s normalize=true", variants[__i__]);
+  g_autoptr (Picture) in = picture_new ("GRAY16_LE", 163, 71, PATTERN_SCENE);
+
+  for (gint i = 0; i < COUNT (shares); i++) {
+    rig_set (rig, "normalize-clip=%g", shares[i]);
+    g_autoptr (Picture) out = check_and_read (rig, in);
+
+    fail_unless (
+        fabs (share_at (out->components[0], 65535) - shares[i]) < 3e-4);
+    check_every_pattern (rig, "GRAY16_LE", 35, 11);
+  }
+}
+GST_END_TEST;
+
+GST_START_TEST (test_the_picture_is_that_of_the_reported_thresholds)
+{
+  static const gchar *const ways[] = { "output=canny sigma=1.4",
+    "output=canny sigma=0", "output=magnitude", "output=corners" };
+  g_autoptr (Rig) vector = rig_new ("gpusobel", AUTO " kernel-variant=vector");
+  g_autoptr (Rig) tiled = rig_new ("gpusobel", AUTO " kernel-variant=tiled");
+  g_autoptr (Picture) in = scene_new ("GRAY8", 1, 0);
+  g_autoptr (GRand) rand = g_rand_new_with_seed (1);
+
+  add_noise (in->components[0], 3, rand);
+  rig_set (vector, "%s", ways[__i__]);
+  rig_set (tiled, "%s", ways[__i__]);
+  g_autoptr (Picture) first = check_and_read (vector, in);
+  g_autoptr (Picture) second = check_and_read (tiled, in);
+
+  fail_unless (picture_equal (first, second));
+  fail_unless (share_at (first->components[0], 255) > 0.005);
+  fail_unless (share_at (first->components[0], 255) < 0.2);
+  check_every_pattern (vector, "GRAY8", 5, 3);
+  check_every_pattern (tiled, "GRAY8,interlace-mode=interleaved", 37, 1);
+}
+GST_END_TEST;
+
+static gdouble
+find_edge_share (Rig *rig, const Picture *in)
+{
+  g_autoptr (Picture) out = rig_filter (rig, in);
+
+  return 1 - share_at (out->components[0], 0);
+}
+
+GST_START_TEST (test_edges_do_not_depend_on_the_brightness)
+{
+  static const struct {
+    const gchar *format;
+    gdouble gain, offset;
+  } cameras[] = { { "GRAY8", 0.25, 0 }, { "GRAY16_LE", 4, 0 },
+    { "GRAY16_LE", 1, 29000 }, { "GRAY16_LE", 257, 0 } };
+  g_autoptr (Rig) rig = rig_new (
+      "gpusobel", "output=canny auto-threshold=true sigma=%g", 1.4 * __i__);
+  g_autoptr (Picture) bright = scene_new ("GRAY8", 1, 0);
+  gdouble expected = find_edge_share (rig, bright);
+
+  fail_unless (expected > 0.03);
+  for (gint i = 0; i < COUNT (cameras); i++) {
+    g_autoptr (Picture) in =
+        scene_new (cameras[i].format, cameras[i].gain, cameras[i].offset);
+    gdouble share = find_edge_share (rig, in);
+
+    fail_unless (fabs (share / expected - 1) < 0.2, "%s: %g, not %g",
+        rig->situation->str, share, expected);
+  }
+}
+GST_END_TEST;
+
+GST_START_TEST (test_noise_is_no_edge_even_between_bars)
+{
+  static const gdouble sigmas[] = { 0.3, 1, 5, 25 };
+  g_autoptr (Rig) rig =
+      rig_new ("gpusobel", "auto-threshold=true output=%s sigma=%g",
+          __i__ % 2 ? "canny" : "magnitude", __i__ < 2 ? 0 : 1.4);
+  g_autoptr (GRand) rand = g_rand_new_with_seed (2);
+
+  for (gint i = 0; i < 2 * COUNT (sigmas); i++) {
+    g_autoptr (Picture) in = picture_new ("GRAY8", 320, 400, PATTERN_BLACK);
+    gint bar = i % 2 * 120;
+
+    Plane picture =
+        plane_window (in->components[0], 0, bar, 320, 400 - 2 * bar);
+
+    plane_fill (picture, 128);
+    add_noise (picture, sigmas[i / 2], rand);
+    g_autoptr (Picture) out = rig_filter (rig, in);
+
+    /* The bars' own edges are real. */
+    gdouble share = share_at (
+        plane_window (out->components[0], 0, bar + 6, 320, picture.height - 12),
+        255);
+
+    fail_unless (share < 0.005, "noise of %g, bars of %d: %g", sigmas[i / 2],
+        bar, share);
+  }
+}
+GST_END_TEST;
+
+GST_START_TEST (test_a_clean_drawing_keeps_its_edges)
+{
+  g_autoptr (Rig) rig = rig_new (
+      "gpusobel", "output=canny auto-threshold=true sigma=%d", 2 * __i__);
+  g_autoptr (Picture) in = picture_new ("GRAY8", 320, 240, PATTERN_BLACK);
+
+  fail_unless (find_edge_share (rig, in) == 0);
+  plane_fill (plane_window (in->components[0], 0, 100, 320, 140), 200);
+  fail_unless (fabs (find_edge_share (rig, in) * 240 - 1) < 0.01);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_thresholds_come_from_the_region_and_are_steady)
+{
+  g_autoptr (Rig) rig =
+      rig_new ("gpusobel", AUTO " output=canny region-width=100");
+  g_autoptr (GRand) rand = g_rand_new_with_seed (3);
+  gdouble least = INFINITY, most = 0;
+
+  for (gint frame = 0; frame < 10; frame++) {
+    g_autoptr (Picture) in = scene_new ("GRAY16_LE", 1, 1000);
+
+    add_noise (in->components[0], 4, rand);
+    add_noise (
+        plane_window (in->components[0], 102, 0, 98, 160), 10 * frame, rand);
+    picture_free (rig_filter (rig, in));
+    g_autoptr (GstStructure) message = rig_pop_element_message (rig);
+
+    least = MIN (least, message_double (message, "canny-high"));
+    most = MAX (most, message_double (message, "canny-high"));
+  }
+  fail_unless (most < 1.05 * least, "from %g to %g", least, most);
+}
+GST_END_TEST;
+
+void
+add_tests (TCase *tests)
+{
+  tcase_add_loop_test (
+      tests, test_only_the_region_is_measured, 0, 3 * N_VARIANTS);
+  tcase_add_loop_test (
+      tests, test_normalize_clip_saturates_its_share, 0, N_VARIANTS);
+  tcase_add_loop_test (
+      tests, test_the_picture_is_that_of_the_reported_thresholds, 0, 4);
+  tcase_add_loop_test (tests, test_edges_do_not_depend_on_the_brightness, 0, 2);
+  tcase_add_loop_test (tests, test_noise_is_no_edge_even_between_bars, 0, 4);
+  tcase_add_loop_test (tests, test_a_clean_drawing_keeps_its_edges, 0, 3);
+  tcase_add_test (tests, test_thresholds_come_from_the_region_and_are_steady);
+}
