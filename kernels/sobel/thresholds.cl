@@ -6,6 +6,8 @@
 enum {
   BLOCK_WIDTH = 16,
   BLOCK_HEIGHT = 8,
+  FIELD_SAMPLES = GPU_THRESHOLD_BLOCK_COLUMNS * GPU_THRESHOLD_BLOCK_ROWS *
+      BLOCK_WIDTH * BLOCK_HEIGHT / 2,
   /* Bins are the leading bits of a size in samples: 8 an octave. */
   BIN_SHIFT = 20,
 };
@@ -109,27 +111,49 @@ strength_of_size (float size, int is_squared)
   return as_int (is_squared ? size * size : size) >> SECTOR_BITS;
 }
 
-/* A threshold clears the noise, which the smallest gradients show, and is in
- * proportion to the scene's contrast, which the large ones show. least is the
- * size that a step of one sample makes. For a single work-item. */
-kernel void
-choose_thresholds (global const GpuHistogram *histogram, float unit,
-    float least, int is_squared, global GpuFindings *findings)
+/* The sizes in three bands of percentiles. */
+typedef struct {
+  float small;
+  float large;
+  float largest;
+} Bands;
+
+/* On Gaussian noise alone, this is near the standard deviation of gx. coverage
+ * is the share of the blocks that are not blank. */
+INLINE float
+estimate_noise (Bands bands, float least, float coverage)
 {
+  /* A codec flattens faint noise in patches, so the small sizes miss it. Unlike
+   * a scene it has a short tail, and unlike a drawing it is everywhere. */
+  float compressed = fmin (1.25f * bands.large - 0.53f * bands.largest,
+      least * least * fmin (2 * coverage, 1.1f));
+  float noise = fmax (bands.small / 0.75f, compressed);
+
+  /* Rounding gives noise of under one sample a longer tail. */
+  return sqrt (noise * noise + 0.06f * least * least);
+}
+
+/* A threshold clears the noise, and is in proportion to the scene's contrast.
+ * least is the size that a step of one sample makes. For a single work-item. */
+kernel void
+choose_thresholds (global const GpuHistogram *histogram, int n_fields,
+    float unit, float least, int is_squared, global GpuFindings *findings)
+{
+  global const uint *bins = histogram->bins;
   float total = 0;
 
   for (int bin = 0; bin < GPU_HISTOGRAM_BINS; bin++)
-    total += histogram->bins[bin];
+    total += bins[bin];
 
-  /* On Gaussian noise alone, this is the standard deviation of gx. */
+  Bands bands = { mean_between (bins, 0.1f * total, 0.4f * total),
+    mean_between (bins, 0.8f * total, 0.98f * total),
+    mean_between (bins, 0.98f * total, 0.995f * total) };
   float noise =
-      mean_between (histogram->bins, 0.1f * total, 0.4f * total) / 0.75f;
-  float large = mean_between (histogram->bins, 0.8f * total, 0.98f * total);
-  float largest = mean_between (histogram->bins, 0.98f * total, 0.995f * total);
+      estimate_noise (bands, least, total / (n_fields * FIELD_SAMPLES));
   /* In a drawing, all edges may be as large as the largest. */
-  float contrast = fmin (large, 0.6f * largest);
-  float high = fmax (fmax (4.4f * noise, contrast), 1.5f * least);
-  float low = fmax (fmax (2.6f * noise, 0.5f * contrast), 0.8f * least);
+  float contrast = fmin (bands.large, 0.6f * bands.largest);
+  float high = fmax (fmax (4.6f * noise, contrast), 1.6f * least);
+  float low = fmax (fmax (2.6f * noise, 0.5f * contrast), 1.1f * least);
 
   findings->threshold = strength_of_size (unit * high, is_squared);
   findings->low = strength_of_size (unit * low, is_squared);

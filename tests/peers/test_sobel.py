@@ -1,6 +1,7 @@
-# gpusobel beside OpenCV's Sobel, Scharr and Canny.
+# gpusobel beside OpenCV's Sobel, Scharr, Canny, blur and corner measure.
 # SPDX-License-Identifier: LGPL-2.1-or-later
 import itertools
+import math
 import unittest
 
 import cv2
@@ -78,3 +79,23 @@ class SobelTest(unittest.TestCase):
                     canny.set("canny-high", high)
                     with self.subTest(variant=variant, norm=norm, name=name, low=low):
                         self.assertGreaterEqual(np.mean(canny.filter(image) == expected), 0.999)
+
+    def test_sigma_is_within_1_of_opencvs_gaussian_blur(self):
+        image = deepened(photograph("building.jpg"))
+        for sigma, border in (0.5, "zero"), (1.4, "clamp"), (8, "mirror"):
+            size = 2 * math.ceil(3 * sigma) + 1
+            blurred = cv2.GaussianBlur(image.astype(np.float64), (size, size), sigma,
+                                       borderType=BORDERS[border])
+            expected = 4 * np.hypot(*gradient(blurred, border=border))
+            with self.subTest(sigma=sigma), Element(
+                    f"gpusobel sigma={sigma} border={border} gain=4") as sobel:
+                self.assertLessEqual(differences(sobel.filter(image), expected).max(), 1)
+
+    def test_corners_are_the_root_of_opencvs_smaller_eigenvalue(self):
+        image = photograph("building.jpg")
+        for window in 3, 5, 15:
+            eigenvalue = cv2.cornerMinEigenVal(image, window, borderType=cv2.BORDER_REFLECT_101)
+            expected = 4 * 255 * np.sqrt(eigenvalue.clip(0))
+            with self.subTest(window=window), Element(
+                    f"gpusobel output=corners corner-window={window} border=mirror gain=4") as sobel:
+                self.assertLessEqual(differences(sobel.filter(image), expected).max(), 1)

@@ -123,6 +123,7 @@ gpu_measure_thresholds (GpuMeasure *measure, GpuQueue *queue,
         GPU_ARG (fields[i].map), GPU_ARG (fields[i].area),
         GPU_ARG (measure->histogram.mem), GPU_ARG (unit));
   GPU_LAUNCH (queue, measure->choose_thresholds, one_item,
-      GPU_ARG (measure->histogram.mem), GPU_ARG (unit), GPU_ARG (unit_step),
-      GPU_ARG (fields->area.is_squared), GPU_ARG (measure->findings.mem));
+      GPU_ARG (measure->histogram.mem), GPU_ARG (n_fields), GPU_ARG (unit),
+      GPU_ARG (unit_step), GPU_ARG (fields->area.is_squared),
+      GPU_ARG (measure->findings.mem));
 }
