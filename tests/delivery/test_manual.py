@@ -44,6 +44,8 @@ def write_inputs(folder):
         struct.pack("<5i", 1, 2, 3, 4, generator.randrange(10**6)) for _ in range(512 * 512)))
     shell(f"gst-launch-1.0 {TEST_SOURCE} ! video/x-raw,format=I420 ! x264enc ! matroskamux ! "
           "filesink location=input.mkv", folder)
+    shell("gst-launch-1.0 videotestsrc num-buffers=1 pattern=checkers-8 ! video/x-raw,format=I420 "
+          "! jpegenc ! filesink location=board.jpg", folder)
 
 
 class Manual(unittest.TestCase):
@@ -66,6 +68,8 @@ class Manual(unittest.TestCase):
                 if " -m " in command:
                     self.assertRegex(output, r"\(element\): gpu")
                     self.assertNotIn("count=(uint)0", output)
+                for name in re.findall(r"location=(\S+\.csv)", command):
+                    self.assertGreater(len((folder / name).read_text().splitlines()), 1)
 
     def test_tables_follow_the_interface(self):
         for path in PAGES:

@@ -1,9 +1,11 @@
-# gpuminpick beside NumPy's stable sort.
+# gpuminpick beside NumPy's stable sort, scikit-image's peaks and OpenCV's corners.
 # SPDX-License-Identifier: LGPL-2.1-or-later
 import itertools
 import unittest
 
+import cv2
 import numpy as np
+from skimage.feature import peak_local_max
 
 from plugin import PHOTOGRAPHS, VARIANTS, Element, photograph
 
@@ -41,6 +43,30 @@ class PickTest(unittest.TestCase):
                     with self.subTest(name, variant=variant, order=order, distance=distance):
                         self.assertEqual(reported_picks(picker.message()),
                                          expected_picks(image, count, order, distance))
+
+    def test_peaks_are_scikit_images(self):
+        # No value occurs twice, because the two settle ties differently.
+        small = cv2.resize(photograph("baboon.jpg"), (256, 256))
+        image = small.argsort(axis=None).argsort().reshape(small.shape).astype(np.uint16)
+        with Element("gpuminpick order=largest count=1024 min-value=20001") as picker:
+            for radius in 1, 4, 15, 40:
+                picker.set("peak-radius", radius)
+                picker.filter(image)
+                peaks = peak_local_max(image, radius, 20000, exclude_border=False, num_peaks=1024)
+                self.assertEqual(reported_picks(picker.message()),
+                                 [(x, y, image[y, x]) for y, x in peaks])
+
+    def test_corners_are_opencvs_good_features(self):
+        image = photograph("left01.jpg")
+        theirs = cv2.goodFeaturesToTrack(image, 150, 0.01, 8, blockSize=5).reshape(-1, 2)
+        with Element("gpusobel output=corners normalize=true ! video/x-raw,format=GRAY16_LE ! "
+                     "gpuminpick order=largest count=150 peak-radius=1 min-distance=8 "
+                     "min-value=6554") as picker:
+            picker.push("video/x-raw,format=GRAY8,width=640,height=480,framerate=30/1",
+                        image.tobytes())
+            ours = {(x, y) for x, y, _ in reported_picks(picker.message())}
+        # The rest differ because one keeps a square clear and the other a circle.
+        self.assertGreater(len(ours & set(map(tuple, theirs))), 0.9 * len(theirs))
 
     def test_python_can_read_the_meta(self):
         image = photograph("home.jpg")
