@@ -85,8 +85,13 @@ open_column (Picture picture, int x, float2 motion)
   int2 whole = round_down (motion);
   float2 part = motion - convert_float2 (whole);
 
-  return (Column){ picture, within_apron (picture.shape, x + whole.x), whole,
-    part, get_taps (part.x), get_taps (part.y), { { 0 } } };
+  /* A list of zeros for the rows would crash Rusticl 22. */
+  return (Column){ .picture = picture,
+    .x = within_apron (picture.shape, x + whole.x),
+    .whole = whole,
+    .part = part,
+    .across = get_taps (part.x),
+    .down = get_taps (part.y) };
 }
 
 /* Call it for each y in turn, from COLUMN_LEAD rows above the first. */

@@ -29,11 +29,13 @@ blur (Picture picture, int x, int y)
 INLINE float_n
 even_lanes (float_n first, float_n second)
 {
-  PARTS (float) from[2] = { { first }, { second } }, to;
+  PARTS (float) left = { first }, right = { second }, to;
 
 #pragma unroll
-  for (int i = 0; i < LANES; i++)
-    to.lane[i] = from[2 * i / LANES].lane[2 * i % LANES];
+  for (int i = 0; i < HALF_LANES; i++) {
+    to.lane[i] = left.lane[2 * i];
+    to.lane[HALF_LANES + i] = right.lane[2 * i];
+  }
   return to.all;
 }
 
