@@ -8,6 +8,8 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
+import doc_pictures_picks
+
 OUTPUT = Path(__file__).resolve().parent.parent / "docs" / "pictures"
 FONT = ImageFont.truetype("DejaVuSansMono.ttf", 12)
 PANEL = (360, 240)
@@ -70,7 +72,8 @@ def main() -> None:
         "kappa=30 iterations=15 conduction=exponential", "kappa=30 iterations=15",
         "kappa=30 iterations=15 conduction=tukey"])
     save_element_sheet("gpuminpick", photograph("rocket.jpg"), [
-        "draw=true order=largest", "draw=true order=largest min-distance=20"])
+        "draw=true order=largest min-distance=20", "draw=true order=largest peak-radius=20"])
+    doc_pictures_picks.save_sheets(save_sheet)
 
 
 if __name__ == "__main__":

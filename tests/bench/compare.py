@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 import contenders as by
+import peak_rows
 
 ROUNDS = 7
 L1 = "gpusobel norm=l1 gain=4"
@@ -87,6 +88,7 @@ def list_contests():
     yield ("gpuminpick min-distance=32, GRAY8", "itself without", 1 / 3,
            by.video("gpuminpick min-distance=32", "GRAY8", gray),
            by.video("gpuminpick", "GRAY8", gray))
+    yield from peak_rows.list_contests(gray)
 
 
 def race(ours, theirs):
