@@ -159,6 +159,7 @@ typedef struct {
 /* What the changes since the past have shown. */
 typedef struct {
   cl_int cut;
+  cl_float changed; /* the share of the blocks */
   cl_float sigma;
   GpuNoiseCurve curve; /* relative to sigma */
   cl_float frozen; /* the part of sigma that is the same in every frame */

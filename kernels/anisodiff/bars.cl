@@ -32,6 +32,10 @@ probe_pixel (Surface from, GpuRange valid, int x, int y, local Probe *probe)
 {
   int level = 0, response = 0;
 
+  /* A small mosaic lacks some of its sites. */
+  if (from.width == 0 || from.height == 0)
+    return;
+
 #pragma unroll 1
   for (int i = 0; i < 9; i++) {
     level = fetch_sample (from, x + i % 3, y + i / 3, GPU_BORDER_CLAMP);

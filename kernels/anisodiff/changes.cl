@@ -177,17 +177,23 @@ judge_changes (global uint *histograms, global const GpuNoise *noises,
     return;
 
   global GpuVerdict *verdict = verdicts + averaging.verdict_index;
-  float sigma = get_sigma (noises, averaging), balance = 0;
+  float sigma = get_sigma (noises, averaging), changed = 0, blocks = 0;
 
-  for (int i = 0; i < GPU_BANDS; i++)
-    balance += bands[i].changed - bands[i].steady;
+  for (int i = 0; i < GPU_BANDS; i++) {
+    changed += bands[i].changed;
+    blocks += bands[i].changed + bands[i].steady;
+  }
+  changed /= GREATER (blocks, 1);
 
-  bool cut = averaging.fresh || balance > 0 ||
+  /* Two dark shots have much in common, but a cut is also sudden. */
+  bool cut = averaging.fresh ||
+      changed > fmin (verdict->changed + 0.3f, 0.5f) ||
       (averaging.guide_index != averaging.verdict_index &&
           verdicts[averaging.guide_index].cut);
   bool measured = averaging.noise_index >= 0;
 
   verdict->cut = cut;
+  verdict->changed = changed;
   verdict->sigma = sigma;
   for (int i = 0; i < GPU_BANDS; i++)
     levels[i] = measured && !cut ? sqrt (pool_variance (bands, i, 10)) : 1;

@@ -261,7 +261,8 @@ smooth_nodes (
   float2 motion =
       (float2) (own.x, own.y) + solve (all.xx, all.xy, all.yy, pull);
   float evidence = GREATER (doubt (all, motion), 0);
-  motion = clamp (motion * (evidence / (evidence + 2)), -4096.0f, 4096.0f);
+  motion =
+      clamp (motion * GREATER (1 - 5 / (evidence + 1), 0), -4096.0f, 4096.0f);
   field.vectors[row * field.columns + column] =
       convert_float2 (round_off (256 * motion)) / 256;
 }

@@ -296,7 +296,7 @@ denoise (Anisodiff *self, GpuQueue *queue, const GpuJob *job, int component,
   GpuSurface to = get_field (job->out, component, field);
   GpuAverage average;
 
-  if (from.view.height == 0)
+  if (from.view.width == 0 || from.view.height == 0)
     return;
   if (params->temporal > 0)
     average = gpu_temporal_average (&self->temporal, queue,

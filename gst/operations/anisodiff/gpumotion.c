@@ -141,10 +141,8 @@ gpu_motion_find (
 
 void
 gpu_motion_subtract (GpuMotion *motion, GpuQueue *queue,
-    const GpuMotionPictures *pictures, const GpuComponent *component)
+    const GpuMotionPictures *pictures, cl_int2 subsampling)
 {
-  const cl_int2 subsampling = { { component->x_subsampling,
-      component->y_subsampling } };
   /* How far a cell's corners may differ for it to move as a whole. */
   const cl_float rigid_variance =
       is_large (motion->finest.shape) ? 0.03F : 0.012F;

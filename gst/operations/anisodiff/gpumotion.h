@@ -47,7 +47,7 @@ void gpu_motion_stop (GpuMotion *motion);
 void gpu_motion_find (
     GpuMotion *motion, GpuQueue *queue, const GpuMotionPictures *pictures);
 
-/* Uses the motion that was found last, for a component that may be subsampled.
- */
+/* Uses the motion that was found last, on pictures that were 1 << subsampling
+ * times as large. */
 void gpu_motion_subtract (GpuMotion *motion, GpuQueue *queue,
-    const GpuMotionPictures *pictures, const GpuComponent *component);
+    const GpuMotionPictures *pictures, cl_int2 subsampling);

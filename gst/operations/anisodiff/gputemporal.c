@@ -129,6 +129,17 @@ judge_changes (GpuTemporal *temporal, GpuQueue *queue, const GpuKernel *measure,
       GPU_ARG (temporal->verdicts.mem));
 }
 
+/* The sites of a mosaic are all subsampled, the guide too. */
+static cl_int2
+get_subsampling (const GpuFormat *format, int component, int guide)
+{
+  const GpuComponent *own = &format->components[component];
+  const GpuComponent *base = &format->components[guide];
+
+  return (cl_int2){ { own->x_subsampling - base->x_subsampling,
+      own->y_subsampling - base->y_subsampling } };
+}
+
 GpuAverage
 gpu_temporal_average (GpuTemporal *temporal, GpuQueue *queue,
     const GpuTemporalParams *params, const GpuFrame *frame, int component,
@@ -166,7 +177,7 @@ gpu_temporal_average (GpuTemporal *temporal, GpuQueue *queue,
   if (component == guide)
     gpu_motion_find (&temporal->motion, queue, &pictures);
   gpu_motion_subtract (&temporal->motion, queue, &pictures,
-      &frame->format->components[component]);
+      get_subsampling (frame->format, component, guide));
   judge_changes (temporal, queue, temporal->components[component].measure,
       &from, pictures.shape, params->noises, averaging);
   GPU_LAUNCH (queue, merge, gpu_padded_cover (pictures.shape, merge),

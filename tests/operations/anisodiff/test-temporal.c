@@ -236,6 +236,18 @@ GST_START_TEST (test_a_cut_drops_all_of_the_past)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_a_cut_may_leave_most_of_the_picture_alike)
+{
+  g_auto (Shoot) shoot = shoot_start (__i__, "", "GRAY8", WIDTH, HEIGHT);
+  Plane clean = shoot.clean->components[0];
+
+  film (&shoot, still, 5, SIGMA);
+  plane_fill (plane_window (clean, 0, 0, WIDTH, 2 * HEIGHT / 5), 30);
+  hold (&shoot, 1, SIGMA);
+  check_no_past (&shoot);
+}
+GST_END_TEST;
+
 GST_START_TEST (test_diffusion_takes_the_noise_that_is_left)
 {
   g_auto (Shoot) alone = shoot_start (__i__, "", "GRAY8", WIDTH, HEIGHT);
@@ -452,6 +464,8 @@ add_tests (TCase *tests)
   tcase_add_loop_test (tests, test_a_dot_keeps_its_contrast_and_leaves_no_trail,
       0, 3 * N_VARIANTS);
   tcase_add_loop_test (tests, test_a_cut_drops_all_of_the_past, 0, N_VARIANTS);
+  tcase_add_loop_test (
+      tests, test_a_cut_may_leave_most_of_the_picture_alike, 0, N_VARIANTS);
   tcase_add_loop_test (
       tests, test_diffusion_takes_the_noise_that_is_left, 0, N_VARIANTS);
   tcase_add_loop_test (tests,
