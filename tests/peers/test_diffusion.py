@@ -8,6 +8,7 @@ import numpy as np
 from medpy.filter.smoothing import anisotropic_diffusion
 from scipy import ndimage
 
+from footage import through_jpeg, with_noise
 from plugin import PHOTOGRAPHS, VARIANTS, Element, deepened, differences, photograph
 
 NOT_IN_THE_FIT = ("box.png", "pca_test1.jpg", "right.jpg", "leuvenB.jpg")
@@ -25,11 +26,6 @@ def convolved_diffusion(image, kappa, iterations):
             flow = flow + nabla / (1 + (nabla / kappa) ** 2) / (dx * dx + dy * dy)
         state += flow / 7
     return state
-
-
-def with_noise(image, sigma, random):
-    noisy = np.rint(image + random.normal(0, sigma, image.shape))
-    return np.clip(noisy, 0, np.iinfo(image.dtype).max).astype(image.dtype)
 
 
 def psnr(image, clean):
@@ -68,6 +64,14 @@ class DiffusionTest(unittest.TestCase):
                 self.assert_accurate(diffusion.filter(image), expected)
 
 
+def loss_to_best_kappa(auto, fixed, noisy, clean):
+    scores = []
+    for kappa in np.geomspace(2, 50, 11):
+        fixed.set("kappa", kappa)
+        scores.append(psnr(fixed.filter(noisy), clean))
+    return max(scores) - psnr(auto.filter(noisy), clean)
+
+
 class AutoKappaTest(unittest.TestCase):
     def test_within_1_db_of_the_best_fixed_kappa(self):
         random = np.random.default_rng(1)
@@ -82,6 +86,27 @@ class AutoKappaTest(unittest.TestCase):
                     with self.subTest(name, sigma=sigma, dtype=clean.dtype.name):
                         self.assertNotIn(np.argmax(scores), (0, len(scores) - 1))
                         self.assertLessEqual(max(scores) - psnr(auto.filter(noisy), clean), 1)
+
+    def test_within_1_5_db_after_jpeg(self):
+        random = np.random.default_rng(3)
+        with Element("gpuanisodiff auto-kappa=true") as auto, Element("gpuanisodiff") as fixed:
+            for name, quality in itertools.product(PHOTOGRAPHS + NOT_IN_THE_FIT, (50, 75, 90)):
+                clean = photograph(name)
+                noisy = through_jpeg(with_noise(clean, 10, random), quality)
+                with self.subTest(name, quality=quality):
+                    self.assertLessEqual(loss_to_best_kappa(auto, fixed, noisy, clean), 1.5)
+
+    def test_within_1_5_db_between_bars(self):
+        random = np.random.default_rng(4)
+        with Element("gpuanisodiff auto-kappa=true") as auto, Element("gpuanisodiff") as fixed:
+            for width, sigma_of_bars in (608, 0), (1440, 0.5):
+                clean = np.full((1080, 1920), 16, np.uint8)
+                picture = np.s_[:, 960 - width // 2:960 + width // 2]
+                clean[picture] = cv2.resize(photograph("messi5.jpg"), (width, 1080))
+                noisy = with_noise(clean, sigma_of_bars, random)
+                noisy[picture] = with_noise(clean[picture], 10, random)
+                with self.subTest(width=width):
+                    self.assertLessEqual(loss_to_best_kappa(auto, fixed, noisy, clean), 1.5)
 
     def test_no_flicker_on_a_steady_scene(self):
         random = np.random.default_rng(2)

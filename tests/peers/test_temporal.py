@@ -1,0 +1,46 @@
+# gpuanisodiff's temporal average on footage, beside the recorded best of FFmpeg's denoisers.
+# SPDX-License-Identifier: LGPL-2.1-or-later
+import itertools
+import unittest
+
+import cv2
+import numpy as np
+
+from footage import GROUPS, MAIN_CLIPS, NO_TUNING, Case, canny_flicker, clean_clip
+from plugin import Element
+from tune_ffmpeg import tuned_graphs
+
+
+class TemporalTest(unittest.TestCase):
+    def test_ahead_of_ffmpegs_best_tuned_filter(self):
+        for group, (names, target) in GROUPS.items():
+            # Only the benchmark has FFmpeg at hand, to encode H.264.
+            cases = [Case(clip, noise) for clip, noise in names if noise != "H.264"]
+            leads = [case.rate(NO_TUNING) - max(tuned_graphs(case).values()) for case in cases]
+            with self.subTest(group, leads=np.round(leads, 2).tolist()):
+                self.assertGreater(min(leads), 0)
+                self.assertGreater(np.mean(leads), target or 0)
+
+    def test_the_frame_after_a_cut_is_as_good_as_with_no_past(self):
+        for clips in itertools.permutations(("Street", "Cartoon", "Face"), 2):
+            before, after = (Case(clip, "sigma 20") for clip in clips)
+            with Element(f"gpuanisodiff {NO_TUNING}") as temporal, \
+                    Element("gpuanisodiff auto-kappa=true") as spatial:
+                for frame in before.noisy[:12]:
+                    temporal.filter(frame)
+                with_past, without = (cv2.PSNR(element.filter(after.noisy[0]), after.clean[0])
+                                      for element in (temporal, spatial))
+            with self.subTest(clips):
+                self.assertAlmostEqual(with_past, without, delta=0.5)
+
+    def test_cannys_edges_stand_still(self):
+        for clip in MAIN_CLIPS:
+            with self.subTest(clip):
+                self.assertLessEqual(canny_flicker(NO_TUNING, clean_clip(clip, False)[0]), 0.1)
+
+    def test_clean_footage_stays_clean(self):
+        for clip in "Street", "Cartoon", "Turning":
+            case = Case(clip, "sigma 10")
+            case.noisy = case.clean
+            with self.subTest(clip):
+                self.assertGreater(case.rate(NO_TUNING), 40)
