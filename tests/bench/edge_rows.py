@@ -30,18 +30,19 @@ def stripes(shape):
 
 
 def maze(shape):
-    """Noise whose ridges are nearly all weak, and linked."""
+    """Noise whose ridges are nearly all weak, and fork in every way."""
     picture = np.random.default_rng(1).integers(100, 141, shape, np.uint8)
     picture[::97, ::97] = 255
     return picture
 
 
 def blur_and_canny(gray):
+    """The thresholds are those that auto-threshold chooses for the benchmark's photograph."""
     blurred, edges = np.empty((2, *gray.shape), np.uint8)
 
     def run():
         cv2.GaussianBlur(gray, (11, 11), 1.4, blurred, borderType=cv2.BORDER_REPLICATE)
-        cv2.Canny(blurred, 4 * 12, 4 * 24, edges, L2gradient=True)
+        cv2.Canny(blurred, 77, 154, edges, L2gradient=True)
     return by.function(run)
 
 
