@@ -79,9 +79,19 @@ enum {
   FAST_TEXTBOOK,
 };
 
+/* A tally's one fast case. */
+enum {
+  FAST_WHOLE_FIELD = 1
+};
+
 INLINE int
 get_fast_case (const Filter *filter)
 {
+  if (OUTPUT == GPU_OUTPUT_TALLY)
+    return filter->area.width == filter->from.width &&
+            filter->area.height == filter->from.height
+        ? FAST_WHOLE_FIELD
+        : 0;
   if (OUTPUT != GPU_OUTPUT_MAGNITUDE || to_strength (filter->shading.threshold))
     return 0;
   return is_textbook (filter->shading) ? FAST_TEXTBOOK : FAST_MAGNITUDE;
@@ -116,7 +126,7 @@ pass_down (Filter *filter, int x, int y, const Across *rows, int fast_case)
 
   sum_rows (rows, &gx, &gy);
   if (OUTPUT == GPU_OUTPUT_TALLY) {
-    int_n inside = is_inside (filter->area, x, y);
+    int_n inside = fast_case ? (int_n) -1 : is_inside (filter->area, x, y);
 
     add_to_tally (&filter->tally, inside ? size_of (gx, gy) : (float_n) 0);
   } else if (OUTPUT == GPU_OUTPUT_CANNY) {

@@ -4,27 +4,33 @@
 #include "../common/grid.cl"
 #include "arguments.h"
 
-/* Kahan's summation. */
+/* Terms gather in recent, which stays small enough to add them precisely. It
+ * then joins total by Kahan's summation. */
 typedef struct {
+  float_n recent;
   float_n total;
   float_n lost; /* to the rounding of total */
 } LaneSum;
+
+enum {
+  RECENT_TERMS = 32
+};
 
 /* A work-item's own, lane by lane. */
 typedef struct {
   float_n largest;
   LaneSum sizes;
   LaneSum squares;
+  uint terms;
 } LaneTally;
 
 INLINE void
-add_to_sum (LaneSum *sum, float_n values)
+settle (LaneSum *sum)
 {
-  float_n addend = values - sum->lost;
+  float_n addend = sum->recent - sum->lost;
   float_n total = sum->total + addend;
 
-  sum->lost = (total - sum->total) - addend;
-  sum->total = total;
+  *sum = (LaneSum){ 0.0f, total, (total - sum->total) - addend };
 }
 
 /* Which of the pixels from (x, y) on lie in the area. */
@@ -40,8 +46,12 @@ INLINE void
 add_to_tally (LaneTally *tally, float_n sizes)
 {
   tally->largest = GREATER (sizes, tally->largest);
-  add_to_sum (&tally->sizes, sizes);
-  add_to_sum (&tally->squares, sizes * sizes);
+  tally->sizes.recent += sizes;
+  tally->squares.recent += sizes * sizes;
+  if (++tally->terms % RECENT_TERMS == 0) {
+    settle (&tally->sizes);
+    settle (&tally->squares);
+  }
 }
 
 INLINE GpuTally
@@ -70,8 +80,10 @@ merge_in_group (GpuTally own, local GpuTally *tallies)
 INLINE void
 store_tally (LaneTally tally, local GpuTally *tallies, global GpuTally *parts)
 {
-  PARTS (float) largest = { tally.largest }, total = { tally.sizes.total };
-  PARTS (float) squares = { tally.squares.total };
+  PARTS (float)
+  largest = { tally.largest },
+  total = { tally.sizes.total + tally.sizes.recent };
+  PARTS (float) squares = { tally.squares.total + tally.squares.recent };
   GpuTally own = { 0, 0, 0 };
 
 #pragma unroll
