@@ -57,41 +57,55 @@ scan_row (Search search, int row)
   }
 }
 
-/* A bit for each block from first on whose key has a better one of a neighbour
- * within radius. The blocks at the row's ends get none. */
+/* What the keys of their eight neighbours tell about a vector of blocks, with a
+ * bit for each block. They tell nothing about the blocks at the row's ends. */
+typedef struct {
+  uint beaten; /* a better key lies within the radius */
+  uint unrivalled; /* there is no better key */
+} Verdicts;
+
 INLINE uint
-find_beaten (Search search, int row, int first, int radius)
+to_bits (int_n mask, int start, int first)
+{
+  uint bits = mask_to_bits (CONVERT (short, mask));
+
+  return start > first ? bits << 1 : bits >> (first - start);
+}
+
+INLINE Verdicts
+ask_neighbors (Search search, int row, int first, int radius)
 {
   Keys blocks = blocks_of_row (search, row);
   int start = LESSER (GREATER (first, 1), blocks.length - LANES - 1);
-  int_n beaten = 0;
 
   if (start < 1)
-    return 0;
+    return (Verdicts){ 0, 0 };
 
-  uint_n ranks = UNALIGNED (global, uint_n, blocks.ranks + start);
-  int_n places =
-      UNALIGNED (global, int_n, blocks.ranks + blocks.length + start);
-#pragma unroll 1
-  for (int y = GREATER (row - 1, 0); y < LESSER (row + 2, search.rows.length);
-       y++) {
+  global uint *own = blocks.ranks + start;
+  uint_n ranks = UNALIGNED (global, uint_n, own);
+  uint_n places = UNALIGNED (global, uint_n, own + blocks.length);
+  int_n beaten = places == NO_KEY.place, rivalled = 0;
+
 #pragma unroll
-    for (int dx = -1; dx <= 1; dx++) {
-      global uint *at = blocks_of_row (search, y).ranks + start + dx;
-      uint_n other_ranks = UNALIGNED (global, uint_n, at);
-      int_n others = UNALIGNED (global, int_n, at + blocks.length);
-      int_n across = dx * ((others & 0xffff) - (places & 0xffff));
-      int_n down = (others >> 16) - (places >> 16);
+  for (int i = 0; i < 9; i++) {
+    int dx = i % 3 - 1, dy = i / 3 - 1;
 
-      beaten |= ((other_ranks < ranks) |
-                    ((other_ranks == ranks) & (others < places))) &
-          (others >= 0) & (across <= radius) & (ABSOLUTE (down) <= radius);
-    }
+    if (i == 4 || row + dy < 0 || row + dy >= search.rows.length)
+      continue;
+
+    global uint *at = blocks_of_row (search, row + dy).ranks + start + dx;
+    uint_n other_ranks = UNALIGNED (global, uint_n, at);
+    uint_n others = UNALIGNED (global, uint_n, at + blocks.length);
+    int_n better =
+        (other_ranks < ranks) | ((other_ranks == ranks) & (others < places));
+    int_n across = dx * AS (int, (others & 0xffff) - (places & 0xffff));
+    int_n down = dy * AS (int, (others >> 16) - (places >> 16));
+
+    rivalled |= better;
+    beaten |= better & (GREATER (across, down) <= radius);
   }
-
-  /* The place of NO_KEY is negative. */
-  uint bits = mask_to_bits (CONVERT (short, beaten | (places < 0)));
-  return start > first ? bits << 1 : bits >> (first - start);
+  return (Verdicts){ to_bits (beaten, start, first),
+    to_bits (~rivalled, start, first) };
 }
 
 /* Returns the best of the row's peaks. */
@@ -102,15 +116,20 @@ sift_row (Search search, int row, GpuPickBox region, int radius, Keys peaks)
     peaks.ranks[i] = UINT_MAX;
 
   for (int first = 0; first < peaks.length; first += LANES) {
-    uint left = ((1u << LESSER (peaks.length - first, LANES)) - 1) &
-        ~find_beaten (search, row, first, radius);
+    Verdicts verdicts = ask_neighbors (search, row, first, radius);
+    uint left =
+        ((1u << LESSER (peaks.length - first, LANES)) - 1) & ~verdicts.beaten;
+    /* A larger window reaches past the neighbours. */
+    uint certain = radius <= search.side ? verdicts.unrivalled : 0;
 
     for (; left; left &= left - 1) {
       int i = first + popcount (~left & (left - 1));
       Key key = get_key (blocks_of_row (search, row), i);
 
       if (is_in_box (key, region))
-        set_key (peaks, i, is_peak (search, key, radius) ? key : NO_KEY);
+        set_key (peaks, i,
+            (certain & left & -left) || is_peak (search, key, radius) ? key
+                                                                      : NO_KEY);
     }
   }
   return best_of_all (peaks);
