@@ -60,7 +60,7 @@ def property_table(specs: dict[str, Property]) -> str:
 
 def format_table() -> str:
     kinds: dict[str, list[str]] = {"Grey": [], "YUV": [], "RGB": []}
-    listed = re.findall(r"{ (.*?) }", INTERFACE["gpusobel"]["sink"])[0]
+    listed = ", ".join(re.findall(r"video/x-raw, format=\S*{ (.*?) }", INTERFACE["gpusobel"]["sink"]))
     for name in listed.replace("(string)", "").split(", "):
         kinds["Grey" if "GRAY" in name else "RGB" if "B" in name and "G" in name else "YUV"].append(
             name)

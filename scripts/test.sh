@@ -15,7 +15,7 @@ if (($#)); then
 else
   # The pipeline tests put the elements among real decoders, encoders and OpenGL.
   need_packages gstreamer1.0-plugins-{good,bad,ugly} gstreamer1.0-{libav,gl} libegl-mesa0 \
-    libgl1-mesa-dri python3-gst-1.0 gir1.2-gst-plugins-base-1.0
+    ffmpeg libgl1-mesa-dri python3-gst-1.0 gir1.2-gst-plugins-base-1.0
   build
   run_tests
 fi

@@ -644,21 +644,21 @@ gst_gpu_filter_init (GstGpuFilter *self)
   gst_base_transform_set_qos_enabled (GST_BASE_TRANSFORM (self), TRUE);
 }
 
-void
-gst_gpu_filter_class_add_pads (GstGpuFilterClass *klass, const gchar *caps)
+static void
+add_pad (GstGpuFilterClass *klass, const gchar *name, GstPadDirection direction,
+    GstGpuCapsKinds kinds)
 {
-  g_autoptr (GstCaps) parsed = gst_caps_from_string (caps);
+  g_autoptr (GstCaps) caps = gst_gpu_caps_new (kinds);
 
-  GstStructure *fields =
-      gst_structure_copy (gst_caps_get_structure (parsed, 0));
+  GST_MINI_OBJECT_FLAG_SET (caps, GST_MINI_OBJECT_FLAG_MAY_BE_LEAKED);
+  gst_element_class_add_pad_template (GST_ELEMENT_CLASS (klass),
+      gst_pad_template_new (name, direction, GST_PAD_ALWAYS, caps));
+}
 
-  gst_structure_set (
-      fields, "interlace-mode", G_TYPE_STRING, "alternate", NULL);
-  gst_caps_append_structure_full (parsed, fields,
-      gst_caps_features_from_string (GST_CAPS_FEATURE_FORMAT_INTERLACED));
-  GST_MINI_OBJECT_FLAG_SET (parsed, GST_MINI_OBJECT_FLAG_MAY_BE_LEAKED);
-  gst_element_class_add_pad_template (GST_ELEMENT_CLASS (klass),
-      gst_pad_template_new ("sink", GST_PAD_SINK, GST_PAD_ALWAYS, parsed));
-  gst_element_class_add_pad_template (GST_ELEMENT_CLASS (klass),
-      gst_pad_template_new ("src", GST_PAD_SRC, GST_PAD_ALWAYS, parsed));
+void
+gst_gpu_filter_class_add_pads (
+    GstGpuFilterClass *klass, GstGpuCapsKinds sink, GstGpuCapsKinds src)
+{
+  add_pad (klass, "sink", GST_PAD_SINK, sink);
+  add_pad (klass, "src", GST_PAD_SRC, src);
 }

@@ -5,6 +5,7 @@
 
 #include "compute/gpuoperation.h"
 #include "gstgpuproperties.h"
+#include "memory/gstgpucaps.h"
 #include "memory/gstgpuformat.h"
 
 #include <gst/base/gstbasetransform.h>
@@ -75,6 +76,6 @@ struct _GstGpuFilterClass {
   GstFlowReturn (*report) (GstGpuFilter *filter, const GstGpuOutcome *outcome);
 };
 
-/* For class_init. Both pads get caps. */
+/* For class_init. */
 void gst_gpu_filter_class_add_pads (
-    GstGpuFilterClass *klass, const gchar *caps);
+    GstGpuFilterClass *klass, GstGpuCapsKinds sink, GstGpuCapsKinds src);

@@ -2,6 +2,7 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "gpuoperation.h"
+#include "gpuadapter.h"
 #include "gpurehearsal.h"
 
 #include <string.h>
@@ -35,6 +36,7 @@ clear_operation (gpointer data)
   GpuOperation *operation = data;
 
   g_ptr_array_unref (operation->scratch);
+  g_clear_pointer (&operation->adapter, gpu_adapter_free);
   g_ptr_array_unref (operation->kernels);
   g_clear_error (&operation->refusal);
   gpu_device_unref (operation->device);
@@ -65,11 +67,12 @@ void
 gpu_operation_set_formats (
     GpuOperation *operation, const GpuFormat *in, const GpuFormat *out)
 {
-  operation->in_format = *in;
-  operation->out_format = *out;
+
   g_clear_pointer (&operation->preparation, gpu_task_release);
   drop_kernels (operation);
   g_ptr_array_set_size (operation->scratch, 0);
+  g_clear_pointer (&operation->adapter, gpu_adapter_free);
+  operation->adapter = gpu_adapter_new (operation, in, out);
   gpu_operation_reset (operation);
 }
 
@@ -97,7 +100,9 @@ add_kernels (GpuOperation *operation, gconstpointer params)
 {
   drop_kernels (operation);
   operation->modes = get_modes (operation, params);
+  operation->reads_only_luma = operation->draws_only_luma = FALSE;
   operation->klass->configure (operation);
+  gpu_adapter_configure (operation->adapter);
 }
 
 /* A twin finds out which kernels are needed, so that the operation itself can
@@ -118,8 +123,9 @@ gpu_operation_prepare (GpuOperation *operation, gconstpointer params)
 
   twin = gpu_operation_new (
       operation->klass, operation->device, &operation->limits);
-  gpu_operation_set_formats (
-      twin, &operation->in_format, &operation->out_format);
+  gpu_operation_set_formats (twin,
+      gpu_adapter_get_stored_input (operation->adapter),
+      gpu_adapter_get_stored_output (operation->adapter));
   add_kernels (twin, params);
   operation->preparation = gpu_rehearsal_start (twin, params);
   return operation->preparation == NULL;
@@ -150,38 +156,11 @@ gpu_operation_configure (GpuOperation *operation, gconstpointer params,
   return TRUE;
 }
 
-/* Fills the extra chroma row from the one above it in its field. */
-static void
-repeat_last_chroma_row (GpuQueue *queue, const GpuFrame *frame)
-{
-  int last_plane = -1;
-
-  for (int i = 1; i < frame->format->n_components; i++) {
-    int plane = frame->format->components[i].plane;
-    GpuSurface bytes = gpu_frame_get_plane (frame, plane);
-    gint64 last = bytes.view.height - 1;
-
-    if (plane != last_plane)
-      gpu_queue_copy (queue, bytes.mem,
-          bytes.view.offset + MAX (last - 2, 0) * bytes.view.stride,
-          bytes.view.offset + last * bytes.view.stride, bytes.view.width);
-    last_plane = plane;
-  }
-}
-
 void
 gpu_operation_enqueue (
     GpuOperation *operation, GpuQueue *queue, const GpuJob *job)
 {
-  GpuFrame in = *job->in, out = job->out ? *job->out : in;
-
-  /* Subclasses get frames that agree on the extra row. */
-  in.extra_chroma_row = out.extra_chroma_row =
-      in.extra_chroma_row && out.extra_chroma_row;
-  operation->klass->enqueue (operation, queue,
-      &(GpuJob){ job->params, &in, job->out ? &out : NULL, job->crop });
-  if (job->out && job->out->extra_chroma_row && !out.extra_chroma_row)
-    repeat_last_chroma_row (queue, job->out);
+  gpu_adapter_enqueue (operation->adapter, queue, job);
   gpu_queue_lend (queue, g_atomic_rc_box_acquire (operation), unref_operation);
 }
 

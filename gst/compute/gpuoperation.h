@@ -22,11 +22,15 @@ typedef struct {
 } GpuJob;
 
 typedef struct _GpuOperation GpuOperation;
+typedef struct _GpuAdapter GpuAdapter;
 
 typedef struct {
   /* Of the instance, which begins with a GpuOperation and starts as zeros. */
   gsize size;
   gsize params_size;
+  /* Whether it asks for the luma of its input. A mosaic is then one component,
+   * and else its four sites. */
+  gboolean uses_luma;
 
   /* Optional. modes starts as zeros. */
   void (*get_modes) (
@@ -45,11 +49,18 @@ struct _GpuOperation {
   const GpuOperationClass *klass;
   GpuDevice *device;
   GpuLimits limits;
+  /* Of the frames that enqueue gets, which may have been unpacked for it. */
   GpuFormat in_format;
   GpuFormat out_format;
   GpuModes modes;
 
+  /* For configure to set. The first spares unpacking chroma. With the second,
+   * the output's alpha and its other planes of RGB are filled afterwards. */
+  gboolean reads_only_luma;
+  gboolean draws_only_luma;
+
   /* For gpuoperation.c and gpurehearsal.c alone. */
+  GpuAdapter *adapter;
   gboolean configured;
   GError *refusal;
   GPtrArray *kernels;

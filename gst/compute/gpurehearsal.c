@@ -2,6 +2,7 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "gpurehearsal.h"
+#include "gpuadapter.h"
 #include "gpubuffer.h"
 
 #define FRAME_SIZE 4
@@ -65,10 +66,11 @@ run_on_blank_frame (GpuOperation *twin, gconstpointer params, GError **error)
   GpuFrame in, out;
 
   if (queue)
-    input = blank_frame_new (twin->device, queue, &twin->in_format, &in, error);
+    input = blank_frame_new (twin->device, queue,
+        gpu_adapter_get_stored_input (twin->adapter), &in, error);
   if (input)
-    output =
-        blank_frame_new (twin->device, queue, &twin->out_format, &out, error);
+    output = blank_frame_new (twin->device, queue,
+        gpu_adapter_get_stored_output (twin->adapter), &out, error);
   if (!output)
     return FALSE;
 

@@ -292,7 +292,8 @@ gst_gpu_anisodiff_class_init (GstGpuAnisodiffClass *klass)
   GObjectClass *object_class = G_OBJECT_CLASS (klass);
   GstGpuFilterClass *filter_class = GST_GPU_FILTER_CLASS (klass);
 
-  gst_gpu_filter_class_add_pads (filter_class, GST_GPU_VIDEO_CAPS);
+  gst_gpu_filter_class_add_pads (
+      filter_class, GST_GPU_CAPS_BAYER, GST_GPU_CAPS_BAYER);
   gst_element_class_set_static_metadata (GST_ELEMENT_CLASS (klass),
       "OpenCL anisotropic diffusion", "Filter/Effect/Video",
       "Removes noise and keeps edges, by Perona-Malik diffusion",

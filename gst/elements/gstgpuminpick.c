@@ -377,8 +377,9 @@ gst_gpu_min_pick_class_init (GstGpuMinPickClass *klass)
   GstBaseTransformClass *trans_class = GST_BASE_TRANSFORM_CLASS (klass);
   GstGpuFilterClass *filter_class = GST_GPU_FILTER_CLASS (klass);
 
-  gst_gpu_filter_class_add_pads (
-      filter_class, GST_GPU_VIDEO_CAPS "; " GST_GPU_MATRIX_CAPS);
+  gst_gpu_filter_class_add_pads (filter_class,
+      GST_GPU_CAPS_BAYER | GST_GPU_CAPS_MATRIX,
+      GST_GPU_CAPS_BAYER | GST_GPU_CAPS_MATRIX);
   gst_element_class_set_static_metadata (GST_ELEMENT_CLASS (klass),
       "OpenCL extreme value picker", "Filter/Analyzer/Video",
       "Finds the smallest or largest values of each frame or matrix, and where they are",

@@ -61,33 +61,48 @@ G_DEFINE_TYPE (GstGpuSobel, gst_gpu_sobel, GST_TYPE_GPU_FILTER)
 GST_ELEMENT_REGISTER_DEFINE (
     gpusobel, "gpusobel", GST_RANK_NONE, gst_gpu_sobel_get_type ());
 
-static GstStaticCaps gray_caps =
-    GST_STATIC_CAPS ("video/x-raw, format = (string) { GRAY8, GRAY16_LE }");
+#define GRAY_FORMATS ", format = (string) { GRAY8, GRAY16_LE }"
 
-static gboolean
-forget_colors (G_GNUC_UNUSED GstCapsFeatures *features, GstStructure *fields,
-    G_GNUC_UNUSED gpointer data)
+static GstStaticCaps gray_caps = GST_STATIC_CAPS (
+    "video/x-raw" GRAY_FORMATS "; "
+    "video/x-raw(" GST_CAPS_FEATURE_FORMAT_INTERLACED ")" GRAY_FORMATS);
+
+/* The same sizes and rates, in any format of a media type. */
+static GstCaps *
+with_any_format (const GstCaps *caps, const gchar *type)
 {
-  gst_structure_remove_fields (
-      fields, "format", "colorimetry", "chroma-site", NULL);
-  return TRUE;
+  GstCaps *result = gst_caps_copy (caps);
+
+  for (guint i = 0; i < gst_caps_get_size (result); i++) {
+    GstStructure *fields = gst_caps_get_structure (result, i);
+
+    gst_structure_set_name (fields, type);
+    gst_structure_remove_fields (
+        fields, "format", "colorimetry", "chroma-site", NULL);
+  }
+  return result;
 }
 
 /* The same caps first; then any input for a grey output. */
 static GstCaps *
-gst_gpu_sobel_transform_caps (G_GNUC_UNUSED GstBaseTransform *trans,
+gst_gpu_sobel_transform_caps (GstBaseTransform *trans,
     GstPadDirection direction, GstCaps *caps, GstCaps *filter)
 {
+  g_autoptr (GstCaps) outputs = gst_pad_get_pad_template_caps (trans->srcpad);
   g_autoptr (GstCaps) gray = gst_static_caps_get (&gray_caps);
-  g_autoptr (GstCaps) colorless = gst_caps_make_writable (
-      direction == GST_PAD_SINK ? gst_caps_ref (caps)
-                                : gst_caps_intersect (caps, gray));
-  g_autoptr (GstCaps) result = NULL;
+  g_autoptr (GstCaps) result =
+      gst_caps_intersect_full (caps, outputs, GST_CAPS_INTERSECT_FIRST);
 
-  gst_caps_map_in_place (colorless, forget_colors, NULL);
-  result = gst_caps_merge (gst_caps_ref (caps),
-      direction == GST_PAD_SINK ? gst_caps_intersect (colorless, gray)
-                                : gst_caps_ref (colorless));
+  if (direction == GST_PAD_SINK) {
+    g_autoptr (GstCaps) any = with_any_format (caps, "video/x-raw");
+
+    result = gst_caps_merge (result, gst_caps_intersect (any, gray));
+  } else {
+    g_autoptr (GstCaps) wanted = gst_caps_intersect (caps, gray);
+
+    result = gst_caps_merge (result, with_any_format (wanted, "video/x-raw"));
+    result = gst_caps_merge (result, with_any_format (wanted, "video/x-bayer"));
+  }
   return filter
       ? gst_caps_intersect_full (filter, result, GST_CAPS_INTERSECT_FIRST)
       : g_steal_pointer (&result);
@@ -97,16 +112,15 @@ static GstCaps *
 gst_gpu_sobel_fixate_caps (G_GNUC_UNUSED GstBaseTransform *trans,
     G_GNUC_UNUSED GstPadDirection direction, GstCaps *caps, GstCaps *choices)
 {
-  GstVideoInfo info;
+  GstGpuFormat input;
 
   if (gst_caps_can_intersect (caps, choices)) {
     gst_caps_take (&choices, gst_caps_intersect (caps, choices));
-  } else if (gst_video_info_from_caps (&info, caps) &&
+  } else if (gst_gpu_format_from_caps (&input, caps, NULL) &&
       !gst_caps_is_empty (choices)) {
     choices = gst_caps_make_writable (choices);
     gst_structure_fixate_field_string (gst_caps_get_structure (choices, 0),
-        "format",
-        GST_VIDEO_INFO_COMP_DEPTH (&info, 0) > 8 ? "GRAY16_LE" : "GRAY8");
+        "format", input.samples.depth > 8 ? "GRAY16_LE" : "GRAY8");
   }
   return gst_caps_fixate (choices);
 }
@@ -451,7 +465,8 @@ gst_gpu_sobel_class_init (GstGpuSobelClass *klass)
   GObjectClass *object_class = G_OBJECT_CLASS (klass);
   GstGpuFilterClass *filter_class = GST_GPU_FILTER_CLASS (klass);
 
-  gst_gpu_filter_class_add_pads (filter_class, GST_GPU_VIDEO_CAPS);
+  gst_gpu_filter_class_add_pads (
+      filter_class, GST_GPU_CAPS_BAYER, GST_GPU_CAPS_VIDEO);
   gst_element_class_set_static_metadata (GST_ELEMENT_CLASS (klass),
       "OpenCL edge detector", "Filter/Effect/Video",
       "Finds edges with Sobel's, Scharr's or Prewitt's mask, or by Canny's method, and corners",

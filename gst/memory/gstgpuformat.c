@@ -1,7 +1,8 @@
-/* The caps that the elements take, and what they mean to the kernels.
+/* What caps mean to the kernels.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "gstgpuformat.h"
+#include "gstgpuvideoformat.h"
 
 #include <math.h>
 
@@ -10,34 +11,16 @@ describe_video (const GstVideoInfo *info)
 {
   const GstVideoFormatInfo *finfo = info->finfo;
   gint offset[GST_VIDEO_MAX_COMPONENTS], scale[GST_VIDEO_MAX_COMPONENTS];
-  GpuFormat format = {
-    .model = GST_VIDEO_INFO_IS_RGB (info) ? GPU_MODEL_RGB : GPU_MODEL_GRAY,
-    .depth = (int) finfo->depth[0],
-    .big_endian = finfo->depth[0] > 8 && !GST_VIDEO_FORMAT_INFO_IS_LE (finfo),
-    .n_planes = (int) finfo->n_planes,
-    .n_components = MIN ((int) finfo->n_components, 3),
-    .red_weight = 0.299,
-    .blue_weight = 0.114,
-  };
+  GpuFormat format;
 
-  /* GStreamer 1.22 gives the V of P010 an offset of 1 byte, in place of 2. */
-  guint sample_size = format.depth > 8 ? 2 : 1;
-
-  for (int i = 0; i < format.n_components; i++)
-    format.components[i] = (GpuComponent){
-      .plane = (int) finfo->plane[i],
-      .pitch = finfo->pixel_stride[i],
-      .shift = (int) (8 * GST_ROUND_UP_N (finfo->poffset[i], sample_size) +
-          finfo->shift[i]),
-      .x_subsampling = (int) finfo->w_sub[i],
-      .y_subsampling = (int) finfo->h_sub[i],
-    };
-
+  gst_gpu_video_format_describe (finfo, &format);
+  format.red_weight = 0.299;
+  format.blue_weight = 0.114;
   gst_video_color_range_offsets (info->colorimetry.range, finfo, offset, scale);
   format.black = offset[0];
   format.white = offset[0] + scale[0];
   if (GST_VIDEO_INFO_IS_YUV (info)) {
-    format.model = GPU_MODEL_YUV;
+
     format.chroma_range = scale[1];
     gst_video_color_matrix_get_Kr_Kb (
         info->colorimetry.matrix, &format.red_weight, &format.blue_weight);
@@ -87,6 +70,37 @@ parse_matrix (GstGpuFormat *format, const GstStructure *fields, GError **error)
   return TRUE;
 }
 
+/* A format is an order, then for deep samples their bits and "le" or "be". The
+ * order matters to nothing here. Rows are padded as bayer2rgb expects. */
+static gboolean
+parse_bayer (GstGpuFormat *format, const GstStructure *fields)
+{
+  const gchar *name = gst_structure_get_string (fields, "format");
+  GstVideoInfo *info = &format->video;
+  gint depth, bytes;
+
+  if (!name || strlen (name) < 4 ||
+      !gst_structure_get_int (fields, "width", &format->width) ||
+      !gst_structure_get_int (fields, "height", &format->height))
+    return FALSE;
+  depth = name[4] ? (gint) g_ascii_strtoll (name + 4, NULL, 10) : 8;
+  bytes = depth > 8 ? 2 : 1;
+
+  if (!gst_video_info_set_format (info,
+          bytes == 2 ? GST_VIDEO_FORMAT_GRAY16_LE : GST_VIDEO_FORMAT_GRAY8,
+          format->width, format->height))
+    return FALSE;
+  info->stride[0] = GST_ROUND_UP_4 (format->width) * bytes;
+  info->size = (gsize) info->stride[0] * format->height;
+
+  format->samples = describe_video (info);
+  format->samples.model = GPU_MODEL_BAYER;
+  format->samples.depth = depth;
+  format->samples.white = (1 << depth) - 1;
+  format->samples.big_endian = g_str_has_suffix (name, "be");
+  return TRUE;
+}
+
 gboolean
 gst_gpu_format_from_caps (
     GstGpuFormat *format, const GstCaps *caps, GError **error)
@@ -94,10 +108,14 @@ gst_gpu_format_from_caps (
   const GstStructure *fields = gst_caps_get_structure (caps, 0);
 
   *format = (GstGpuFormat){ 0 };
-  if (!gst_structure_has_name (fields, "video/x-raw"))
+  if (gst_structure_has_name (fields, "application/x-gpu-matrix"))
     return parse_matrix (format, fields, error);
+  if (gst_structure_has_name (fields, "video/x-bayer") &&
+      parse_bayer (format, fields))
+    return TRUE;
 
-  if (!gst_video_info_from_caps (&format->video, caps)) {
+  if (!gst_video_info_from_caps (&format->video, caps) ||
+      !gst_gpu_video_format_is_supported (format->video.finfo)) {
     g_autofree gchar *text = gst_caps_to_string (caps);
 
     g_set_error (error, GPU_ERROR, GPU_ERROR_BAD_FRAME,

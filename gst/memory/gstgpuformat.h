@@ -1,4 +1,4 @@
-/* The caps that the elements take, and what they mean to the kernels.
+/* What caps mean to the kernels.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #pragma once
@@ -7,27 +7,11 @@
 
 #include <gst/video/video.h>
 
-#define GST_GPU_SIZE_CAPS \
-  "width = (int) [ 1, " G_STRINGIFY ( \
-      GPU_MAX_SIZE) " ], " \
-                    "height = (int) [ 1, " G_STRINGIFY (GPU_MAX_SIZE) " ]"
-
-/* First what a source that can give anything is best fixed to. */
-#define GST_GPU_VIDEO_CAPS \
-  "video/x-raw, format = (string) { I420, YV12, Y42B, Y444, NV12, NV21, NV16, " \
-  "YUY2, UYVY, YVYU, P010_10LE, I420_10LE, RGB, BGR, RGBx, BGRx, xRGB, xBGR, " \
-  "RGBA, BGRA, ARGB, ABGR, GRAY8, GRAY16_LE, GRAY16_BE }, " GST_GPU_SIZE_CAPS \
-  ", framerate = " GST_VIDEO_FPS_RANGE
-
-/* Optional fields cannot be in a template: record-size and value-offset. */
-#define GST_GPU_MATRIX_CAPS \
-  "application/x-gpu-matrix, format = (string) { S32LE, U32LE, F32LE }, " GST_GPU_SIZE_CAPS
-
 typedef struct {
   GpuFormat samples;
   gint width;
   gint height;
-  GstVideoInfo video; /* unset for a matrix */
+  GstVideoInfo video; /* grey for Bayer, and unset for a matrix */
 } GstGpuFormat;
 
 gboolean gst_gpu_format_from_caps (

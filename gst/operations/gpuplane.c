@@ -61,8 +61,10 @@ gpu_fill_neutral_chroma (
     pattern = 0x00010001U * gpu_format_get_neutral_chroma (format)
         << format->components[1].shift % 16;
 
-  for (int plane = format->components[1].plane ? 1 : 0;
-       plane < format->n_planes; plane++) {
+  for (int i = format->components[1].plane == format->components[2].plane ? 2
+                                                                          : 1;
+       i < 3; i++) {
+    int plane = format->components[i].plane;
     GpuSurface to = gpu_frame_get_plane (frame, plane);
 
     /* Packed chroma is written with its luma, but for an odd width's last. */

@@ -44,6 +44,28 @@ typedef struct {
   cl_int shift[3];
 } GpuView;
 
+/* A block is the bytes of a plane's row after which its layout repeats, and a
+ * field is one sample in a block. */
+typedef struct {
+  cl_int byte; /* where the word begins that holds it */
+  cl_int shift;
+  cl_int mask;
+  cl_int n_blocks; /* that have it: the row may end within the last */
+  /* Where it lies in a plane of its own, in bytes. */
+  cl_uint planar_offset;
+  cl_int planar_stride;
+  cl_int planar_step;
+} GpuField;
+
+typedef struct {
+  cl_int block_bytes;
+  cl_int word_bytes;
+  cl_int big_endian;
+  cl_int n_blocks;
+  cl_int n_fields;
+  GpuField fields[12];
+} GpuBlockLayout;
+
 /* The rows that a work-item of a tiled stencil computes. */
 enum {
   GPU_STENCIL_TILE_ROWS = 8

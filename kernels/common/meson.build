@@ -1,1 +1,1 @@
-kernel_programs += files('plane.cl')
+kernel_programs += files('luma.cl', 'plane.cl', 'repack.cl')

@@ -127,6 +127,17 @@ narrow_to_samples (Surface surface, ushort_n cells)
 }
 
 INLINE ushort_n
+luma_of (uint_n red, uint_n green, uint_n blue, int depth)
+{
+  uint_n thousandths = 299 * red + 587 * green + 114 * blue + 500;
+
+  /* Dividing by 8 first lets the rest of the division work on 16 bits. */
+  if (depth == 8)
+    return CONVERT (ushort, thousandths >> 3) / (ushort) 125;
+  return CONVERT (ushort, thousandths / 1000);
+}
+
+INLINE ushort_n
 cells_to_samples (Surface surface, uint_n cells)
 {
   if (surface.packing.pitch <= 2)
@@ -136,11 +147,8 @@ cells_to_samples (Surface surface, uint_n cells)
   if (!surface.packing.rgb)
     return CONVERT (ushort, first);
 
-  /* Luma is exact in thousandths. Dividing by 8 first lets the rest of the
-   * division, by 125, work on 16 bits. */
-  uint_n luma = 299 * first + 587 * (cells >> surface.shift[1] & 255) +
-      114 * (cells >> surface.shift[2] & 255) + 500;
-  return CONVERT (ushort, luma >> 3) / (ushort) 125;
+  return luma_of (first, cells >> surface.shift[1] & 255,
+      cells >> surface.shift[2] & 255, 8);
 }
 
 INLINE uint_n

@@ -18,25 +18,50 @@ add_pairs (float_n a, float_n b)
   return even.all + odd.all;
 }
 
-/* The mean of the map under each sample. An odd last row or column counts
- * twice, which leaves the mean as it is. */
+/* The sum of the map under each sample, along one row. */
+INLINE float_n
+add_across (Surface map, int subsampling, int x, int y)
+{
+  float_n last[4] = { (float_n) 0, (float_n) 0, (float_n) 0, (float_n) 0 };
+
+#pragma unroll 1
+  for (int first = x << subsampling; first < (x + LANES) << subsampling;
+       first += LANES) {
+    float_n values = CONVERT (float, load_samples (map, first, y));
+
+#pragma unroll
+    for (int i = 0; i < 3; i++)
+      last[i] = last[i + 1];
+    last[3] = first + LANE_INDEX (int) < map.width ? values : (float_n) 0;
+  }
+  if (subsampling == 0)
+    return last[3];
+  if (subsampling == 1)
+    return add_pairs (last[2], last[3]);
+  return add_pairs (add_pairs (last[0], last[1]), add_pairs (last[2], last[3]));
+}
+
+/* The mean of the map under each sample, from 0 to 1. */
 INLINE float_n
 coverage (Surface map, GpuBlend blend, int x, int y)
 {
+  int across = 1 << blend.x_subsampling, down = 1 << blend.y_subsampling;
+  int top = LESSER (y * down, map.height - 1);
+  int rows = LESSER (down, map.height - top);
   float_n total = 0;
 
-  for (int i = 0; i <= blend.y_subsampling; i++) {
-    int row = min ((y << blend.y_subsampling) + i, map.height - 1);
-    int first = x << blend.x_subsampling;
-    float_n a = CONVERT (float, load_samples (map, first, row));
+#pragma unroll 1
+  for (int row = top; row < top + rows; row++)
+    total += add_across (map, blend.x_subsampling, x, row);
 
-    if (blend.x_subsampling)
-      a = add_pairs (
-          a, CONVERT (float, load_samples (map, first + LANES, row)));
-    total += a;
+  /* The picture may end under a sample. */
+  if (rows < down || (x + LANES) * across > map.width) {
+    int_n columns =
+        clamp (map.width - (x + LANE_INDEX (int)) * across, 1, across);
+
+    total *= (across * down) / CONVERT (float, columns *rows);
   }
-  return total *
-      (1.0f / (65535 << (blend.x_subsampling + blend.y_subsampling)));
+  return total * (1.0f / (65535 * across * down));
 }
 
 kernel void

@@ -1,6 +1,7 @@
 /* The part of the benchmark that needs no peer: floors, scaling, memory, live
  * video.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "formats.h"
 #include "live.h"
 #include "yardsticks.h"
 
@@ -287,6 +288,8 @@ main (int argc, char **argv)
         "%g\n", measure_memory (argv[2], g_ascii_strtoull (argv[3], NULL, 10)));
   } else if (argc == 2 && g_str_equal (argv[1], "--builds")) {
     report_builds ();
+  } else if (argc == 2 && g_str_equal (argv[1], "--formats")) {
+    formats_report (TRUE);
   } else {
     g_autoptr (Yardsticks) yardsticks = yardsticks_new ();
 
@@ -295,6 +298,7 @@ main (int argc, char **argv)
     if (!yardsticks_shares_memory (yardsticks))
       report_gpu_yardsticks (yardsticks);
     report_scaling ();
+    formats_report (FALSE);
     report_memory ();
     report_live ();
     report_builds ();

@@ -6,6 +6,7 @@ yardstick_sources = custom_target('yardstick-sources',
 bench_deps = [gst_dep, bench_app_dep, opencl_dep, math_dep]
 timers = files('trial.c', 'yardsticks.c') + [yardstick_sources]
 
-executable('gpufilters-bench', 'live.c', 'main.c', timers, dependencies: bench_deps)
+executable('gpufilters-bench', 'formats.c', 'live.c', 'main.c', timers,
+  dependencies: [bench_deps, gst_video_dep])
 # For compare.py.
 shared_module('timers', timers, dependencies: bench_deps)

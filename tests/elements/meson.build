@@ -2,7 +2,7 @@
 element_test_deps = [checks_dep, harness_dep, element_deps]
 
 foreach name : ['generated', 'buffers', 'reports', 'metas', 'csv', 'caps',
-    'gpuanisodiff', 'value-depth', 'refusals']
+    'gpuanisodiff', 'value-depth', 'bayer', 'refusals']
   test(name, executable('test-' + name, 'test-@0@.c'.format(name), dependencies: element_test_deps),
     suite: ['accuracy', 'elements'], depends: test_needs, timeout: 1800,
     # Its limits on memory cannot be taken back.
@@ -17,6 +17,12 @@ test('kernels', test_kernels, suite: ['accuracy', 'kernels'], env: one_process_e
 small_device_env = one_process_env
 small_device_env.set('CL_PROBE_DEVICE', 'discrete,small')
 test('kernels-small-device', test_kernels, suite: 'kernels', env: small_device_env,
+  depends: test_needs, timeout: 1800)
+
+# And as on a phone: work-groups of 12, 4 KiB of local memory, no 64-bit integers.
+embedded_device_env = one_process_env
+embedded_device_env.set('CL_PROBE_DEVICE', 'embedded')
+test('kernels-embedded-device', test_kernels, suite: 'kernels', env: embedded_device_env,
   depends: test_needs, timeout: 1800)
 
 blur_folder = meson.project_source_root() / 'docs/examples/blur'

@@ -27,6 +27,8 @@ static const struct {
       "iterations=2 conduction=tukey neighbors=4 border=zero" },
   { "gpuanisodiff", "YUY2", 19, 5, "iterations=1 components=luma" },
   { "gpuanisodiff", "RGBA", 19, 5, "iterations=1" },
+  { "gpuanisodiff", "v210", 19, 5, "iterations=1" },
+  { "gpusobel", "GBRA_10BE", 35, 5, "" },
   { "gpuminpick", "GRAY8", 261, 19, "" },
   { "gpuminpick", "P010_10LE", 261, 9,
       "order=largest min-distance=6 count=20 draw=true" },

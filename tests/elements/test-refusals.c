@@ -177,7 +177,7 @@ static const gchar *const impossible_caps[] = {
   "video/x-raw,format=RGBA,width=20000,height=20000",
   "video/x-raw,format=NV12,width=2147483647,height=2147483647",
   "video/x-raw,format=GRAY8,width=0,height=4",
-  "video/x-raw,format=v210,width=4,height=4",
+  "video/x-raw,format=RGB8P,width=4,height=4",
   MATRIX "width=65536,height=65536",
   MATRIX "width=2147483647,height=2147483647,record-size=256",
   MATRIX "width=-4,height=-4",

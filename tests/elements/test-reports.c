@@ -175,11 +175,13 @@ check_marks (Rig *rig, const Picture *in, const Picture *out)
 
 GST_START_TEST (test_marks_show_on_dark_and_light_and_change_nothing_else)
 {
+  static const gchar *const unpacked[] = { "v210", "GBRA", "A420_10BE" };
+  const gchar *format = __i__ < 0 ? unpacked[-1 - __i__] : video_formats[__i__];
   g_autoptr (Rig) rig = rig_new ("gpuminpick", "count=3 draw=true");
 
   for (gint light = 0; light <= 1; light++) {
-    g_autoptr (Picture) in = spotted_new (
-        video_formats[__i__], light ? PATTERN_WHITE : PATTERN_BLACK);
+    g_autoptr (Picture) in =
+        spotted_new (format, light ? PATTERN_WHITE : PATTERN_BLACK);
     Layout layout = { .row_padding = 6, .storage = STORAGE_GUARD_AFTER };
 
     rig_set (rig, "order=%s", light ? "smallest" : "largest");
@@ -216,6 +218,6 @@ add_tests (TCase *tests)
   tcase_add_test (
       tests, test_regions_of_interest_surround_the_picks_within_the_frame);
   tcase_add_loop_test (tests,
-      test_marks_show_on_dark_and_light_and_change_nothing_else, 0,
+      test_marks_show_on_dark_and_light_and_change_nothing_else, -3,
       N_VIDEO_FORMATS);
 }

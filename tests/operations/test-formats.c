@@ -1,6 +1,7 @@
 /* Every format in every element, both ranges, and gpusobel's grey outputs.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "checks/check.h"
+#include "memory/gstgpucaps.h"
 
 static void
 check_format (Rig *rig, const gchar *format)
@@ -57,6 +58,66 @@ GST_START_TEST (test_every_format_in_every_element_and_variant)
 }
 GST_END_TEST;
 
+/* The manual gives the same list, with the reasons. */
+static gboolean
+is_excluded (const GstVideoFormatInfo *info)
+{
+  static const gchar *const names[] = { "RGB8P", "RGB15", "BGR15", "RGB16",
+    "BGR16", "NV12_10LE32", "NV16_10LE32", "NV12_10LE40", "NV16_10LE40", "UYVP",
+    NULL };
+
+  return GST_VIDEO_FORMAT_INFO_IS_TILED (info) ||
+      g_strv_contains (names, info->name);
+}
+
+static gboolean
+is_in_caps (const gchar *format)
+{
+  g_autoptr (GstCaps) all = gst_gpu_caps_new (GST_GPU_CAPS_VIDEO);
+  g_autoptr (GstCaps) one = gst_caps_new_simple (
+      "video/x-raw", "format", G_TYPE_STRING, format, NULL);
+
+  return gst_caps_can_intersect (all, one);
+}
+
+/* These reach the operations' kernels as planes, which the common formats have
+ * tested. So the tiled variant runs only on bytes and on packed words. */
+GST_START_TEST (test_each_other_format_of_gstreamer_is_right_or_excluded)
+{
+  const GstVideoFormatInfo *info =
+      gst_video_format_get_info (gst_video_formats_raw (&(guint){ 0 })[__i__]);
+  gboolean tiled =
+      info->depth[0] == 8 || (info->depth[0] == 16 && info->n_planes == 1);
+
+  fail_unless (is_in_caps (info->name) != is_excluded (info), "%s", info->name);
+  if (is_excluded (info))
+    return;
+
+  g_autoptr (Picture) dot = picture_new (info->name, 1, 1, PATTERN_BLACK);
+  for (gint i = 0; !picture_is_common (dot) && i < N_ELEMENTS * (1 + tiled);
+       i++) {
+    g_autoptr (Rig) rig = rig_new (elements[i % N_ELEMENTS],
+        "kernel-variant=%s", variants[i / N_ELEMENTS]);
+
+    check_format (rig, info->name);
+    if (i == 0) {
+      rig_set (rig, "overlay=true overlay-color=0xd0e02070 gain=3");
+      check_format (rig, info->name);
+    }
+  }
+}
+GST_END_TEST;
+
+GST_START_TEST (test_edges_of_all_components_of_unpacked_formats)
+{
+  static const gchar *const formats[] = { "YUV9", "v210", "GBRA_12BE" };
+  g_autoptr (Rig) rig =
+      rig_new ("gpusobel", "components=all sigma=%d", __i__ % 2);
+
+  check_format (rig, formats[__i__]);
+}
+GST_END_TEST;
+
 GST_START_TEST (test_grey_output_from_every_format)
 {
   g_autoptr (Rig) rig = rig_new_for_kernel (__i__ % N_SOBEL_VARIANTS);
@@ -70,6 +131,14 @@ GST_END_TEST;
 void
 add_tests (TCase *tests)
 {
+  tcase_add_loop_test (
+      tests, test_edges_of_all_components_of_unpacked_formats, 0, 3);
+  guint n_formats;
+
+  gst_video_formats_raw (&n_formats);
+  tcase_add_loop_test (tests,
+      test_each_other_format_of_gstreamer_is_right_or_excluded, 0,
+      (gint) n_formats);
   tcase_add_loop_test (tests, test_every_format_in_every_element_and_variant, 0,
       N_VIDEO_FORMATS);
   tcase_add_loop_test (

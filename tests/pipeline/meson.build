@@ -5,7 +5,7 @@ probed_lib = static_library('probed', 'player.c', 'probed.c',
 
 programs = {}
 foreach name : ['builds', 'cache', 'cameras', 'context', 'drivers', 'failure', 'fences',
-    'neighbours', 'properties',
+    'neighbours', 'decoders', 'properties',
     'residency', 'stream', 'load', 'faults']
   programs += {name: executable('test-' + name, 'test-@0@.c'.format(name),
     link_whole: probed_lib, dependencies: probed_deps)}

@@ -79,21 +79,77 @@ buffer_new_stored (Storage storage, gconstpointer data, gsize size)
   return buffer;
 }
 
+/* GStreamer's tables do not describe all such formats, so their rows go through
+ * its own pack and unpack functions. */
+static gboolean
+goes_by_rows (const Picture *picture)
+{
+  return GST_VIDEO_INFO_N_PLANES (&picture->info) == 1 &&
+      !picture_is_common (picture);
+}
+
+static void
+move_rows (
+    const Picture *picture, const GstVideoFrame *frame, gboolean into_frame)
+{
+  const GstVideoFormatInfo *format = picture->info.finfo;
+  guint bits = gst_video_format_get_info (format->unpack_format)->bits;
+  /* Some of those functions go on to the end of a group of pixels. */
+  gint width = picture->info.width, room = GST_ROUND_UP_64 (width) + 64;
+  g_autofree guint16 *wide = g_new0 (guint16, (gsize) 4 * room);
+  g_autofree guint8 *row = g_malloc0 ((gsize) 8 * room);
+  guint8 *narrow = (guint8 *) wide;
+  gpointer rows[GST_VIDEO_MAX_PLANES] = { row };
+  const gint strides[GST_VIDEO_MAX_PLANES] = { 0 };
+
+  for (gint y = 0; y < picture->info.height; y++) {
+    guint8 *stored =
+        (guint8 *) frame->data[0] + (gssize) y * frame->info.stride[0];
+
+    if (!into_frame) {
+      memcpy (row, stored, picture->info.stride[0]);
+      format->unpack_func (format, GST_VIDEO_PACK_FLAG_TRUNCATE_RANGE, wide,
+          rows, strides, 0, 0, GST_ROUND_UP_N (width + 12, 4) / 12 * 12);
+    }
+    for (gint c = 0; c < picture->n_components; c++) {
+      for (gint x = 0; x < picture->components[c].width; x++) {
+        gint at = 4 * (x << format->w_sub[c]) + (c + 1) % 4;
+        gdouble *sample = &AT (picture->components[c], x, y);
+
+        if (!into_frame)
+          *sample =
+              bits == 8 ? narrow[at] : wide[at] >> (bits - format->depth[c]);
+        else if (bits == 8)
+          narrow[at] = (guint8) *sample;
+        else
+          wide[at] = (guint) *sample << (bits - format->depth[c]);
+      }
+    }
+    if (into_frame) {
+      format->pack_func (format, 0, wide, 0, rows, strides, 0, 0,
+          GST_ROUND_UP_N (width + 12, 4) / 12 * 12);
+      memcpy (stored, row, picture->info.stride[0]);
+    }
+  }
+}
+
 static guint8 *
 sample_address (const GstVideoFrame *frame, gint c, gint x, gint y)
 {
   const GstVideoFormatInfo *format = frame->info.finfo;
   const guint *offsets = format->poffset;
+  gboolean is_spare = c == 3 && format->n_planes == 1;
   /* The byte of four that R, G and B leave. */
-  guint offset = c == 3 ? 6 - offsets[0] - offsets[1] - offsets[2] : offsets[c];
+  guint offset =
+      is_spare ? 6 - offsets[0] - offsets[1] - offsets[2] : offsets[c];
   guint plane = format->plane[c];
 
-  /* GStreamer 1.22's table is wrong here. */
-  if (format->format == GST_VIDEO_FORMAT_P010_10LE && c == 2)
-    offset = 2;
+  /* GStreamer 1.22's table gives the V of P010 and its kin an offset of 1. */
+  if (format->bits > 8)
+    offset = GST_ROUND_UP_2 (offset);
   return (guint8 *) frame->data[plane] +
       (gssize) y * frame->info.stride[plane] +
-      (gssize) x * format->pixel_stride[c == 3 ? 0 : c] + offset;
+      (gssize) x * format->pixel_stride[is_spare ? 0 : c] + offset;
 }
 
 static void
@@ -103,6 +159,11 @@ write_samples (
   const GstVideoFormatInfo *format = picture->info.finfo;
   guint stray =
       stray_bits ? ~((guint) picture_peak (picture) << format->shift[0]) : 0;
+
+  if (goes_by_rows (picture)) {
+    move_rows (picture, frame, TRUE);
+    return;
+  }
 
   for (gint c = 0; c < picture->n_components; c++) {
     FOR_EACH_SAMPLE (picture->components[c], x, y) {
@@ -132,7 +193,9 @@ picture_from_buffer (GstCaps *caps, GstBuffer *buffer)
     picture_make_progressive (picture);
   fail_unless (
       gst_video_frame_map (&frame, &picture->info, buffer, GST_MAP_READ));
-  for (gint c = 0; c < picture->n_components; c++) {
+  if (goes_by_rows (picture))
+    move_rows (picture, &frame, FALSE);
+  for (gint c = 0; c < picture->n_components && !goes_by_rows (picture); c++) {
     FOR_EACH_SAMPLE (picture->components[c], x, y) {
       const guint8 *address = sample_address (&frame, c, x, y);
       guint value = *address;
@@ -170,6 +233,8 @@ lay_out (const Picture *picture, const Layout *layout, GstVideoInfo *info,
         rows = picture->components[c].height;
       }
     }
+    if (goes_by_rows (picture))
+      stride = picture->info.stride[0];
     stride += layout->row_padding;
     info->size += layout->plane_padding;
     info->offset[plane] =

@@ -44,6 +44,28 @@ pattern_level (
   }
 }
 
+gboolean
+picture_is_common (const Picture *picture)
+{
+  for (gint i = 0; i < N_VIDEO_FORMATS; i++)
+    if (g_str_equal (video_formats[i], GST_VIDEO_INFO_NAME (&picture->info)))
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean
+has_room_for_a_row (const GstVideoInfo *info, gint component)
+{
+  guint plane = GST_VIDEO_INFO_COMP_PLANE (info, component);
+  gsize end = plane + 1 < GST_VIDEO_INFO_N_PLANES (info)
+      ? info->offset[plane + 1]
+      : info->size;
+
+  return end - info->offset[plane] >
+      (gsize) GST_VIDEO_INFO_COMP_HEIGHT (info, component) *
+      info->stride[plane];
+}
+
 Picture *
 picture_new_for_caps (GstCaps *caps, Pattern pattern)
 {
@@ -56,7 +78,8 @@ picture_new_for_caps (GstCaps *caps, Pattern pattern)
     g_error ("not video caps: %s", name);
   picture->caps = gst_caps_ref (caps);
   picture->n_fields = GST_VIDEO_INFO_IS_INTERLACED (info) ? 2 : 1;
-  picture->n_components = GST_VIDEO_INFO_IS_RGB (info)
+  picture->n_components =
+      GST_VIDEO_INFO_IS_RGB (info) && picture_is_common (picture)
       ? GST_VIDEO_INFO_COMP_PSTRIDE (info, 0)
       : (gint) GST_VIDEO_INFO_N_COMPONENTS (info);
 
@@ -67,15 +90,16 @@ picture_new_for_caps (GstCaps *caps, Pattern pattern)
 
     /* Each field of 4:2:0 rounds its chroma up, where the format has room. */
     if (picture->n_fields == 2 && info->height % 4 == 2 &&
-        plane.height < info->height &&
-        info->size - info->offset[GST_VIDEO_INFO_N_PLANES (info) - 1] >
-            (gsize) plane.height * info->stride[1])
+        info->finfo->h_sub[c] == 1 && has_room_for_a_row (info, c))
       plane.height++;
 
     plane.stride = plane.width;
     plane.samples = g_new (gdouble, (gsize) plane.width * plane.height);
     FOR_EACH_SAMPLE (plane, x, y)
-      AT (plane, x, y) = round (picture_peak (picture) *
+      AT (plane, x, y) = round (
+          ((1 << (c < (gint) info->finfo->n_components ? info->finfo->depth[c]
+                                                       : 8)) -
+              1) *
           pattern_level (pattern, rand, seed, plane, x, y));
     picture->components[c] = plane;
   }

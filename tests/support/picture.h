@@ -38,6 +38,7 @@ typedef enum {
   N_PATTERNS
 } Pattern;
 
+/* The common formats, which kernels read in place. */
 #define N_VIDEO_FORMATS 25
 extern const gchar *const video_formats[N_VIDEO_FORMATS];
 
@@ -51,6 +52,7 @@ void picture_make_progressive (Picture *picture);
 void picture_free (Picture *picture);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Picture, picture_free)
 
+gboolean picture_is_common (const Picture *picture);
 gint picture_depth (const Picture *picture);
 /* The largest value that a sample can hold. */
 gdouble picture_peak (const Picture *picture);

@@ -74,7 +74,8 @@ gst_gpu_blur_class_init (GstGpuBlurClass *klass)
 {
   GstGpuFilterClass *filter_class = GST_GPU_FILTER_CLASS (klass);
 
-  gst_gpu_filter_class_add_pads (filter_class, GST_GPU_VIDEO_CAPS);
+  gst_gpu_filter_class_add_pads (
+      filter_class, GST_GPU_CAPS_VIDEO, GST_GPU_CAPS_VIDEO);
   gst_element_class_set_static_metadata (GST_ELEMENT_CLASS (klass),
       "OpenCL blur", "Filter/Effect/Video", "Blurs over 3 x 3", "You");
   filter_class->operation = &blur_class;

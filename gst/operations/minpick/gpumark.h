@@ -8,7 +8,7 @@
 /* A part of the operation that it is configured with. */
 typedef struct {
   GpuKernel *copy;
-  GpuKernel *rings[3];
+  GpuKernel *rings[GPU_MAX_COMPONENTS];
 } GpuMarker;
 
 /* As the kernel of minpick.cl leaves them on the device. */

@@ -104,6 +104,7 @@ configure (GpuOperation *operation)
 {
   MinPick *self = (MinPick *) operation;
 
+  operation->reads_only_luma = !operation->modes.of[MODE_DRAW];
   if (operation->modes.of[MODE_PEAKS])
     gpu_peaks_configure (&self->peaks, operation);
   else
@@ -225,6 +226,7 @@ gpu_minpick_get_picks (GpuOperation *operation)
 const GpuOperationClass gpu_minpick_class = {
   .size = sizeof (MinPick),
   .params_size = sizeof (GpuMinPickParams),
+  .uses_luma = TRUE,
   .get_modes = get_modes,
   .configure = configure,
   .enqueue = enqueue,

@@ -10,7 +10,7 @@
 typedef struct {
   GpuOperation *operation;
   GpuKernel *copy;
-  GpuKernel *blend[3];
+  GpuKernel *blend[GPU_MAX_COMPONENTS];
   GpuScratch map;
 } GpuOverlay;
 

@@ -147,6 +147,8 @@ configure (GpuOperation *operation)
     gpu_exact_gradient_configure (
         &self->exact, operation, &self->kind, mode[MODE_STEPS] != 0);
   }
+  operation->draws_only_luma = !mode[MODE_OVERLAY];
+  operation->reads_only_luma = !mode[MODE_OVERLAY] && mode[MODE_PLANES] <= 1;
   self->fill = gpu_plane_add_fill (operation, drawn);
   if (mode[MODE_OUTPUT] == GPU_OUTPUT_CANNY)
     gpu_canny_configure (
@@ -376,6 +378,7 @@ gpu_sobel_get_stats (
 const GpuOperationClass gpu_sobel_class = {
   .size = sizeof (Sobel),
   .params_size = sizeof (GpuSobelParams),
+  .uses_luma = TRUE,
   .get_modes = get_modes,
   .configure = configure,
   .enqueue = enqueue,

@@ -396,7 +396,7 @@ GST_END_TEST;
 
 GST_START_TEST (test_deep_and_packed_formats)
 {
-  static const gchar *const formats[] = { "GRAY16_LE", "NV12" };
+  static const gchar *const formats[] = { "GRAY16_LE", "NV12", "I420_10BE" };
   g_auto (Shoot) shoot = shoot_start (
       0, "auto-kappa=true iterations=5", formats[__i__], WIDTH, HEIGHT);
   gdouble sigma = SIGMA * picture_peak (shoot.clean) / 255;
@@ -484,6 +484,6 @@ add_tests (TCase *tests)
   tcase_add_loop_test (
       tests, test_the_past_outlasts_a_change_of_interlacing, 0, N_VARIANTS);
   tcase_add_loop_test (tests, test_every_small_size, 0, N_VARIANTS);
-  tcase_add_loop_test (tests, test_deep_and_packed_formats, 0, 2);
+  tcase_add_loop_test (tests, test_deep_and_packed_formats, 0, 3);
   tcase_add_loop_test (tests, test_holes_count_in_no_average, 0, N_VARIANTS);
 }

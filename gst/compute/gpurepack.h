@@ -1,0 +1,23 @@
+/* Moves samples between any format and planes of their own.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include "gpuframe.h"
+#include "gpuqueue.h"
+
+/* The format with the same samples as stored, each component in a plane of its
+ * own and in the host's byte order. With split_mosaic, a mosaic becomes its
+ * four sites. */
+GpuFormat gpu_format_make_planar (
+    const GpuFormat *stored, gboolean split_mosaic);
+
+/* kernel is unpack or pack of repack.cl, which says the direction. planar lies
+ * in one buffer. components has a bit for each that is moved, alpha included.
+ */
+void gpu_repack (const GpuKernel *kernel, GpuQueue *queue,
+    const GpuFrame *stored, const GpuFrame *planar, guint components);
+
+/* With the kernel unpack. to lies in the first 4 GiB of its buffer. */
+void gpu_copy_component (
+    const GpuKernel *unpack, GpuQueue *queue, GpuSurface from, GpuSurface to);
