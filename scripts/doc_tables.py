@@ -47,6 +47,8 @@ def values(spec: Property) -> str:
 def default(name: str, spec: Property) -> str:
     if spec["access"] == "read-only":
         return "read-only"
+    if spec["default"] == "NULL":
+        return "none"
     if name.endswith("color"):
         return f"`{int(spec['default']):#010x}`"
     return number(spec["default"]) if "minimum" in spec else f"`{spec['default']}`"
@@ -60,10 +62,10 @@ def property_table(specs: dict[str, Property]) -> str:
 
 def format_table() -> str:
     kinds: dict[str, list[str]] = {"Grey": [], "YUV": [], "RGB": []}
-    listed = ", ".join(re.findall(r"video/x-raw, format=\S*{ (.*?) }", INTERFACE["gpusobel"]["sink"]))
-    for name in listed.replace("(string)", "").split(", "):
-        kinds["Grey" if "GRAY" in name else "RGB" if "B" in name and "G" in name else "YUV"].append(
-            name)
+    lists = re.findall(r"video/x-raw, format=\S*{ (.*?) }", INTERFACE["gpusobel"]["sink"])
+    for name in sorted(", ".join(lists).split(", "), key=str.upper):
+        is_rgb = name == "r210" or {"R", "G", "B"} <= set(name)
+        kinds["Grey" if "GRAY" in name else "RGB" if is_rgb else "YUV"].append(name)
     return "| Kind | Formats |\n|---|---|\n" + "".join(
         f"| {kind} | {', '.join(names)} |\n" for kind, names in kinds.items())
 

@@ -10,4 +10,6 @@ interface=$("$BUILD_DIR/tests/delivery/describe-interface")
 echo "$interface" >"$ROOT/docs/interface.ini"
 "$PYTHON" "$ROOT/scripts/doc_tables.py"
 "$PYTHON" "$ROOT/scripts/doc_pictures.py"
+"$PYTHON" "$ROOT/scripts/edge_pictures.py"
+"$PYTHON" -B "$ROOT/scripts/doc_temporal.py"
 say "Updated docs/"

@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 import contenders as by
+import edge_rows
 import peak_rows
 
 ROUNDS = 7
@@ -71,6 +72,7 @@ def list_contests():
     yield ("gpusobel output=canny, GRAY8", "OpenCV's Canny", 2,
            by.video("gpusobel output=canny", "GRAY8", gray),
            by.function(lambda: cv2.Canny(gray, 50, 150, edges, L2gradient=True)))
+    yield from edge_rows.list_contests(gray)
 
     yield (f"{DIFFUSION}, GRAY8", "a plain kernel, one work-item a pixel", 16,
            by.video(DIFFUSION, "GRAY8", gray), by.plain_diffusion(gray, 15))

@@ -12,7 +12,7 @@ describe_value (
                       ->value_nick)
       : gst_value_serialize (value);
 
-  g_key_file_set_value (file, group, key, text);
+  g_key_file_set_value (file, group, key, text ? text : "NULL");
 }
 
 static void
@@ -35,7 +35,7 @@ describe_range (GKeyFile *file, const gchar *group, GParamSpec *spec)
       g_autofree gchar *text =
           g_strdup_printf ("%d %s", v->value, v->value_name);
 
-      g_key_file_set_string (file, group, key, text);
+      g_key_file_set_string (file, group, key, text ? text : "NULL");
     }
   } else if (!G_IS_PARAM_SPEC_BOOLEAN (spec) &&
       !G_IS_PARAM_SPEC_STRING (spec)) {

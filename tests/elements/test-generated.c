@@ -38,7 +38,8 @@ typical_limit (const gchar *property, gdouble peak)
     gdouble limit;
   } limits[] = { { "gain", 50 }, { "delta-t", 2 }, { "iterations", 40 },
     { "count", 1024 }, { "min-distance", 100 }, { "peak-radius", 256 },
-    { "center-radius", 64 }, { "region-", 200 }, { "roi-size", 100 } };
+    { "center-radius", 64 }, { "region-", 200 }, { "roi-size", 100 },
+    { "sigma", 8 }, { "corner-window", 60 }, { "normalize-clip", 0.5 } };
 
   for (gint i = 0; i < COUNT (limits); i++)
     if (g_str_has_prefix (property, limits[i].prefix))

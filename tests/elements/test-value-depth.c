@@ -9,7 +9,8 @@ static const struct {
 } cases[] = {
   { "gpuanisodiff", "kappa=60", "value-depth=8 kappa=15", 0.25 },
   { "gpuanisodiff", "auto-kappa=true", "value-depth=16 auto-kappa=true", 64 },
-  { "gpusobel", "threshold=80", "value-depth=8 threshold=20", 0.25 },
+  { "gpusobel", "threshold=80 canny-low=50 canny-high=150",
+      "value-depth=8 threshold=20", 0.25 },
   { "gpusobel", "output=canny canny-low=50 canny-high=150",
       "value-depth=8 output=canny", 0.25 },
   { "gpuminpick", "min-value=400 max-value=404 count=99",
@@ -17,7 +18,7 @@ static const struct {
 };
 
 static const gchar *const reported_values[] = { "kappa", "max-gradient",
-  "mean-gradient", "value", NULL };
+  "mean-gradient", "rms-gradient", "canny-low", "canny-high", "value", NULL };
 
 static void
 check_scaled (

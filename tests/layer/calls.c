@@ -65,6 +65,11 @@ WRAPPER (cl_int, clBuildProgram, cl_program program, cl_uint n_devices,
   wait_for_the_compiler (options);
   /* The plugin keeps its kernels' warnings from users, but not from tests. */
   g_string_replace (strict, " -w ", " -Werror ", 1);
+
+  /* Two builds at once crash Oclgrind's compiler. */
+  static GMutex compiler;
+  g_autoptr (GMutexLocker) turn =
+      g_getenv ("OCLGRIND_CHECK_API") ? g_mutex_locker_new (&compiler) : NULL;
   return driver.clBuildProgram (
       program, n_devices, devices, strict->str, notify, data);
 }

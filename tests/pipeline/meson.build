@@ -4,9 +4,8 @@ probed_lib = static_library('probed', 'player.c', 'probed.c',
   get_option('b_sanitize') == 'thread' ? 'visible-locks.c' : [], dependencies: probed_deps)
 
 programs = {}
-foreach name : ['builds', 'cache', 'cameras', 'context', 'drivers', 'failure', 'fences',
-    'neighbours', 'decoders', 'properties',
-    'residency', 'stream', 'load', 'faults']
+foreach name : ['builds', 'cache', 'cameras', 'context', 'decoders', 'drivers', 'failure', 'fences',
+    'history', 'neighbours', 'properties', 'residency', 'stream', 'load', 'faults']
   programs += {name: executable('test-' + name, 'test-@0@.c'.format(name),
     link_whole: probed_lib, dependencies: probed_deps)}
   if name != 'faults'
