@@ -2,83 +2,71 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "../common/grid.cl"
-#include "../common/samples.cl"
-#include "arguments.h"
+#include "rows.cl"
+#include "sums.cl"
 
-/* A probe is a square of pixels. The first lies in the frame's corner, and the
+/* A probe is one vector wide. The first lies in the frame's corner, and the
  * others around its middle. */
 enum {
-  PROBE = 12,
+  PROBE_ROWS = GPU_NOISE_BLOCK,
   PROBES = 5,
 };
 
+/* Means. The roughness is infinite if there is nothing to measure. */
 typedef struct {
-  uint level;
-  uint roughness; /* the size of the response to (1 -2 1) x (1 -2 1) */
-  uint pixels;
+  float level;
+  float roughness;
 } Probe;
 
-INLINE void
-add_to (local uint *sum, uint amount)
+INLINE Probe
+take_probe (Surface from, GpuRange valid, int probe)
 {
-  if (GROUP == 1)
-    *sum += amount;
-  else
-    atomic_add (sum, amount);
-}
+  int room_x = from.width - LANES - 2, room_y = from.height - PROBE_ROWS - 2;
+  int x = probe == 0 ? 0 : room_x * (probe & 1 ? 15 : 17) / 32;
+  int y = probe == 0 ? 0 : room_y * (probe & 2 ? 15 : 17) / 32;
+  Row above = { 0, 0, 0 }, row = above, below = above;
+  float_n level = 0, roughness = 0, known = 0;
 
-INLINE void
-probe_pixel (Surface from, GpuRange valid, int x, int y, local Probe *probe)
-{
-  int level = 0, response = 0;
-
-  /* A small mosaic lacks some of its sites. */
-  if (from.width == 0 || from.height == 0)
-    return;
+  if (room_x < 0 || room_y < 0)
+    return (Probe){ 0, INFINITY };
 
 #pragma unroll 1
-  for (int i = 0; i < 9; i++) {
-    level = fetch_sample (from, x + i % 3, y + i / 3, GPU_BORDER_CLAMP);
-    if (HOLES && (level < valid.lowest || level > valid.highest))
-      return;
-    response += (i % 3 == 1 ? -2 : 1) * (i / 3 == 1 ? -2 : 1) * level;
+  for (int i = -2; i < PROBE_ROWS; i++) {
+    above = row;
+    row = below;
+    below = read_row (from, valid, x, y + i + 2);
+    if (i < 0)
+      continue;
+
+    float_n fine = fine_response (above, row, below);
+    level += count_known (fine) * fill_holes (row.here, 0);
+    roughness += fill_holes (ABSOLUTE (fine), 0);
+    known += count_known (fine);
   }
-  add_to (&probe->level, level);
-  add_to (&probe->roughness, ABSOLUTE (response));
-  add_to (&probe->pixels, 1);
+
+  float pixels = add_lanes (known);
+  if (pixels == 0)
+    return (Probe){ 0, INFINITY };
+  return (Probe){ add_lanes (level) / pixels, add_lanes (roughness) / pixels };
 }
 
 /* The corner is part of a bar if it is far smoother than all of the middle. The
- * whole work-group calls this, and its first work-item gets the result. */
+ * whole work-group calls this. */
 INLINE GpuBars
 find_bars (Surface from, GpuRange valid, local Probe *probes)
 {
   for (int i = my_item (); i < PROBES; i += items_in_group ())
-    probes[i] = (Probe){ 0, 0, 0 };
+    probes[i] = take_probe (from, valid, i);
   barrier (CLK_LOCAL_MEM_FENCE);
 
-  for (int i = my_item (); i < PROBES * PROBE * PROBE; i += items_in_group ()) {
-    int probe = i / (PROBE * PROBE), x = i % PROBE, y = i / PROBE % PROBE;
-
-    if (probe > 0) {
-      x += from.width * (probe & 1 ? 15 : 17) / 32 - PROBE / 2;
-      y += from.height * (probe & 2 ? 15 : 17) / 32 - PROBE / 2;
-    }
-    probe_pixel (from, valid, x, y, probes + probe);
-  }
-  barrier (CLK_LOCAL_MEM_FENCE);
-
-  float pixels = GREATER (probes[0].pixels, 1);
-  float roughness = probes[0].roughness / pixels;
-  float middle = INFINITY;
+  float corner = probes[0].roughness, middle = INFINITY;
 
   for (int i = 1; i < PROBES; i++)
-    if (probes[i].pixels > 0)
-      middle = fmin (middle, (float) probes[i].roughness / probes[i].pixels);
-  if (probes[0].pixels == 0 || middle == INFINITY || middle < 3 * roughness)
+    middle = fmin (middle, probes[i].roughness);
+  if (middle == INFINITY || middle < 3 * corner)
     return (GpuBars){ 0, -1 };
   /* Compression leaves the bars flat in some places and not in others. */
-  return (GpuBars){ probes[0].level / pixels, fmax (roughness, middle / 20) };
+  return (GpuBars){ probes[0].level, fmax (corner, middle / 20) };
 }
 
 /* Takes the means of a block. */

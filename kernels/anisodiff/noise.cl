@@ -3,7 +3,7 @@
 
 #include "bars.cl"
 #include "histogram.cl"
-#include "holes.cl"
+#include "rows.cl"
 #include "sums.cl"
 
 enum {
@@ -49,24 +49,6 @@ typedef struct {
   float_n gradients[BLOCK / 2]; /* not summed: those of every other row */
 } Columns;
 
-typedef struct {
-  float_n here;
-  float_n slope;
-  float_n bend;
-} Row;
-
-INLINE Row
-read_row (Surface from, GpuRange valid, int x, int y)
-{
-  float_n at[3];
-
-  prefetch_line (cell_address (from, x + 8 * LANES, y));
-#pragma unroll
-  for (int i = 0; i < 3; i++)
-    at[i] = mark_holes (CONVERT (float, read_samples (from, x + i, y)), valid);
-  return (Row){ at[1], at[2] - at[0], at[0] + at[2] - 2 * at[1] };
-}
-
 /* The blocks begin at (x + 1, y + 1). */
 INLINE Columns
 measure_columns (Surface from, GpuRange valid, GpuBars bars, int x, int y)
@@ -82,7 +64,7 @@ measure_columns (Surface from, GpuRange valid, GpuBars bars, int x, int y)
     if (i < 0)
       continue;
 
-    float_n fine = above.bend + below.bend - 2 * row.bend;
+    float_n fine = fine_response (above, row, below);
     float_n middle = below.slope - above.slope;
     float_n rise = below.here - above.here;
     float_n known = count_known (fine);
