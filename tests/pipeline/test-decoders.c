@@ -43,11 +43,11 @@ GST_START_TEST (test_a_file_keeps_its_depth_and_alpha)
   g_autoptr (GPtrArray) decoded = player_take_pictures (player, "decoded");
   g_autoptr (GPtrArray) actual = player_take_pictures (player, "filtered");
   g_autoptr (GPtrArray) expected = filter_each (chain, decoded);
-  const Picture *first = actual->pdata[0];
+  const Picture *out = actual->pdata[0];
 
   assert_same_pictures (actual, expected);
-  fail_unless_equals_int (picture_depth (first), files[__i__].depth);
-  fail_unless_equals_int (first->n_components, files[__i__].n_components);
+  fail_unless_equals_int (picture_depth (out), files[__i__].depth);
+  fail_unless_equals_int (out->n_components, files[__i__].n_components);
 }
 GST_END_TEST;
 
