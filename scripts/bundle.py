@@ -12,8 +12,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 NAME = "gpufilters-bundle"
 STOCK_PLUGINS = ["app", "coreelements", "debug", "videoconvertscale", "videotestsrc"]
-# It needs real codecs and OpenGL, which are many times the size of everything else.
-LEFT_OUT_TEST = "neighbours"
+# They need real codecs and OpenGL, which are many times the size of everything else.
+LEFT_OUT_TESTS = {"decoders", "neighbours"}
 # The C library must be the other machine's, since its OpenCL driver is built for that one.
 C_LIBRARY = re.compile(r"(ld-linux.*|lib(c|m|dl|rt|pthread|resolv))\.so")
 
@@ -41,7 +41,7 @@ def add_tests(build: Path, bundle: Path) -> None:
 
     with open(bundle / "tests.txt", "w", encoding="utf-8") as commands:
         for test in json.loads(output_of("meson", "introspect", "--tests", build)):
-            if test["name"] != LEFT_OUT_TEST:
+            if test["name"] not in LEFT_OUT_TESTS:
                 settings = [f"{name}={relocated(value)}" for name, value in test["env"].items()
                             if name != "LD_LIBRARY_PATH"]
                 print(test["name"], *settings, *map(relocated, test["cmd"]), file=commands)

@@ -63,7 +63,7 @@ def make_pipeline(argument: str | None, video: Path | None) -> Gst.Pipeline:
     return Gst.parse_launch(f"""
         {source(argument)} ! videoconvert ! deinterlace fields=top ! videoscale
             ! {PANEL_CAPS} {limit} ! tee name=input
-        input. ! queue ! gpuanisodiff kappa=10 iterations=8 qos=false ! tee name=denoised
+        input. ! queue ! gpuanisodiff auto-kappa=true temporal=16 qos=false ! tee name=denoised
         input. ! {panel(0, "input")}
         denoised. ! {panel(1, "gpuanisodiff")}
         denoised. ! queue ! gpusobel mask-size=5 normalize=true qos=false

@@ -17,5 +17,5 @@ else
   need_packages gstreamer1.0-plugins-{good,bad,ugly} gstreamer1.0-{libav,gl} libegl-mesa0 \
     ffmpeg libgl1-mesa-dri python3-gst-1.0 gir1.2-gst-plugins-base-1.0
   build
-  run_tests
+  run_tests --setup default
 fi

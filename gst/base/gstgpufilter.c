@@ -483,7 +483,6 @@ run_kernels (GstBaseTransform *trans, GstBuffer *input, GstBuffer *output,
   };
 
   if (priv->access == GST_GPU_ACCESS_WRITE) {
-
     if (!gst_gpu_layout_init_output (
             &out_layout, &priv->out_format, output, &priv->layout, error))
       return FALSE;

@@ -36,25 +36,28 @@ gpu_format_make_planar (const GpuFormat *stored, gboolean split_mosaic)
 }
 
 /* Adds the field that holds every step-th sample of to, from the first on. Its
- * lowest bit is bit of the block. */
+ * lowest bit is bit of a cell of pitch bytes. */
 static void
-add_field (GpuBlockLayout *layout, int bit, int depth, const GpuSurface *to,
-    int first, int step)
+add_field (GpuBlockLayout *layout, int pitch, int bit, int depth,
+    const GpuSurface *to, int first, int step)
 {
-  /* The word that ends with the field's highest bit never leaves the block. */
+  /* The word that ends with the field's highest bit never leaves the cell. */
   int byte = MAX ((bit + depth - 1) / 8 + 1 - layout->word_bytes, 0);
   GpuField field = {
+    .pitch = pitch,
     .byte = byte,
     .shift = bit - 8 * byte,
     .mask = (1 << depth) - 1,
-    .n_blocks = gpu_divide_up (to->view.width - first, step),
+    .in_block = layout->block_bytes / pitch,
+    .n_samples = gpu_divide_up (to->view.width - first, step),
     .planar_offset =
         (cl_uint) (to->view.offset + (gint64) first * layout->word_bytes),
     .planar_stride = to->view.stride,
-    .planar_step = step * layout->word_bytes,
+    .sample_step = step,
   };
 
-  layout->n_blocks = MAX (layout->n_blocks, field.n_blocks);
+  layout->n_blocks =
+      MAX (layout->n_blocks, gpu_divide_up (field.n_samples, field.in_block));
   layout->fields[layout->n_fields++] = field;
 }
 
@@ -93,18 +96,14 @@ repack_plane (const GpuKernel *kernel, GpuQueue *queue, const GpuFrame *stored,
     const GpuComponent *component = &format->components[i];
     GpuSurface to = gpu_frame_get_component (planar, i);
     int in_cell = component->n_more + 1;
-    int in_block = layout.block_bytes / component->pitch * in_cell;
 
     if (component->plane != plane || !(components & 1U << i))
       continue;
-    for (int k = 0; k < in_block; k++) {
-      int shift = k % in_cell ? component->more_shifts[k % in_cell - 1]
-                              : component->shift;
-
-      add_field (&layout, k / in_cell * 8 * component->pitch + shift,
+    for (int k = 0; k < in_cell; k++)
+      add_field (&layout, component->pitch,
+          k ? component->more_shifts[k - 1] : component->shift,
           i < format->n_components ? format->depth : format->alpha_depth, &to,
-          k, in_block);
-    }
+          k, in_cell);
   }
   launch (kernel, queue, &bytes, planar->planes[0].mem, &layout);
 }
@@ -126,7 +125,8 @@ repack_mosaic (const GpuKernel *kernel, GpuQueue *queue, const GpuFrame *stored,
     for (int column = 0; column < 2; column++) {
       GpuSurface to = gpu_frame_get_component (sites, 2 * parity + column);
 
-      add_field (&layout, 8 * pitch * column, format->depth, &to, 0, 1);
+      add_field (
+          &layout, 2 * pitch, 8 * pitch * column, format->depth, &to, 0, 1);
     }
     launch (kernel, queue, &bytes, sites->planes[0].mem, &layout);
   }
@@ -150,6 +150,6 @@ gpu_copy_component (
   GpuBlockLayout layout = { .block_bytes = from.packing.pitch,
     .word_bytes = from.packing.pitch };
 
-  add_field (&layout, 0, 8 * from.packing.pitch, &to, 0, 1);
+  add_field (&layout, from.packing.pitch, 0, 8 * from.packing.pitch, &to, 0, 1);
   launch (unpack, queue, &from, to.mem, &layout);
 }

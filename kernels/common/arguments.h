@@ -44,17 +44,19 @@ typedef struct {
   cl_int shift[3];
 } GpuView;
 
-/* A block is the bytes of a plane's row after which its layout repeats, and a
- * field is one sample in a block. */
+/* A block is the bytes of a plane's row after which its layout repeats. A field
+ * is one sample of each cell of a component, and a block has whole cells. */
 typedef struct {
-  cl_int byte; /* where the word begins that holds it */
+  cl_int pitch; /* of the cells, in bytes */
+  cl_int byte; /* where in a cell the word begins that holds it */
   cl_int shift;
   cl_int mask;
-  cl_int n_blocks; /* that have it: the row may end within the last */
-  /* Where it lies in a plane of its own, in bytes. */
+  cl_int in_block;
+  cl_int n_samples; /* in a row, which may end within a block */
+  /* Where it lies in a plane of its own. */
   cl_uint planar_offset;
   cl_int planar_stride;
-  cl_int planar_step;
+  cl_int sample_step;
 } GpuField;
 
 typedef struct {

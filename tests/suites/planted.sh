@@ -25,10 +25,10 @@ plant() {
 
 export GST_CHECKS=test_no_grid_at_tile_seams
 plant "a short halo" gst/operations/anisodiff/gpuanisodiff.c \
-  's/? GPU_DIFFUSION_TILE_HALO :/? GPU_DIFFUSION_TILE_HALO + 1 :/' 'tiled.* is [0-9]*, not' diffusion
+  's/? GPU_DIFFUSION_TILE_HALO$/& + 1/' 'tiled.* is [0-9]*, not' diffusion
 
 export GST_CHECKS=test_every_matrix_kernel
-plant "a missing barrier" kernels/minpick_tiled.cl '/barrier (CLK_LOCAL_MEM_FENCE)/d' 'data race' \
+plant "a missing barrier" kernels/minpick/keys.cl '/^  barrier (/d' 'data race' \
   kernels --wrapper "$ROOT/tests/checks/under-oclgrind.sh"
 
 export GST_CHECKS=test_state_changes
