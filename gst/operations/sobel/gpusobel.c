@@ -3,6 +3,7 @@
 
 #include "gpusobel.h"
 #include "gpucanny.h"
+#include "gpuexactcorners.h"
 #include "gpuexactgradient.h"
 #include "gpufloatgradient.h"
 #include "gpumeasure.h"
@@ -21,6 +22,7 @@ enum {
   MODE_OUTPUT,
   MODE_OVERLAY,
   MODE_STEPS, /* GpuMeasureSteps */
+  MODE_BLURS_CORNERS,
   MODE_PLANES, /* of floats; 0 for the exact gradient */
   MODE_COMPARES_WIDE, /* exact strengths are compared, and take 64 bits */
 };
@@ -30,6 +32,8 @@ typedef struct {
 
   GpuGradientKind kind;
   GpuExactGradient exact;
+  GpuExactCorners exact_corners;
+  gboolean has_exact_corners;
   GpuFloatGradient floats;
   GpuMeasure measure;
   GpuCanny canny;
@@ -93,6 +97,8 @@ get_modes (gconstpointer data, const GpuFormat *format, GpuModes *modes)
   mode[MODE_OUTPUT] = params->output;
   mode[MODE_OVERLAY] = params->overlay;
   mode[MODE_STEPS] = (int) get_steps (params);
+  mode[MODE_BLURS_CORNERS] =
+      params->output == GPU_OUTPUT_CORNERS && params->sigma > 0;
   mode[MODE_PLANES] = count_planes (params, format);
   mode[MODE_COMPARES_WIDE] = !mode[MODE_PLANES] &&
       (params->threshold > 0 || params->output == GPU_OUTPUT_CANNY) &&
@@ -139,7 +145,12 @@ configure (GpuOperation *operation)
     .picture = gpu_format_get_luma_packing (drawn),
   };
 
-  if (mode[MODE_PLANES]) {
+  self->has_exact_corners = mode[MODE_PLANES] == 1 && !mode[MODE_STEPS] &&
+      !mode[MODE_BLURS_CORNERS] &&
+      gpu_exact_corners_suit (operation, &self->kind);
+  if (self->has_exact_corners) {
+    gpu_exact_corners_configure (&self->exact_corners, operation, &self->kind);
+  } else if (mode[MODE_PLANES]) {
     gpu_float_gradient_configure (&self->floats, operation, &self->kind,
         mode[MODE_PLANES], needs_maps (mode));
     gpu_measure_configure (&self->measure, operation, mode[MODE_STEPS]);
@@ -309,6 +320,9 @@ draw (Sobel *self, GpuQueue *queue, const GpuJob *job,
       continue;
     if (params->output == GPU_OUTPUT_CANNY)
       draw_canny (self, queue, params, map, &picture);
+    else if (self->has_exact_corners)
+      gpu_exact_corners_draw (&self->exact_corners, queue, &picture,
+          (int) params->corner_window / 2);
     else if (params->output == GPU_OUTPUT_CORNERS)
       gpu_float_gradient_draw_corners (&self->floats, queue, map, &picture);
     else if (self->parent.modes.of[MODE_PLANES])
@@ -332,10 +346,10 @@ enqueue (GpuOperation *operation, GpuQueue *queue, const GpuJob *job)
   cl_mem findings = gpu_operation_reserve (
       operation, queue, &self->measure.findings, sizeof (GpuFindings));
 
-  if (operation->modes.of[MODE_PLANES])
-    measure_floats (self, queue, job, &region, &shading);
-  else
+  if (!operation->modes.of[MODE_PLANES])
     measure_samples (self, queue, job, &region);
+  else if (!self->has_exact_corners)
+    measure_floats (self, queue, job, &region, &shading);
 
   draw (self, queue, job, &shading, &drawn);
   if (params->overlay)

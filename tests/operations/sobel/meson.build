@@ -1,4 +1,5 @@
-foreach name : ['sobel-outputs', 'sobel', 'sobel-floats', 'sobel-measures']
+foreach name : ['exact-corners',
+    'sobel-outputs', 'sobel', 'sobel-floats', 'sobel-measures']
   operation_tests += {name: files('test-@0@.c'.format(name))}
 endforeach
 
