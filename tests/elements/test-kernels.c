@@ -20,7 +20,6 @@ static const struct {
       "output=canny overlay=true overlay-color=0xc0ff2080" },
   { "gpusobel", "YUY2", 35, 11, "overlay=true output=x" },
   { "gpusobel", "ARGB", 35, 11, "threshold=20" },
-<<<<<<< ours
   { "gpusobel", "GRAY8", 69, 11,
       "output=canny sigma=1.4 auto-threshold=true post-messages=true" },
   /* The weak edges from its few seeds outlast a tiled flood. */
@@ -29,9 +28,7 @@ static const struct {
       "output=corners normalize=true normalize-clip=0.1 region-x=19" },
   { "gpusobel", "NV12,interlace-mode=interleaved", 35, 10,
       "components=all sigma=0.8 output=direction mask-size=5 norm=l1" },
-=======
   { "gpusobel", "GRAY8", 35, 19, "output=corners border=mirror" },
->>>>>>> theirs
   { "gpuanisodiff", "GRAY8", 67, 67, "" },
   { "gpuanisodiff", "GRAY16_BE", 19, 9,
       "iterations=17 kappa=1e5 conduction=exponential border=mirror" },
