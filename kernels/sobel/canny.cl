@@ -55,6 +55,18 @@ thin (MapRow above, MapRow own, MapRow below, ptrdiff_t x)
       (here + is_diagonal >= step_across (own, below, x, 1, cells));
 }
 
+/* Whether any strength in a word is above low. Often none is. */
+INLINE bool
+has_candidates (MapRow row, ptrdiff_t x, strength low)
+{
+  strength_n largest = read_cells_at (row, x);
+
+#pragma unroll
+  for (int i = LANES; i < WORD; i += LANES)
+    largest = GREATER (largest, read_cells_at (row, x + i));
+  return mask_to_bits (CONVERT (short, largest >> SECTOR_BITS > low));
+}
+
 kernel void
 classify (global const strength *map, int width, int height, GpuInt64 own_low,
     GpuInt64 own_high, int auto_threshold, global const GpuFindings *findings,
@@ -76,14 +88,16 @@ classify (global const strength *map, int width, int height, GpuInt64 own_low,
     for (int word = columns.first; word < columns.end; word++) {
       uint candidates = 0, strong = 0;
       int at = y * words + word;
+      ptrdiff_t x = (ptrdiff_t) word * WORD;
 
+      if (has_candidates (own, x, low)) {
 #pragma unroll
-      for (int i = 0; i < WORD; i += LANES) {
-        strength_n peaks =
-            thin (above, own, below, (ptrdiff_t) word * WORD + i);
+        for (int i = 0; i < WORD; i += LANES) {
+          strength_n peaks = thin (above, own, below, x + i);
 
-        candidates |= (uint) mask_to_bits (CONVERT (short, peaks > low)) << i;
-        strong |= (uint) mask_to_bits (CONVERT (short, peaks > high)) << i;
+          candidates |= (uint) mask_to_bits (CONVERT (short, peaks > low)) << i;
+          strong |= (uint) mask_to_bits (CONVERT (short, peaks > high)) << i;
+        }
       }
       bitmap (bitmaps, GPU_CANNY_WEAK, width, height)[at] =
           candidates & ~strong;

@@ -88,6 +88,8 @@ flood_edges (
 
   for (int y = rows.first; y < rows.end && flood.budget >= 0; y++) {
     for (int word = columns.first; word < columns.end; word++) {
+      if (!flood.weak[y * words + word])
+        continue;
       claim (&flood, stack, word, y,
           find_touching (strong, words, height, word, y));
       follow_fronts (&flood, stack, height);

@@ -36,6 +36,18 @@ read_size (global const strength *map, GpuMapArea area, int x, int y)
   return area.is_squared ? sqrt (strength) : strength;
 }
 
+/* Its rows would otherwise miss the cache one after the other. */
+INLINE void
+prefetch_block (global const strength *map, GpuMapArea area, GpuArea block)
+{
+  for (int y = block.y; y < block.y + block.height; y++) {
+    global const strength *cells = map_row (map, area.map_width, y) + block.x;
+
+    prefetch_line ((global const uchar *) cells);
+    prefetch_line ((global const uchar *) (cells + BLOCK_WIDTH - 1));
+  }
+}
+
 INLINE bool
 is_blank (global const strength *map, GpuMapArea area, GpuArea block)
 {
@@ -63,6 +75,8 @@ count_sizes (global const strength *map, GpuMapArea area,
       GpuArea block =
           place_block (area.part, row * GPU_THRESHOLD_BLOCK_COLUMNS + column);
 
+      if (!TILED)
+        prefetch_block (map, area, block);
       /* Black bars and clipped highlights say nothing of the noise. */
       if (is_blank (map, area, block))
         continue;
