@@ -96,6 +96,6 @@ class SobelTest(unittest.TestCase):
         for window in 3, 5, 15:
             eigenvalue = cv2.cornerMinEigenVal(image, window, borderType=cv2.BORDER_REFLECT_101)
             expected = 4 * 255 * np.sqrt(eigenvalue.clip(0))
-            with self.subTest(window=window), Element(
-                    f"gpusobel output=corners corner-window={window} border=mirror gain=4") as sobel:
+            settings = f"output=corners corner-window={window} border=mirror gain=4"
+            with self.subTest(window=window), Element(f"gpusobel {settings}") as sobel:
                 self.assertLessEqual(differences(sobel.filter(image), expected).max(), 1)

@@ -29,11 +29,11 @@ gpu_strength_type_of_samples (int mask_sum, gboolean is_squared, int depth)
   };
   double sum = (double) ((1 << depth) - 1) * mask_sum;
   double largest = 2 * (is_squared ? sum * sum : sum);
-  const GpuStrengthType *type = types;
+  gsize i = 0;
 
-  while (largest >= type->limit)
-    type++;
-  return *type;
+  while (i + 1 < G_N_ELEMENTS (types) && largest >= types[i].limit)
+    i++;
+  return types[i];
 }
 
 static double
