@@ -38,7 +38,6 @@ clear_operation (gpointer data)
   g_ptr_array_unref (operation->scratch);
   g_clear_pointer (&operation->adapter, gpu_adapter_free);
   g_ptr_array_unref (operation->kernels);
-  g_clear_error (&operation->refusal);
   gpu_device_unref (operation->device);
 }
 
@@ -59,7 +58,6 @@ static void
 drop_kernels (GpuOperation *operation)
 {
   operation->configured = FALSE;
-  g_clear_error (&operation->refusal);
   g_ptr_array_set_size (operation->kernels, 0);
 }
 
@@ -144,10 +142,6 @@ gpu_operation_configure (GpuOperation *operation, gconstpointer params,
   }
 
   add_kernels (operation, params);
-  if (operation->refusal) {
-    g_propagate_error (error, g_steal_pointer (&operation->refusal));
-    return FALSE;
-  }
   for (guint i = 0; i < operation->kernels->len; i++)
     if (!gpu_kernel_load (
             operation->kernels->pdata[i], operation->device, error))
@@ -180,18 +174,6 @@ gpu_operation_add_kernel (
 
   g_ptr_array_add (operation->kernels, kernel);
   return kernel;
-}
-
-void
-gpu_operation_refuse (GpuOperation *operation, const char *format, ...)
-{
-  va_list args;
-
-  va_start (args, format);
-  if (!operation->refusal)
-    operation->refusal =
-        g_error_new_valist (GPU_ERROR, GPU_ERROR_UNSUPPORTED, format, args);
-  va_end (args);
 }
 
 /* Returns whether scratch is too small, and has then been emptied. */

@@ -62,7 +62,6 @@ struct _GpuOperation {
   /* For gpuoperation.c and gpurehearsal.c alone. */
   GpuAdapter *adapter;
   gboolean configured;
-  GError *refusal;
   GPtrArray *kernels;
   GPtrArray *scratch;
   GpuTask *preparation;
@@ -101,11 +100,6 @@ void gpu_operation_reset (GpuOperation *operation);
 /* In configure. The operation owns the kernel. name is a static string. */
 GpuKernel *gpu_operation_add_kernel (
     GpuOperation *operation, const GpuRecipe *recipe, const char *name);
-
-/* In configure, for modes that the device cannot run. The message names them.
- */
-void gpu_operation_refuse (GpuOperation *operation, const char *format, ...)
-    G_GNUC_PRINTF (2, 3);
 
 /* Device memory that lasts from frame to frame: a field of the instance. */
 typedef struct {

@@ -104,14 +104,9 @@ static gboolean
 rehearse (gpointer data, GpuCancel abandoned, GError **error)
 {
   const Rehearsal *rehearsal = data;
-  GpuOperation *twin = rehearsal->twin;
-  gboolean loaded = load_kernels (twin, twin->refusal ? NULL : error);
 
-  if (twin->refusal) {
-    g_propagate_error (error, g_steal_pointer (&twin->refusal));
-    return FALSE;
-  }
-  return loaded && warm_up (rehearsal, abandoned, error);
+  return load_kernels (rehearsal->twin, error) &&
+      warm_up (rehearsal, abandoned, error);
 }
 
 static void

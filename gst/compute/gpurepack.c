@@ -56,8 +56,8 @@ add_field (GpuBlockLayout *layout, int pitch, int bit, int depth,
     .sample_step = step,
   };
 
-  layout->n_blocks =
-      MAX (layout->n_blocks, gpu_divide_up (field.n_samples, field.in_block));
+  layout->n_blocks = MAX (layout->n_blocks,
+      gpu_divide_up (field.n_samples * pitch, layout->block_bytes));
   layout->fields[layout->n_fields++] = field;
 }
 
