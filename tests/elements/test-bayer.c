@@ -167,7 +167,7 @@ GST_START_TEST (test_a_site_is_averaged_along_its_own_motion)
     g_autoptr (GstBuffer) output = run_mosaic (bayer, kinds, mosaic);
 
     FOR_EACH_SAMPLE (site->components[0], x, y)
-      AT (site->components[0], x, y) = AT (mosaic, 2 * x, 2 * y);
+      AT (site->components[0], x, y) = AT (mosaic, x << 1, y << 1);
     g_autoptr (Picture) expected = rig_filter (grey, site);
     FOR_EACH_SAMPLE (site->components[0], x, y)
       if (read_mosaic (output, kinds, mosaic, 2 * x, 2 * y) !=
