@@ -68,7 +68,7 @@ WRAPPER (cl_int, clBuildProgram, cl_program program, cl_uint n_devices,
 
   /* Two builds at once crash Oclgrind's compiler. */
   static GMutex compiler;
-  g_autoptr (GMutexLocker) turn =
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) turn =
       g_getenv ("OCLGRIND_CHECK_API") ? g_mutex_locker_new (&compiler) : NULL;
   return driver.clBuildProgram (
       program, n_devices, devices, strict->str, notify, data);

@@ -118,7 +118,7 @@ backend_free (Rig *rig)
 }
 
 const gchar *
-backend_set (Rig *rig, const gchar *name, G_GNUC_UNUSED const gchar *value)
+backend_set (Rig *rig, const gchar *name, G_GNUC_UNUSED const gchar *text)
 {
   fail_unless (g_str_equal (name, "kernel-variant") ||
           find_word (rig->backend->driver->settings, name) >= 0,

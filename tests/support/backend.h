@@ -11,7 +11,7 @@ void backend_start (Rig *rig);
 void backend_free (Rig *rig);
 
 /* Fails the test if there is no such setting. Returns its usual spelling. */
-const gchar *backend_set (Rig *rig, const gchar *name, const gchar *value);
+const gchar *backend_set (Rig *rig, const gchar *name, const gchar *text);
 
 /* Takes @buffer. */
 GstFlowReturn backend_push (Rig *rig, GstCaps *caps, GstBuffer *buffer);

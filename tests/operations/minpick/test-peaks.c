@@ -157,7 +157,7 @@ GST_START_TEST (test_centres_of_values_that_floats_handle_badly)
     gdouble base, step;
   } scales[] = { { "F32LE", 0, 0x1p-149 }, { "F32LE", -0x1.ep127, 0x1.ep125 },
     { "F32LE", 0x1p23, 1 }, { "U32LE", G_MAXUINT32 - 8, 1 },
-    { "U32LE", 0, G_MAXUINT32 / 8 }, { "S32LE", G_MININT32, 1 } };
+    { "U32LE", 0, G_MAXUINT32 >> 3 }, { "S32LE", G_MININT32, 1 } };
   static const gint levels[] = { 1, 3, 0, 2, 8, 7, 5, 6, 4 };
   g_autoptr (Rig) rig = picker_new (__i__);
   gdouble samples[COUNT (levels)];
