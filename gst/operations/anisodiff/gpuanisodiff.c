@@ -129,11 +129,14 @@ get_kappa_per_sigma (const GpuAnisodiffParams *params, guint iterations)
 }
 
 /* What noise the temporal average leaves is gone after two fifths of the
- * iterations. More would cost time and gain nothing. */
+ * iterations, or one fifth in chroma. More would cost time and gain little. */
 static guint
-count_steady_iterations (const GpuAnisodiffParams *params)
+count_steady_iterations (
+    const GpuAnisodiffParams *params, const GpuFormat *format, int component)
 {
-  return (2 * params->iterations + 4) / 5;
+  guint fifths = format->model == GPU_MODEL_YUV && component > 0 ? 1 : 2;
+
+  return (fifths * params->iterations + 4) / 5;
 }
 
 static GpuGrid
@@ -205,7 +208,8 @@ diffuse (Anisodiff *self, GpuQueue *queue, const GpuAnisodiffParams *params,
   gboolean averaged = average != NULL;
   int launches = count_launches (kernel, (int) params->iterations);
   gsize pixels = (gsize) from->view.width * from->view.height;
-  guint steady_iterations = count_steady_iterations (params);
+  guint steady_iterations =
+      count_steady_iterations (params, &self->parent.in_format, component);
   cl_mem verdicts = averaged ? average->verdicts : self->noises.mem;
   cl_mem states[2];
 
