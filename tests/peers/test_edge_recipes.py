@@ -86,6 +86,7 @@ class EdgeRecipeTest(unittest.TestCase):
             jump = max(np.abs(np.diff(np.log(series[10:]))).max() for series in (highs, raw_highs))
             self.report(f"light {light}: {share_changed(*last):.0%} of edge pixels change, "
                         f"{share_changed(*raw):.0%} without the denoiser; thresholds {jump:.1%}")
+            self.assertTrue(0.03 < np.mean(last[1] > 0) < 0.1, np.mean(last[1] > 0))
             self.assertLess(jump, 0.05)
             self.assertLess(share_changed(*last), 0.5 * share_changed(*raw))
             self.assertGreater(share_near(last[1], clean), 0.85)
