@@ -39,7 +39,8 @@ def with_stand_ins(command):
 def write_inputs(folder):
     """Makes the files that the recipes read."""
     generator = random.Random(1)
-    (folder / "depth.raw").write_bytes(generator.randbytes(640 * 480 * 2))
+    (folder / "depth.raw").write_bytes(b"".join(
+        struct.pack("<H", generator.randrange(4000)) for _ in range(640 * 480)))
     (folder / "matches.bin").write_bytes(b"".join(
         struct.pack("<5i", 1, 2, 3, 4, generator.randrange(10**6)) for _ in range(512 * 512)))
     shell(f"gst-launch-1.0 {TEST_SOURCE} ! video/x-raw,format=I420 ! x264enc ! matroskamux ! "

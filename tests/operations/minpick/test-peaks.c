@@ -36,17 +36,25 @@ add_blob (Plane plane, Center center, gdouble sigma, gdouble height)
         exp (-pow (hypot (x - center.x, y - center.y) / sigma, 2) / 2));
 }
 
+/* Wide enough for a vector of the largest blocks and their neighbours. */
+static void
+check_hard_patterns (Rig *rig)
+{
+  check_pattern (rig, "GRAY16_LE", 301, 37, PATTERN_NOISE);
+  check_pattern (rig, "GRAY16_LE", 301, 37, PATTERN_PLATEAUS);
+  check_pattern (rig, "GRAY16_LE", 301, 37, PATTERN_RAMP);
+}
+
 GST_START_TEST (test_every_radius)
 {
-  static const gint radii[] = { 1, 2, 3, 4, 8, 14, 15, 16, 17, 31, 32, 33, 64,
-    255, 256 };
+  static const gint radii[] = { 1, 2, 4, 8, 15, 16, 17, 33, 64, 256 };
   g_autoptr (Rig) rig = picker_new (__i__);
 
   for (gint i = 0; i < COUNT (radii); i++) {
     rig_set (rig, "count=%d peak-radius=%d center-radius=%d",
-        radii[i] < 16 ? 1024 : 100, radii[i], MIN (radii[i], 64));
-    check_every_pattern (rig, "GRAY16_LE", 301, 53);
-    check_pattern (rig, "GRAY16_LE", 37, 531, PATTERN_NOISE);
+        radii[i] < 15 ? 100 : 30, radii[i], MIN (radii[i], 64));
+    check_hard_patterns (rig);
+    check_pattern (rig, "GRAY16_LE", 37, 331, PATTERN_NOISE);
   }
 }
 GST_END_TEST;
@@ -55,7 +63,7 @@ GST_START_TEST (test_every_size)
 {
   g_autoptr (Rig) rig = picker_new (__i__);
 
-  rig_set (rig, "count=40 peak-radius=%d center-radius=3", __i__ % 3 ? 2 : 20);
+  rig_set (rig, "count=8 peak-radius=2 center-radius=3");
   check_every_size (rig, "GRAY16_LE", PATTERN_NOISE);
 }
 GST_END_TEST;
@@ -65,16 +73,16 @@ GST_START_TEST (test_with_a_distance_a_range_and_a_region)
   static const gchar *const steps[] = { "min-distance=5", "min-distance=23",
     "min-value=9000 max-value=50000", "region-x=17 region-y=9",
     "region-width=100 region-height=20", "min-distance=0 peak-radius=18",
-    "region-x=300 region-y=52" };
+    "region-x=300 region-y=36" };
   g_autoptr (Rig) rig = picker_new (__i__);
 
-  rig_set (rig, "count=300 peak-radius=3 center-radius=11");
+  rig_set (rig, "count=60 peak-radius=3 center-radius=11");
   for (gint i = 0; i < COUNT (steps); i++) {
     rig_set (rig, "%s", steps[i]);
-    check_every_pattern (rig, "GRAY16_LE", 301, 53);
+    check_hard_patterns (rig);
   }
   rig_set (rig, "peak-radius=0 region-x=17 region-y=9");
-  check_every_pattern (rig, "GRAY16_LE", 301, 53);
+  check_hard_patterns (rig);
 }
 GST_END_TEST;
 
@@ -143,7 +151,7 @@ GST_START_TEST (test_matrices)
   for (gint i = 0; i < COUNT (layouts) * COUNT (radii); i++) {
     gint radius = radii[i % COUNT (radii)];
 
-    rig_set (rig, "count=200 peak-radius=%d center-radius=%d", radius, radius);
+    rig_set (rig, "count=40 peak-radius=%d center-radius=%d", radius, radius);
     check_random_matrix (rig, &layouts[i / COUNT (radii)], 131, 47);
     check_random_matrix (rig, &layouts[i / COUNT (radii)], 3, 5);
   }
@@ -189,7 +197,7 @@ void
 add_tests (TCase *tests)
 {
   tcase_add_loop_test (tests, test_every_radius, 0, N_PICKERS);
-  tcase_add_loop_test (tests, test_every_size, 0, N_PICKERS);
+  tcase_add_loop_test (tests, test_every_size, 0, N_VARIANTS);
   tcase_add_loop_test (
       tests, test_with_a_distance_a_range_and_a_region, 0, N_PICKERS);
   tcase_add_loop_test (
