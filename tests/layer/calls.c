@@ -66,10 +66,7 @@ WRAPPER (cl_int, clBuildProgram, cl_program program, cl_uint n_devices,
   /* The plugin keeps its kernels' warnings from users, but not from tests. */
   g_string_replace (strict, " -w ", " -Werror ", 1);
 
-  /* Two builds at once crash Oclgrind's compiler. */
-  static GMutex compiler;
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) turn =
-      g_getenv ("OCLGRIND_CHECK_API") ? g_mutex_locker_new (&compiler) : NULL;
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) turn = oclgrind_lock_compiler ();
   return driver.clBuildProgram (
       program, n_devices, devices, strict->str, notify, data);
 }

@@ -41,6 +41,8 @@ strikes (ClProbeFault fault, const gchar *call)
 gboolean
 call_fails (const gchar *call)
 {
+  /* Every wrapper comes by here. */
+  oclgrind_enter_thread ();
   return strikes (CL_PROBE_FAULT_CALL, call) ||
       strikes (CL_PROBE_FAULT_LOST_DEVICE, call);
 }

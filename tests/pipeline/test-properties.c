@@ -14,7 +14,7 @@ GST_START_TEST (test_flags)
   for (GParamSpec **spec = specs; *spec; spec++) {
     const gchar *name = (*spec)->name;
     gboolean fixed = g_str_has_prefix (name, "device") ||
-        g_str_equal (name, "kernel-variant");
+        g_str_equal (name, "kernel-variant") || g_str_equal (name, "location");
 
     if (!g_str_has_prefix (g_type_name ((*spec)->owner_type), "GstGpu"))
       continue;
