@@ -237,8 +237,8 @@ WRAPPER (cl_mem, clCreateBuffer, cl_context context, cl_mem_flags flags,
     return refuse (refusal, error);
   COUNT (allocations, !wraps);
   COUNT (pinned, (flags & CL_MEM_ALLOC_HOST_PTR) != 0);
-  return CREATE (
-      clCreateBuffer, wraps ? 0 : size, NULL, context, flags, size, host);
+  return oclgrind_keep_buffer (CREATE (
+      clCreateBuffer, wraps ? 0 : size, NULL, context, flags, size, host));
 }
 
 WRAPPER (cl_mem, clCreateImage, cl_context context, cl_mem_flags flags,

@@ -26,9 +26,10 @@ gboolean call_fails (const gchar *call);
 gboolean command_fails (const gchar *call);
 void wait_for_the_compiler (const gchar *options);
 
-/* oclgrind.c. Neither does anything on another driver. */
+/* oclgrind.c. None does anything on another driver. */
 void oclgrind_enter_thread (void);
 GMutexLocker *oclgrind_lock_compiler (void);
+cl_mem oclgrind_keep_buffer (cl_mem mem);
 
 /* disguise.c */
 void disguise_from_environment (void);

@@ -1,4 +1,4 @@
-/* Lets Oclgrind, which expects one thread, serve several.
+/* What Oclgrind needs to follow a program like ours.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "internal.h"
 
@@ -25,4 +25,14 @@ oclgrind_lock_compiler (void)
   static GMutex lock;
 
   return g_getenv ("OCLGRIND_CHECK_API") ? g_mutex_locker_new (&lock) : NULL;
+}
+
+/* It gives a freed buffer's number to the next, with the old record of which
+ * bytes were written. So none is freed. */
+cl_mem
+oclgrind_keep_buffer (cl_mem mem)
+{
+  if (mem && g_getenv ("OCLGRIND_UNINITIALIZED"))
+    driver.clRetainMemObject (mem);
+  return mem;
 }
