@@ -22,7 +22,7 @@ test('kernels-small-device', test_kernels, suite: 'kernels', env: small_device_e
 # And as on a phone: work-groups of 12, 4 KiB of local memory, no 64-bit integers.
 embedded_device_env = one_process_env
 embedded_device_env.set('CL_PROBE_DEVICE', 'embedded')
-test('kernels-embedded-device', test_kernels, suite: 'kernels', env: embedded_device_env,
+test('kernels-embedded-device', test_kernels, suite: 'elements', env: embedded_device_env,
   depends: test_needs, timeout: 1800)
 
 blur_folder = meson.project_source_root() / 'docs/examples/blur'
