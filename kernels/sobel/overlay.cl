@@ -56,10 +56,10 @@ coverage (Surface map, GpuBlend blend, int x, int y)
 
   /* The picture may end under a sample. */
   if (rows < down || (x + LANES) * across > map.width) {
-    int_n columns =
-        clamp (map.width - (x + LANE_INDEX (int)) * across, 1, across);
+    int_n left = map.width - (x + LANE_INDEX (int)) * across;
+    int_n samples = rows * GREATER (LESSER (left, (int_n) across), (int_n) 1);
 
-    total *= (across * down) / CONVERT (float, columns *rows);
+    total *= (across * down) / CONVERT (float, samples);
   }
   return total * (1.0f / (65535 * across * down));
 }
