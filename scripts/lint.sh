@@ -24,7 +24,8 @@ tidy() {
 # shellcheck disable=SC2317 # check calls it.
 build_without_logging() {
   local BUILD_DIR=$BUILD_DIR-no-logging
-  build -Dwerror=true -Dbuildtype=plain -Dauto_features=disabled -Dc_args=-DGST_DISABLE_GST_DEBUG &&
+  build -Dwerror=true -Dbuildtype=plain -Dauto_features=disabled \
+    -Dc_args="-include $ROOT/tests/checks/no-logging.h" &&
     ! nm -D --undefined-only "$BUILD_DIR/gst/libgstgpufilters.so" | grep gst_debug
 }
 

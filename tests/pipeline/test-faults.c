@@ -25,9 +25,9 @@ typedef struct {
 
 /* clang-format off */
 static const Sweep on_both_models[] = {
-  { "gpusobel", CALL, TRUE },
-  { "gpusobel", COMMAND, TRUE },
-  { "gpusobel", LOST_DEVICE, TRUE },
+  { "gpusobel", CALL, FALSE },
+  { "gpusobel", COMMAND, FALSE },
+  { "gpusobel", LOST_DEVICE, FALSE },
   { NO_POOL " ! gpusobel", CALL, FALSE },
   { NO_POOL " ! gpusobel", COMMAND, FALSE },
   { CHAIN, COMMAND, FALSE },
@@ -35,6 +35,7 @@ static const Sweep on_both_models[] = {
 
 /* The memory model makes no difference to what these add. */
 static const Sweep on_shared[] = {
+  { "gpusobel", CALL, TRUE },
   { "gpusobel output=canny", CALL, FALSE },
   { "gpusobel output=canny", COMMAND, FALSE },
   { "gpusobel kernel-variant=image normalize=true post-messages=true", CALL, FALSE },
@@ -43,6 +44,7 @@ static const Sweep on_shared[] = {
   { "gpuanisodiff auto-kappa=true post-messages=true", COMMAND, FALSE },
 };
 static const Sweep on_discrete[] = {
+  { "gpusobel", COMMAND, TRUE },
   { CHAIN, LOST_DEVICE, FALSE },
   { NO_POOL " ! gpuminpick min-distance=6 draw=true", CALL, FALSE },
   { NO_POOL " ! gpuminpick min-distance=6 draw=true", COMMAND, FALSE },
