@@ -21,11 +21,13 @@ INLINE void
 fill_line (local tap_n *line, Surface from, int border, Range columns, int y)
 {
   int row = border_index (y, from.height, border);
-  int whole_end = row < 0 ? columns.first : columns.end & -LANES;
+  int whole_end = columns.end & -LANES;
   local TAP *samples = (local TAP *) line - columns.first + LANES;
   local tap_n *vector = line + 1;
   int x = columns.first;
 
+  for (; row < 0 && x < whole_end; x += LANES)
+    *vector++ = 0;
   for (; x < whole_end; x += LANES)
     *vector++ = CONVERT (TAP, read_samples (from, x, row));
   for (; x < columns.end; x += LANES)
