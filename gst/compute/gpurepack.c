@@ -85,7 +85,7 @@ repack_plane (const GpuKernel *kernel, GpuQueue *queue, const GpuFrame *stored,
 {
   const GpuFormat *format = stored->format;
   GpuSurface bytes = gpu_frame_get_plane (stored, plane);
-  GpuBlockLayout layout = layout_new (format, 0);
+  GpuBlockLayout layout = layout_new (format, 1);
 
   for (int i = 0; i < gpu_format_count_with_alpha (format); i++)
     if (format->components[i].plane == plane)

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs the accuracy tests on Mesa's Rusticl.
+# Runs accuracy tests on Mesa's Rusticl.
 # SPDX-License-Identifier: LGPL-2.1-or-later
 # shellcheck source=../../scripts/common.sh
 source "$(dirname "$0")/../../scripts/common.sh"
@@ -12,4 +12,9 @@ export OCL_ICD_VENDORS=/etc/OpenCL/vendors/rusticl.icd RUSTICL_ENABLE=llvmpipe
 export GALLIVM_PERF=nopt
 # LLVM 15's SPIR-V translator reads freed memory, and crashes if meson fills that with 1, 2 or 3.
 export MALLOC_PERTURB_=165
-run_tests --suite accuracy
+# Its compiler is slow, so CI runs every kernel once, and the two filters in depth.
+if [[ -n ${ALL_ACCURACY_TESTS:-} ]]; then
+  run_tests --suite accuracy
+else
+  run_tests kernels sobel diffusion hysteresis sobel-embedded
+fi
