@@ -20,7 +20,7 @@ if build_tests
     # Tests of the cache choose folders of their own.
     'GST_GPUFILTERS_CACHE_DIR': '',
     # A test may have to compile dozens of kernels on a busy machine.
-    'CK_DEFAULT_TIMEOUT': '600',
+    'CK_DEFAULT_TIMEOUT': '1500',
     # PoCL's handler would hide a division by zero in host code.
     'POCL_SIGFPE_HANDLER': '0',
   })

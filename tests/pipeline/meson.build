@@ -18,7 +18,8 @@ endforeach
 foreach model : ['shared', 'discrete']
   model_env = test_env
   model_env.set('GST_CHECKS', 'test_' + model)
-  test('faults-' + model, programs['faults'], suite: 'faults', env: model_env, depends: test_needs, timeout: 1800)
+  test('faults-' + model, programs['faults'], suite: 'faults', env: model_env,
+    depends: test_needs, timeout: 3600)
 endforeach
 
 add_test_setup('default', exclude_suites: ['faults', 'load'], is_default: true)

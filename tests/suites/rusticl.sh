@@ -12,9 +12,9 @@ export OCL_ICD_VENDORS=/etc/OpenCL/vendors/rusticl.icd RUSTICL_ENABLE=llvmpipe
 export GALLIVM_PERF=nopt
 # LLVM 15's SPIR-V translator reads freed memory, and crashes if meson fills that with 1, 2 or 3.
 export MALLOC_PERTURB_=165
-# Its compiler is slow, so CI runs every kernel once, and the two filters in depth.
+# Its compiler is slow, so CI runs every kernel once, and Sobel in depth.
 if [[ -n ${ALL_ACCURACY_TESTS:-} ]]; then
   run_tests --suite accuracy
 else
-  run_tests kernels sobel diffusion hysteresis sobel-embedded
+  run_tests kernels sobel hysteresis sobel-embedded
 fi
