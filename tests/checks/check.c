@@ -268,6 +268,24 @@ check_every_size (Rig *rig, const gchar *format, Pattern pattern)
 }
 
 void
+check_rigs_agree (
+    Rig *const *rigs, gint n_rigs, const gchar *format, gint width, gint height)
+{
+  for (gint frame = 0; frame < 2 * N_PATTERNS; frame++) {
+    g_autoptr (Picture) in = frame < N_PATTERNS
+        ? picture_new (format, width, height, frame)
+        : picture_new (format, 1 + frame % 4, 1 + frame % 7, PATTERN_NOISE);
+    g_autoptr (Picture) first = check_and_read (rigs[0], in);
+
+    for (gint i = 1; i < n_rigs; i++) {
+      g_autoptr (Picture) other = check_and_read (rigs[i], in);
+
+      fail_unless (picture_equal (first, other), "%s", rigs[i]->situation->str);
+    }
+  }
+}
+
+void
 check_flat (Rig *rig, Plane plane, gdouble value)
 {
   FOR_EACH_SAMPLE (plane, x, y)

@@ -41,6 +41,11 @@ void check_every_pattern (
  * segment boundary. */
 void check_every_size (Rig *rig, const gchar *format, Pattern pattern);
 
+/* Checks every pattern, and some tiny frames, on each of @rigs. All of them
+ * must give the same bytes. */
+void check_rigs_agree (Rig *const *rigs, gint n_rigs, const gchar *format,
+    gint width, gint height);
+
 /* Fails unless every sample of @plane is @value. */
 void check_flat (Rig *rig, Plane plane, gdouble value);
 /* Runs one bright sample on black, and checks the 3x3 samples around it. */

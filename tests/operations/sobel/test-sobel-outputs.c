@@ -37,19 +37,7 @@ GST_START_TEST (test_every_mode_gives_the_same_bytes_on_every_variant)
 
   for (gint i = 0; i < N_SOBEL_VARIANTS; i++)
     rig_set (rigs[i], "%s", modes[__i__].settings);
-  for (gint frame = 0; frame < 2 * N_PATTERNS; frame++) {
-    g_autoptr (Picture) in = frame < N_PATTERNS
-        ? picture_new (modes[__i__].format, 163, 71, frame)
-        : picture_new (
-              modes[__i__].format, 1 + frame % 4, 1 + frame % 7, PATTERN_NOISE);
-    g_autoptr (Picture) first = check_and_read (rigs[0], in);
-
-    for (gint i = 1; i < COUNT (rigs); i++) {
-      g_autoptr (Picture) other = check_and_read (rigs[i], in);
-
-      fail_unless (picture_equal (first, other), "%s", rigs[i]->situation->str);
-    }
-  }
+  check_rigs_agree (rigs, COUNT (rigs), modes[__i__].format, 163, 71);
 }
 GST_END_TEST;
 
