@@ -4,6 +4,9 @@
 #include "gstgpurunner.h"
 #include "memory/gstgpuaccess.h"
 
+/* To sleep and be woken takes about a third of this. */
+#define BRIEF_MICROSECONDS 120
+
 struct _GstGpuRunner {
   /* Fields that come one a buffer have a past each, so the bottom ones get an
    * operation of their own. The last is the one for the frame at hand. */
@@ -15,6 +18,7 @@ struct _GstGpuRunner {
   GpuBuffer *staging;
   /* Of the last frame, until it has been waited for. */
   GpuFence *unsettled;
+  gboolean last_wait_was_brief;
 };
 
 GstGpuRunner *
@@ -87,13 +91,26 @@ gst_gpu_runner_reset (GstGpuRunner *runner)
     gpu_operation_reset (runner->for_bottom_fields);
 }
 
+/* Staying awake for longer would take a core from a CPU's kernels. */
+static gboolean
+wait_for_frame (GstGpuRunner *runner, GError **error)
+{
+  gint64 deadline = g_get_monotonic_time () + BRIEF_MICROSECONDS;
+  gboolean worked;
+
+  if (runner->last_wait_was_brief)
+    gpu_fence_watch (runner->unsettled, deadline);
+  worked = gpu_fence_wait (runner->unsettled, runner->cancel, error);
+  runner->last_wait_was_brief = g_get_monotonic_time () < deadline;
+  return worked;
+}
+
 gboolean
 gst_gpu_runner_settle (GstGpuRunner *runner, GError **error)
 {
   g_autoptr (GError) failure = NULL;
 
-  if (runner->unsettled &&
-      !gpu_fence_wait (runner->unsettled, runner->cancel, &failure) &&
+  if (runner->unsettled && !wait_for_frame (runner, &failure) &&
       failure->code == GPU_ERROR_CANCELLED) {
     if (gpu_is_cancelled (runner->cancel, error))
       return FALSE;

@@ -2,10 +2,13 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "gpuadapter.h"
+#include "gpuluma.h"
+#include "gpuplane.h"
 #include "gpurepack.h"
 #include "gpusources.h"
 
 #define ALL_COMPONENTS G_MAXUINT
+#define LUMA 1U
 
 typedef struct {
   GpuFormat stored;
@@ -20,6 +23,7 @@ struct _GpuAdapter {
 
   GpuKernel *unpack;
   GpuKernel *pack;
+  GpuKernel *copy;
   GpuKernel *make_luma;
   GpuScratch luma;
 };
@@ -33,7 +37,7 @@ is_direct (const GpuFormat *format)
   if (format->model == GPU_MODEL_MATRIX)
     return TRUE;
   if (format->big_endian)
-    return format->n_components == 1 && format->depth == 16;
+    return format->model == GPU_MODEL_GRAY && format->depth == 16;
   if (format->n_planes > 1 || format->n_components == 1)
     return first->n_more == 0;
   return format->depth == 8 &&
@@ -100,21 +104,20 @@ gpu_adapter_configure (GpuAdapter *adapter)
 {
   static const GpuRecipe repack = { .source = gpu_source_repack };
   GpuOperation *operation = adapter->operation;
-  const GpuFormat *in = &operation->in_format, *out = &operation->out_format;
-  const GpuRecipe luma = { .source = gpu_source_luma,
-    .in = gpu_format_get_packing (in, 0) };
-  gboolean copies = operation->draws_only_luma &&
-      (is_planar_rgb (out) || has_alpha_plane (out));
+  const GpuFormat *out = &operation->out_format;
 
-  adapter->unpack = adapter->pack = adapter->make_luma = NULL;
-  if (adapter->in.is_repacked || copies)
+  adapter->make_luma = operation->klass->uses_luma
+      ? gpu_luma_add_kernel (
+            operation, &adapter->in.stored, &operation->in_format)
+      : NULL;
+  adapter->unpack = adapter->pack = adapter->copy = NULL;
+  if (operation->draws_only_luma && !adapter->out.is_repacked &&
+      (is_planar_rgb (out) || has_alpha_plane (out)))
+    adapter->copy = gpu_plane_add_copy (operation);
+  if (adapter->in.is_repacked)
     adapter->unpack = gpu_operation_add_kernel (operation, &repack, "unpack");
   if (adapter->out.is_repacked)
     adapter->pack = gpu_operation_add_kernel (operation, &repack, "pack");
-  if (operation->klass->uses_luma &&
-      (in->model == GPU_MODEL_BAYER || is_planar_rgb (in)))
-    adapter->make_luma = gpu_operation_add_kernel (operation, &luma,
-        is_planar_rgb (in) ? "luma_of_planes" : "luma_of_mosaic");
 }
 
 /* A frame like this one, in scratch. */
@@ -131,42 +134,33 @@ reserve_frame (GpuAdapter *adapter, GpuQueue *queue, GpuScratch *scratch,
   return like;
 }
 
+/* stored is the frame as it came. */
 static void
-add_luma (GpuAdapter *adapter, GpuQueue *queue, GpuFrame *frame)
+add_luma (GpuAdapter *adapter, GpuQueue *queue, const GpuFrame *stored,
+    GpuFrame *frame)
 {
-  const GpuKernel *kernel = adapter->make_luma;
   const GpuFormat grey = { .depth = frame->format->depth,
     .n_planes = 1,
     .n_components = 1,
     .components = { { .pitch = frame->format->components[0].pitch } } };
   GpuFrame luma = reserve_frame (adapter, queue, &adapter->luma, &grey, *frame);
-  GpuSurface to = gpu_frame_get_component (&luma, 0);
-  GpuSurface first = gpu_frame_get_component (frame, 0);
 
   frame->luma = luma.planes[0];
-  if (frame->format->model == GPU_MODEL_BAYER) {
-    GPU_LAUNCH (queue, kernel, gpu_kernel_cover_stencil (kernel, &to.view),
-        GPU_SURFACE_ARGS (&first), GPU_SURFACE_ARGS (&to));
-  } else {
-    GpuSurface green = gpu_frame_get_component (frame, 1);
-    GpuSurface blue = gpu_frame_get_component (frame, 2);
-
-    GPU_LAUNCH (queue, kernel, gpu_kernel_cover_view (kernel, &to.view),
-        GPU_SURFACE_ARGS (&first), GPU_SURFACE_ARGS (&green),
-        GPU_SURFACE_ARGS (&blue), GPU_SURFACE_ARGS (&to));
-  }
+  gpu_luma_enqueue (adapter->make_luma, queue,
+      frame->format->model == GPU_MODEL_BAYER ? frame : stored,
+      gpu_frame_get_component (&luma, 0));
 }
 
 static guint
-get_wanted_components (const GpuOperation *operation, const GpuJob *job)
+get_wanted_components (const GpuOperation *operation)
 {
-  const GpuFormat *format = &operation->in_format;
-  guint luma = format->model == GPU_MODEL_RGB ? 7 : 1;
-  guint alpha = job->out && operation->out_format.alpha_depth > 0
-      ? 1U << format->n_components
-      : 0;
+  /* That of RGB is made from the frame as it is stored. */
+  guint luma = operation->in_format.model == GPU_MODEL_RGB ? 0 : LUMA;
+  guint colours = (1U << operation->in_format.n_components) - 1;
 
-  return operation->reads_only_luma ? luma | alpha : ALL_COMPONENTS;
+  if (operation->reads_only_luma)
+    return luma;
+  return operation->draws_only_luma ? colours : ALL_COMPONENTS;
 }
 
 static GpuFrame
@@ -179,10 +173,10 @@ open_input (GpuAdapter *adapter, GpuQueue *queue, const GpuJob *job)
     frame = reserve_frame (
         adapter, queue, &adapter->in.planes, &operation->in_format, frame);
     gpu_repack (adapter->unpack, queue, job->in, &frame,
-        get_wanted_components (operation, job));
+        get_wanted_components (operation));
   }
   if (adapter->make_luma)
-    add_luma (adapter, queue, &frame);
+    add_luma (adapter, queue, job->in, &frame);
   return frame;
 }
 
@@ -191,15 +185,31 @@ static void
 complete_grey (const GpuAdapter *adapter, GpuQueue *queue, const GpuFrame *in,
     const GpuFrame *out)
 {
+  const GpuComponent *drawn = out->format->components;
   int alpha = out->format->n_components;
 
   for (int i = 1; is_planar_rgb (out->format) && i < 3; i++)
-    gpu_copy_component (adapter->unpack, queue,
-        gpu_frame_get_component (out, 0), gpu_frame_get_component (out, i));
+    gpu_copy_bytes (adapter->copy, queue,
+        gpu_frame_get_plane (out, drawn[0].plane),
+        gpu_frame_get_plane (out, drawn[i].plane));
   if (has_alpha_plane (out->format))
-    gpu_copy_component (adapter->unpack, queue,
-        gpu_frame_get_component (in, alpha),
-        gpu_frame_get_component (out, alpha));
+    gpu_copy_plane (adapter->copy, queue, in, out, drawn[alpha].plane);
+}
+
+/* The same while packing, which needs no copies and no filling. */
+static void
+pack_grey (const GpuAdapter *adapter, GpuQueue *queue,
+    const GpuFrame *stored_in, const GpuFrame *stored_out, GpuFrame planes)
+{
+  guint alpha = 1U << planes.format->n_components;
+  gboolean is_rgb = is_planar_rgb (planes.format);
+
+  if (is_rgb)
+    planes.planes[1] = planes.planes[2] = planes.planes[0];
+  if (has_alpha_plane (planes.format))
+    gpu_repack (adapter->unpack, queue, stored_in, &planes, alpha);
+  gpu_repack (adapter->pack, queue, stored_out, &planes,
+      is_rgb ? ALL_COMPONENTS : LUMA | alpha);
 }
 
 /* Fills the extra chroma row from the one above it in its field. */
@@ -227,6 +237,7 @@ gpu_adapter_enqueue (GpuAdapter *adapter, GpuQueue *queue, const GpuJob *job)
   GpuOperation *operation = adapter->operation;
   GpuFrame stored_in = *job->in, stored_out = job->out ? *job->out : stored_in;
   GpuJob seen = { job->params, &stored_in, job->out, job->crop };
+  gboolean packs_grey = operation->draws_only_luma && adapter->out.is_repacked;
   GpuFrame in, out;
 
   /* Subclasses get frames that agree on the extra row. A grey one has none. */
@@ -239,16 +250,19 @@ gpu_adapter_enqueue (GpuAdapter *adapter, GpuQueue *queue, const GpuJob *job)
       ? reserve_frame (adapter, queue, &adapter->out.planes,
             &operation->out_format, stored_out)
       : stored_out;
+  out.lacks_chroma = packs_grey;
   seen.in = &in;
   seen.out = job->out ? &out : NULL;
   operation->klass->enqueue (operation, queue, &seen);
   if (!job->out)
     return;
 
-  if (operation->draws_only_luma)
-    complete_grey (adapter, queue, &in, &out);
-  if (adapter->out.is_repacked)
+  if (packs_grey)
+    pack_grey (adapter, queue, &stored_in, &stored_out, out);
+  else if (adapter->out.is_repacked)
     gpu_repack (adapter->pack, queue, &stored_out, &out, ALL_COMPONENTS);
+  else if (operation->draws_only_luma)
+    complete_grey (adapter, queue, &in, &out);
   if (job->out->extra_chroma_row && !stored_out.extra_chroma_row)
     repeat_last_chroma_row (queue, job->out);
 }

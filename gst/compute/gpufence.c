@@ -252,6 +252,13 @@ pass (GpuFence *fence, cl_int wait_status)
   g_array_set_size (fence->loans, 0);
 }
 
+void
+gpu_fence_watch (GpuFence *fence, gint64 deadline)
+{
+  while (g_get_monotonic_time () < deadline && is_running (fence))
+    g_thread_yield ();
+}
+
 gboolean
 gpu_fence_wait (GpuFence *fence, GpuCancel cancel, GError **error)
 {

@@ -35,6 +35,9 @@ gboolean gpu_fence_has_failed (GpuFence *fence, GError **error);
  * last as long as the fence. */
 void gpu_fence_list_events (GpuFence *fence, GPtrArray *events);
 
+/* Keeps the thread awake until the commands have ended, or the monotonic clock
+ * reaches deadline. A wait must follow. */
+void gpu_fence_watch (GpuFence *fence, gint64 deadline);
 /* Unless it is cancelled, no command runs afterwards and the loans are back.
  * Every wait gives the same error. */
 gboolean gpu_fence_wait (GpuFence *fence, GpuCancel cancel, GError **error);

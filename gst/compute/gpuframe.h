@@ -78,6 +78,7 @@ typedef struct {
   GpuPlane planes[GPU_MAX_PLANES];
   /* Where the luma of a mosaic or of planar RGB has been put, if anywhere. */
   GpuPlane luma;
+  gboolean lacks_chroma; /* it becomes neutral later, and needs no filling */
 } GpuFrame;
 
 typedef struct {

@@ -4,8 +4,6 @@
 #include "gpukernel.h"
 
 #define MIN_STRIP_ROWS 8
-/* Enough for the loads of a row to coalesce on any GPU. */
-#define ITEMS_ACROSS 32
 
 static void
 define_packing (GString *options, const char *side, GpuPacking packing)
@@ -75,7 +73,7 @@ gpu_kernel_load (GpuKernel *kernel, GpuDevice *device, GError **error)
 GpuGrid
 gpu_kernel_cover_items (const GpuKernel *kernel, int columns, int rows)
 {
-  int across = MIN (kernel->group_size, ITEMS_ACROSS);
+  int across = MIN (kernel->group_size, kernel->limits->items_across);
   int down = kernel->group_size / across;
 
   return (
@@ -114,7 +112,8 @@ gpu_kernel_cover_view (const GpuKernel *kernel, const GpuView *view)
 }
 
 GpuGrid
-gpu_kernel_cover_stencil (const GpuKernel *kernel, const GpuView *view)
+gpu_kernel_cover_stencil (
+    const GpuKernel *kernel, const GpuView *view, int radius)
 {
   /* So that one busy core does not hold up the frame. */
   const int strips_per_core = 4;
@@ -122,7 +121,7 @@ gpu_kernel_cover_stencil (const GpuKernel *kernel, const GpuView *view)
   if (kernel->limits->tiled)
     return gpu_kernel_cover_items (kernel,
         gpu_divide_up (view->width, kernel->lanes),
-        gpu_divide_up (view->height, GPU_STENCIL_TILE_ROWS));
+        gpu_divide_up (view->height, GPU_STENCIL_TILE_ROWS * radius));
   /* A row takes far fewer steps, which leaves room for the halo's rows. */
   return cover_with_strips (
       kernel, view->height, strips_per_core, view->width + 256);

@@ -52,7 +52,8 @@ GpuGrid gpu_kernel_cover (
 /* The same, for a step of one vector. */
 GpuGrid gpu_kernel_cover_view (const GpuKernel *kernel, const GpuView *view);
 /* For run_stencil () of stencil.cl. */
-GpuGrid gpu_kernel_cover_stencil (const GpuKernel *kernel, const GpuView *view);
+GpuGrid gpu_kernel_cover_stencil (
+    const GpuKernel *kernel, const GpuView *view, int radius);
 /* At least one work-item for each of columns x rows, in either variant. */
 GpuGrid gpu_kernel_cover_items (const GpuKernel *kernel, int columns, int rows);
 /* A single work-group. */

@@ -5,7 +5,10 @@
 
 #include <string.h>
 
+#define MIN_GROUP_SIZE 12
 #define MAX_GROUP_SIZE 256
+/* Enough for the loads of a row to coalesce on any GPU. */
+#define ITEMS_ACROSS 32
 /* A single work-group's steps are short: more work-items would only wait. */
 #define MAX_TEAM_SIZE 64
 /* What the largest tile takes for each work-item. */
@@ -18,6 +21,24 @@
 /* A display driver resets a kernel that runs for seconds. */
 #define GPU_MAX_STEPS (1 << 22)
 
+/* Whoever tunes on a GPU may ask for another shape, such as "64x2". */
+static void
+get_group_shape (int *across, int *size)
+{
+  const char *asked = g_getenv ("GST_GPUFILTERS_WORK_GROUP");
+  char *rest = NULL;
+  guint64 columns = asked ? g_ascii_strtoull (asked, &rest, 10) : 0, rows;
+
+  *across = ITEMS_ACROSS;
+  *size = MAX_GROUP_SIZE;
+  if (columns > 0 && columns <= MAX_GROUP_SIZE && *rest == 'x' &&
+      g_ascii_string_to_unsigned (
+          rest + 1, 10, 1, MAX_GROUP_SIZE, &rows, NULL)) {
+    *across = (int) columns;
+    *size = CLAMP (*across * (int) rows, MIN_GROUP_SIZE, MAX_GROUP_SIZE);
+  }
+}
+
 gboolean
 gpu_limits_init (GpuLimits *limits, const GpuDeviceInfo *info,
     GpuVariant variant, GError **error)
@@ -29,9 +50,12 @@ gpu_limits_init (GpuLimits *limits, const GpuDeviceInfo *info,
   /* A driver keeps some for itself. */
   int local_bytes =
       (int) MIN (info->local_memory * 3 / 4, (cl_ulong) MAX_LOCAL_BYTES);
-  int group_size = MIN ((int) MIN (info->max_group_size, MAX_GROUP_SIZE),
-      local_bytes / LOCAL_BYTES_PER_ITEM);
+  int items_across, group_size;
   gboolean tiled;
+
+  get_group_shape (&items_across, &group_size);
+  group_size = MIN ((int) MIN (info->max_group_size, (size_t) group_size),
+      local_bytes / LOCAL_BYTES_PER_ITEM);
 
   if (variant == GPU_VARIANT_IMAGE && !info->has_images) {
     g_set_error (error, GPU_ERROR, GPU_ERROR_UNSUPPORTED,
@@ -47,6 +71,7 @@ gpu_limits_init (GpuLimits *limits, const GpuDeviceInfo *info,
     .tiled = tiled,
     .lanes = tiled ? 4 : 16,
     .group_size = tiled ? group_size : 1,
+    .items_across = items_across,
     .team_size = tiled || is_llvmpipe ? MIN (group_size, MAX_TEAM_SIZE) : 1,
     .local_bytes = local_bytes,
     .max_steps = is_llvmpipe ? LLVMPIPE_MAX_STEPS : max_steps,
@@ -54,6 +79,14 @@ gpu_limits_init (GpuLimits *limits, const GpuDeviceInfo *info,
     .has_int64 = info->has_int64,
   };
   return TRUE;
+}
+
+int
+gpu_limits_get_stencil_lanes (const GpuLimits *limits, int pitch, int radius)
+{
+  /* Four large cells are the most that a GPU loads at once, but a wide margin
+   * would be more than they are. */
+  return limits->tiled && (pitch < 4 || radius > 2) ? 8 : limits->lanes;
 }
 
 int

@@ -18,6 +18,7 @@ typedef struct {
   gboolean tiled; /* TILED: any variant but vector */
   int lanes; /* LANES: pixels in a kernel's vectors */
   int group_size; /* GROUP: the most work-items in a group; 1 for vector */
+  int items_across; /* of those, where they cover a picture */
   int team_size; /* GROUP, for a kernel that runs as a single work-group */
   int local_bytes; /* LOCAL_BYTES: the local memory that a group may use */
   int max_steps; /* passes through all its loops that a work-item may make */
@@ -27,6 +28,10 @@ typedef struct {
 
 gboolean gpu_limits_init (GpuLimits *limits, const GpuDeviceInfo *info,
     GpuVariant variant, GError **error);
+
+/* The best LANES for stencil.cl, on cells of this size. */
+int gpu_limits_get_stencil_lanes (
+    const GpuLimits *limits, int pitch, int radius);
 
 /* Into how many strips a vector kernel cuts the rows: per_core for each core if
  * they then have min_rows, and more if max_steps needs it. */

@@ -54,8 +54,9 @@ struct _GpuOperation {
   GpuFormat out_format;
   GpuModes modes;
 
-  /* For configure to set. The first spares unpacking chroma. With the second,
-   * the output's alpha and its other planes of RGB are filled afterwards. */
+  /* For configure to set. The first spares unpacking all but luma. With the
+   * second, the output's alpha, its other planes of RGB, and any chroma that is
+   * packed afterwards are not the operation's to draw. */
   gboolean reads_only_luma;
   gboolean draws_only_luma;
 

@@ -1,12 +1,16 @@
 /* A device's programs, each built once and on a thread of its own.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* For MAP_ANONYMOUS. */
+#define _DEFAULT_SOURCE
+
 #include "gpuprogram.h"
 #include "gpudiskcache.h"
 
 #include <stdlib.h>
+#include <sys/mman.h>
 
-#define COMPILER_BYTES ((gsize) 192 << 20)
+#define COMPILER_BYTES ((gsize) 256 << 20)
 /* PoCL writes a binary into this much, and does not check that it got it. */
 #define BINARY_BYTES ((gsize) 256 << 20)
 
@@ -34,13 +38,14 @@ struct _GpuProgram {
 static GMutex lock;
 static GSList *to_store_at_exit;
 
-/* The pages are never touched, so this costs nothing but the calls. */
+/* Not malloc, which under MALLOC_PERTURB_ would write to every page. */
 static gboolean
 has_room (gsize size)
 {
-  g_autofree gpointer room = g_try_malloc (size);
+  void *room = mmap (
+      NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 
-  return room != NULL;
+  return room != MAP_FAILED && munmap (room, size) == 0;
 }
 
 gboolean

@@ -3,6 +3,10 @@
 
 #include "gpurepack.h"
 
+#include <string.h>
+
+#define NO_BYTE 128
+
 static int
 count_word_bytes (const GpuFormat *format)
 {
@@ -35,48 +39,98 @@ gpu_format_make_planar (const GpuFormat *stored, gboolean split_mosaic)
   return planar;
 }
 
-/* Adds the field that holds every step-th sample of to, from the first on. Its
- * lowest bit is bit of a cell of pitch bytes. */
-static void
-add_field (GpuBlockLayout *layout, int pitch, int bit, int depth,
-    const GpuSurface *to, int first, int step)
-{
-  /* The word that ends with the field's highest bit never leaves the cell. */
-  int byte = MAX ((bit + depth - 1) / 8 + 1 - layout->word_bytes, 0);
-  GpuField field = {
-    .pitch = pitch,
-    .byte = byte,
-    .shift = bit - 8 * byte,
-    .mask = (1 << depth) - 1,
-    .in_block = layout->block_bytes / pitch,
-    .n_samples = gpu_divide_up (to->view.width - first, step),
-    .planar_offset =
-        (cl_uint) (to->view.offset + (gint64) first * layout->word_bytes),
-    .planar_stride = to->view.stride,
-    .sample_step = step,
-  };
+/* One plane's work. */
+typedef struct {
+  const GpuFormat *format;
+  gboolean packs;
+  GpuSurface bytes;
+  GpuRepacking repacking;
+  gboolean has_work;
+} Plan;
 
-  layout->n_blocks = MAX (layout->n_blocks,
-      gpu_divide_up (field.n_samples * pitch, layout->block_bytes));
-  layout->fields[layout->n_fields++] = field;
+/* Steps are whole cells, and whole words of 4 bytes. */
+static Plan
+plan_new (const GpuKernel *kernel, const GpuFormat *format, GpuSurface bytes,
+    int largest_pitch)
+{
+  return (Plan){ format, g_str_equal (kernel->name, "pack"), bytes,
+    { .step_bytes = largest_pitch % 3 == 0 ? 12 : 16 }, FALSE };
 }
 
 static void
-launch (const GpuKernel *kernel, GpuQueue *queue, const GpuSurface *bytes,
-    cl_mem planar, const GpuBlockLayout *layout)
+add_move (Plan *plan, const GpuComponent *component, int depth, GpuSurface to)
 {
-  if (layout->n_blocks > 0)
-    GPU_LAUNCH (queue, kernel,
-        gpu_kernel_cover (kernel, layout->n_blocks, bytes->view.height),
-        GPU_SURFACE_ARGS (bytes), GPU_ARG (planar), GPU_ARG (*layout));
+  GpuMove *move = &plan->repacking.moves[plan->repacking.n_moves++];
+  int word_bytes = count_word_bytes (plan->format);
+  int in_cell = component->n_more + 1;
+  int n_samples = plan->repacking.step_bytes / component->pitch * in_cell;
+
+  *move = (GpuMove){ .planar = to.view,
+    .step_bytes = n_samples * word_bytes,
+    .factors = { 1, 1, 1, 1, 1, 1, 1, 1 },
+    .shift = 8 * word_bytes - depth };
+  move->planar.width *= word_bytes;
+  plan->has_work = TRUE;
+  memset (move->shuffle, NO_BYTE, sizeof move->shuffle);
+
+  for (int i = 0; i < n_samples; i++) {
+    int bit = i % in_cell ? component->more_shifts[i % in_cell - 1]
+                          : component->shift;
+    /* The word that ends with the sample's highest bit never leaves the cell.
+     */
+    int byte = MAX ((bit + depth - 1) / 8 + 1 - word_bytes, 0);
+    int shift = bit - 8 * byte;
+
+    if (word_bytes == 2)
+      move->factors[i] = 1 << (plan->packs ? shift : move->shift - shift);
+    for (int k = 0; k < word_bytes; k++) {
+      int planar = i * word_bytes + k;
+      int packed = i / in_cell * component->pitch + byte +
+          (plan->format->big_endian ? word_bytes - 1 - k : k);
+
+      move->shuffle[plan->packs ? packed : planar] =
+          plan->packs ? planar : packed;
+    }
+  }
 }
 
-static GpuBlockLayout
-layout_new (const GpuFormat *format, int block_bytes)
+/* Packs the same sample everywhere, with no plane to read it from. */
+static void
+add_neutral_chroma (Plan *plan, const GpuComponent *component)
 {
-  return (GpuBlockLayout){ .block_bytes = block_bytes,
-    .word_bytes = count_word_bytes (format),
-    .big_endian = format->big_endian };
+  GpuRepacking *repacking = &plan->repacking;
+  int neutral = gpu_format_get_neutral_chroma (plan->format);
+  int word_bytes = count_word_bytes (plan->format);
+
+  add_move (plan, component, plan->format->depth, (GpuSurface){ 0 });
+
+  const GpuMove *move = &repacking->moves[--repacking->n_moves];
+  for (gsize i = 0; i < sizeof repacking->fixed; i++) {
+    int byte = move->shuffle[i];
+
+    if (byte != NO_BYTE)
+      repacking->fixed[i] |=
+          neutral * move->factors[byte / 2] >> 8 * (byte % word_bytes);
+  }
+}
+
+static void
+launch (
+    const GpuKernel *kernel, GpuQueue *queue, const Plan *plan, cl_mem planar)
+{
+  const GpuView *view = &plan->bytes.view;
+  int steps = gpu_divide_up (view->width, plan->repacking.step_bytes);
+  /* An even number of steps makes whole words of every component. */
+  int items = MAX (kernel->group_size & ~1, 1);
+  GpuGrid grid = kernel->limits->tiled
+      ? (GpuGrid){ { gpu_divide_up (steps, items), view->height },
+          { items, 1 } }
+      : gpu_kernel_cover (
+            kernel, steps * MAX (plan->repacking.n_moves, 1), view->height);
+
+  if (plan->has_work)
+    GPU_LAUNCH (queue, kernel, grid, GPU_SURFACE_ARGS (&plan->bytes),
+        GPU_ARG (planar), GPU_ARG (plan->repacking));
 }
 
 static void
@@ -84,28 +138,26 @@ repack_plane (const GpuKernel *kernel, GpuQueue *queue, const GpuFrame *stored,
     const GpuFrame *planar, guint components, int plane)
 {
   const GpuFormat *format = stored->format;
-  GpuSurface bytes = gpu_frame_get_plane (stored, plane);
-  GpuBlockLayout layout = layout_new (format, 1);
+  int count = gpu_format_count_with_alpha (format), largest_pitch = 1;
+  Plan plan;
 
-  for (int i = 0; i < gpu_format_count_with_alpha (format); i++)
+  for (int i = 0; i < count; i++)
     if (format->components[i].plane == plane)
-      layout.block_bytes =
-          MAX (layout.block_bytes, format->components[i].pitch);
+      largest_pitch = MAX (largest_pitch, format->components[i].pitch);
 
-  for (int i = 0; i < gpu_format_count_with_alpha (format); i++) {
-    const GpuComponent *component = &format->components[i];
-    GpuSurface to = gpu_frame_get_component (planar, i);
-    int in_cell = component->n_more + 1;
-
-    if (component->plane != plane || !(components & 1U << i))
+  plan = plan_new (
+      kernel, format, gpu_frame_get_plane (stored, plane), largest_pitch);
+  for (int i = 0; i < count; i++) {
+    if (format->components[i].plane != plane)
       continue;
-    for (int k = 0; k < in_cell; k++)
-      add_field (&layout, component->pitch,
-          k ? component->more_shifts[k - 1] : component->shift,
-          i < format->n_components ? format->depth : format->alpha_depth, &to,
-          k, in_cell);
+    if (components & 1U << i)
+      add_move (&plan, &format->components[i],
+          i < format->n_components ? format->depth : format->alpha_depth,
+          gpu_frame_get_component (planar, i));
+    else if (plan.packs)
+      add_neutral_chroma (&plan, &format->components[i]);
   }
-  launch (kernel, queue, &bytes, planar->planes[0].mem, &layout);
+  launch (kernel, queue, &plan, planar->planes[0].mem);
 }
 
 /* The even rows hold two sites, and the odd rows the other two. */
@@ -118,17 +170,16 @@ repack_mosaic (const GpuKernel *kernel, GpuQueue *queue, const GpuFrame *stored,
   int pitch = format->components[0].pitch;
 
   for (int parity = 0; parity < 2; parity++) {
-    GpuSurface bytes = gpu_frame_get_field (
-        &by_parity, gpu_frame_get_plane (stored, 0), parity);
-    GpuBlockLayout layout = layout_new (format, 2 * pitch);
+    Plan plan = plan_new (kernel, format,
+        gpu_frame_get_field (
+            &by_parity, gpu_frame_get_plane (stored, 0), parity),
+        2 * pitch);
 
-    for (int column = 0; column < 2; column++) {
-      GpuSurface to = gpu_frame_get_component (sites, 2 * parity + column);
-
-      add_field (
-          &layout, 2 * pitch, 8 * pitch * column, format->depth, &to, 0, 1);
-    }
-    launch (kernel, queue, &bytes, sites->planes[0].mem, &layout);
+    for (int column = 0; column < 2; column++)
+      add_move (&plan,
+          &(GpuComponent){ .pitch = 2 * pitch, .shift = 8 * pitch * column },
+          format->depth, gpu_frame_get_component (sites, 2 * parity + column));
+    launch (kernel, queue, &plan, sites->planes[0].mem);
   }
 }
 
@@ -141,15 +192,4 @@ gpu_repack (const GpuKernel *kernel, GpuQueue *queue, const GpuFrame *stored,
   else
     for (int plane = 0; plane < stored->format->n_planes; plane++)
       repack_plane (kernel, queue, stored, planar, components, plane);
-}
-
-void
-gpu_copy_component (
-    const GpuKernel *unpack, GpuQueue *queue, GpuSurface from, GpuSurface to)
-{
-  GpuBlockLayout layout = { .block_bytes = from.packing.pitch,
-    .word_bytes = from.packing.pitch };
-
-  add_field (&layout, from.packing.pitch, 0, 8 * from.packing.pitch, &to, 0, 1);
-  launch (unpack, queue, &from, to.mem, &layout);
 }

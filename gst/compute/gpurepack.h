@@ -14,10 +14,6 @@ GpuFormat gpu_format_make_planar (
 
 /* kernel is unpack or pack of repack.cl, which says the direction. planar lies
  * in one buffer. components has a bit for each that is moved, alpha included.
- */
+ * Only chroma may be left out of packing, and is then neutral. */
 void gpu_repack (const GpuKernel *kernel, GpuQueue *queue,
     const GpuFrame *stored, const GpuFrame *planar, guint components);
-
-/* With the kernel unpack. to lies in the first 4 GiB of its buffer. */
-void gpu_copy_component (
-    const GpuKernel *unpack, GpuQueue *queue, GpuSurface from, GpuSurface to);

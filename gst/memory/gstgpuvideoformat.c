@@ -18,9 +18,11 @@ gst_gpu_video_format_is_supported (const GstVideoFormatInfo *info)
 {
   gboolean is_complex = (info->flags & GST_VIDEO_FORMAT_FLAG_COMPLEX) != 0;
 
-  /* A row of UYVP can end within a sample's byte. */
+  /* A row of UYVP can end within a sample's byte, and in GRAY10_LE32 samples
+   * of one component share bytes. */
   return info->pack_func && info->depth[0] >= 8 && info->depth[0] <= 16 &&
       info->format != GST_VIDEO_FORMAT_UYVP &&
+      info->format != GST_VIDEO_FORMAT_GRAY10_LE32 &&
       !GST_VIDEO_FORMAT_INFO_HAS_PALETTE (info) &&
       !GST_VIDEO_FORMAT_INFO_IS_TILED (info) &&
       !(is_complex && info->n_planes > 1);

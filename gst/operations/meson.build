@@ -1,5 +1,5 @@
 # What the elements compute. It cannot see GStreamer's headers either.
-operation_sources = files('gpuplane.c')
+operation_sources = []
 subdir('anisodiff')
 subdir('minpick')
 subdir('sobel')

@@ -1,4 +1,4 @@
-/* Perona-Malik diffusion: several iterations of one component in each launch.
+/* Perona-Malik diffusion: several iterations in each launch.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "../common/grid.cl"
@@ -14,8 +14,11 @@ typedef struct {
   Surface old_state;
   Surface new_state;
   global const uchar *strengths;
+  global uchar *last_results;
   GpuDiffusion diffusion;
   Conductance law;
+  float kappa_factor;
+  float tolerance; /* see round_steadily () */
   int border;
 } Job;
 
@@ -36,21 +39,42 @@ zero_border (Job job)
   return mark_holes (0, job.diffusion.valid);
 }
 
-INLINE float_n
-fetch_state (Job job, int x, int y)
+INLINE int
+count_components (Job job)
 {
-  if (!AVERAGED && !job.diffusion.from_state)
-    return mark_holes (
-        CONVERT (float, fetch_samples (job.from, x, y, job.border)),
-        job.diffusion.valid);
+  return AVERAGED || !shares_cells (job.from) ? 1 : job.diffusion.n_components;
+}
 
-  float_n state = AS (float, fetch_cells (job.old_state, x, y, job.border));
-  if (HOLES && job.border == GPU_BORDER_ZERO)
-    state = AS (uint, x + LANE_INDEX (int)) >= (uint) job.from.width ||
-            (int_n) (y < 0 || y >= job.from.height)
-        ? zero_border (job)
-        : state;
-  return state;
+INLINE Job
+choose_component (Job job, global const GpuNoise *noises, int component)
+{
+  GpuDiffusion diffusion = job.diffusion;
+  float kappa = diffusion.noise_index < 0
+      ? diffusion.kappa
+      : noises[diffusion.noise_index + component].kappa;
+
+  job.from.shift[0] = job.to.shift[0] = diffusion.shifts >> 8 * component & 255;
+  job.law = get_conductance (kappa * job.kappa_factor, diffusion.delta_t);
+  return job;
+}
+
+INLINE float_n
+state_from_cells (Job job, uint_n cells)
+{
+  return mark_holes (
+      CONVERT (float, cells_to_samples (job.from, cells)), job.diffusion.valid);
+}
+
+/* Takes what was fetched from the old state at (x, y). */
+INLINE float_n
+state_from_floats (Job job, int x, int y, uint_n floats)
+{
+  if (!HOLES || job.border != GPU_BORDER_ZERO)
+    return AS (float, floats);
+  return AS (uint, x + LANE_INDEX (int)) >= (uint) job.from.width ||
+          (int_n) (y < 0 || y >= job.from.height)
+      ? zero_border (job)
+      : AS (float, floats);
 }
 
 /* Only the first row of each run has strengths. x is a multiple of LANES. */
@@ -76,17 +100,33 @@ fetch_shape (Job job, int x, int y)
       CONVERT (float, CONVERT (int, steps)));
 }
 
-INLINE void
-store_state (Job job, int x, int y, float_n values)
+/* A value near the middle between two samples would flicker, and so would the
+ * edges that are found later. So it keeps its last result while that is within
+ * the tolerance, which is under 1. The result's lowest byte is enough to tell.
+ */
+INLINE float_n
+round_steadily (Job job, int x, int y, float_n state)
 {
-  if (job.diffusion.to_state) {
-    store_cells (job.new_state, x, y, AS (uint, values));
-    return;
-  }
-  if (HOLES)
-    values =
-        fill_holes (values, CONVERT (float, load_samples (job.from, x, y)));
-  store_rounded (job.to, x, y, values);
+  GpuPadded shape = job.diffusion.average;
+  global uchar_n *last = (global uchar_n *) (job.last_results + shape.origin +
+      y * shape.pitch + x);
+  float_n value = fill_holes (state, 0);
+  float_n way = CONVERT (float, CONVERT (int, *last)) - value;
+
+  /* Adding this rounds to a multiple of 256. */
+  if (IN_DEPTH > 8)
+    way -= way + 0x1.8p31f - 0x1.8p31f;
+  value += fabs (way) < job.tolerance ? way : (float_n) 0;
+  *last = CONVERT (uchar, round_to_samples (job.to, value));
+  return count_known (state) == 0 ? state : value;
+}
+
+/* Holes come out as they are in the source's cells. */
+INLINE uint_n
+put_result (Job job, uint_n cells, uint_n source, float_n state)
+{
+  return put_rounded (job.to, cells,
+      fill_holes (state, CONVERT (float, cells_to_samples (job.from, source))));
 }
 
 #if TILED
@@ -99,17 +139,16 @@ kernel void
 anisodiff (global const uchar *source, GpuView source_view,
     global uchar *target, GpuView target_view, global const float *old_state,
     global float *new_state, global const uchar *strengths,
-    global const GpuVerdict *verdicts, global const GpuNoise *noises,
-    GpuDiffusion diffusion, local float_n *memory)
+    global uchar *last_results, global const GpuVerdict *verdicts,
+    global const GpuNoise *noises, GpuDiffusion diffusion,
+    local DiffusionMemory *memory)
 {
   int width = source_view.width, height = source_view.height;
-  int index = diffusion.noise_index;
-  float kappa = index < 0 ? diffusion.kappa : noises[index].kappa;
+  global const GpuVerdict *verdict = verdicts + diffusion.verdict_index;
+  bool is_steady = AVERAGED && !verdict->cut;
 
-  if (AVERAGED && !verdicts[diffusion.verdict_index].cut) {
+  if (is_steady)
     diffusion.iterations = diffusion.steady_iterations;
-    kappa *= diffusion.steady_kappa_factor;
-  }
 
   Job job = {
     .from = open_surface (source, source_view, IN),
@@ -119,8 +158,10 @@ anisodiff (global const uchar *source, GpuView source_view,
         : open_packed (old_state, width, height, sizeof (float)),
     .new_state = open_packed (new_state, width, height, sizeof (float)),
     .strengths = strengths,
+    .last_results = last_results,
     .diffusion = diffusion,
-    .law = get_conductance (kappa, diffusion.delta_t),
+    .kappa_factor = is_steady ? diffusion.steady_kappa_factor : 1,
+    .tolerance = is_steady ? fmin (0.5f + verdict->sigma / 16, 0.95f) : 0,
     /* A reflected picture stays reflected as it diffuses, so the border is
      * fetched once for all iterations. Next to the picture, the symmetric one
      * is the same as clamp. Only zeros have to be restored after each. */
@@ -128,5 +169,5 @@ anisodiff (global const uchar *source, GpuView source_view,
                                                    : diffusion.border,
   };
 
-  diffuse (job, memory);
+  diffuse (job, noises, memory);
 }

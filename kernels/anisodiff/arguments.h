@@ -43,6 +43,14 @@ typedef struct {
   cl_int from_state; /* floats of an earlier launch, in place of the source */
   cl_int to_state;
   cl_int strip_width;
+  cl_int halo_columns; /* of a tile */
+  cl_int halo_rows;
+  /* Components that share their cells, one after the other. Each has a byte of
+   * shifts, and the noise after that of the one before. */
+  cl_int n_components;
+  cl_uint shifts;
+  /* Of the target's cells. If none, their other bits are the source's. */
+  cl_uint kept_bits;
   GpuRange valid;
   GpuPadded average; /* the shape of the means and strengths */
 } GpuDiffusion;
@@ -51,18 +59,22 @@ typedef struct {
  * iteration uses up one pixel of it. */
 enum {
   GPU_DIFFUSION_STRIP_HALO = 16,
-  GPU_DIFFUSION_TILE_HALO = 4,
-  GPU_DIFFUSION_ITEM_ROWS = 4, /* of a tile, for each work-item */
+  GPU_DIFFUSION_TILE_HALO = 8, /* at most */
+  GPU_DIFFUSION_ITEM_ROWS = 8, /* of a work-item's block, which is 4 wide */
+  GPU_DIFFUSION_RIM_FLOATS = 20,
 };
 
 /* auto-kappa */
 
 enum {
-  GPU_NOISE_BLOCK = 8, /* pixels square; half a vector */
+  GPU_NOISE_BLOCK = 8, /* pixels square */
+  GPU_NOISE_OFFSET = 3, /* of the pixels around blocks, where there is room */
 };
 
-#define GPU_NOISE_BINS (26 * 16)
+#define GPU_NOISE_OCTAVES 26
+#define GPU_NOISE_BINS (GPU_NOISE_OCTAVES * 16)
 #define GPU_NOISE_HISTOGRAMS 4
+#define GPU_NOISE_FIGURES 7
 
 /* The pairs of blocks that are looked at: every step-th, across and down. */
 typedef struct {
@@ -93,6 +105,9 @@ typedef struct {
   GpuBars bars;
   GpuExtent extent;
   cl_uint bins[GPU_NOISE_HISTOGRAMS * GPU_NOISE_BINS];
+  /* finish_survey's steps, which a small device has no local memory for. */
+  cl_uint octaves[GPU_NOISE_HISTOGRAMS * GPU_NOISE_OCTAVES];
+  cl_float parts[GPU_NOISE_FIGURES * GPU_NOISE_OCTAVES];
 } GpuSurvey;
 
 typedef struct {
@@ -106,13 +121,16 @@ enum {
   GPU_APRON = 24, /* columns at each end of a padded row */
   GPU_MOTION_CELL = 16, /* pixels between two nodes of a motion field */
   GPU_INHERIT_MOTION = -1, /* for a reach: take the coarser level's vectors */
-  GPU_TILED_PATCH_ROWS = 8, /* for each work-item; a CPU's takes a cell's */
-  GPU_RUN_ROWS = GPU_DIFFUSION_ITEM_ROWS, /* that share their gain and kappa */
+  GPU_TILED_PATCH_ROWS = 8, /* that move at once; on a CPU, a cell's */
+  GPU_TILED_SHRUNK_COLUMNS = 2, /* so that neighbours load adjacent vectors */
+  GPU_RUN_ROWS = 4, /* that share their gain and kappa */
+  GPU_STRETCH_VECTORS = 32, /* side by side, for a CPU's work-item */
   GPU_COUNT_STEPS = 3, /* of a byte, in one frame of a sample's count */
   GPU_STRENGTH_STEPS = 32, /* of a byte, in the whole of kappa */
   GPU_BANDS = 8, /* of brightness */
   GPU_CHANGE_BINS = 81,
-  GPU_CHANGE_BLOCK_WIDTH = 16,
+  GPU_CREW_COLUMNS = GPU_MOTION_CELL,
+  GPU_CHANGE_BLOCK_WIDTH = GPU_CREW_COLUMNS,
   GPU_CHANGE_BLOCK_HEIGHT = 8,
 };
 

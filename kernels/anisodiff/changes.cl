@@ -4,6 +4,7 @@
 
 #include "../common/grid.cl"
 #include "../common/samples.cl"
+#include "crew.cl"
 #include "curve.cl"
 #include "holes.cl"
 #include "padded.cl"
@@ -59,7 +60,7 @@ add_row (BlockSums *sums, Picture changes, int x, int y, float_n count,
   sums->pixels += has_past;
 }
 
-/* A work-item takes every step-th block across and down, and counts it in the
+/* A crew takes every step-th block across and down, and counts it in the
  * histogram of its brightness. Sums of 2 x 2 keep their noise under JPEG. */
 kernel void
 measure_changes (global const uchar *source, GpuView view,
@@ -69,45 +70,45 @@ measure_changes (global const uchar *source, GpuView view,
 {
   Surface from = open_surface (source, view, IN);
   Picture changes = { change_values, shape };
-  int left = get_global_id (0) * step * GPU_CHANGE_BLOCK_WIDTH;
+  int left = my_block () * step * GPU_CHANGE_BLOCK_WIDTH;
   int top = get_global_id (1) * step * GPU_CHANGE_BLOCK_HEIGHT;
-  int right = left + GPU_CHANGE_BLOCK_WIDTH;
-  int bottom = top + GPU_CHANGE_BLOCK_HEIGHT;
+  int x = left + my_column_in_block (), bottom = top + GPU_CHANGE_BLOCK_HEIGHT;
+  bool is_inside =
+      left + GPU_CHANGE_BLOCK_WIDTH <= shape.width && bottom <= shape.height;
   BlockSums sums = { 0, 0, 0, 0, 0 };
+  float_n above = 0;
+  local float4 exchange[GROUP];
 
-  if (right > shape.width || bottom > shape.height)
-    return;
+  for (int y = top; y < bottom && is_inside; y += 2) {
+    float_n samples = mark_holes (
+        CONVERT (float, read_samples (from, x, y)), averaging.valid);
 
-  for (int x = left; x < right; x += LANES) {
-    float_n above = 0;
-
-    for (int y = top; y < bottom; y += 2) {
-      float_n samples = mark_holes (
-          CONVERT (float, read_samples (from, x, y)), averaging.valid);
-
-      add_row (&sums, changes, x, y,
-          from_steps (
-              *(global const uchar_n *) (moved_counts + index_of (shape, x, y)),
-              GPU_COUNT_STEPS),
-          samples, y == top ? samples : above);
-      above = samples;
-    }
+    add_row (&sums, changes, x, y,
+        from_steps (
+            *(global const uchar_n *) (moved_counts + index_of (shape, x, y)),
+            GPU_COUNT_STEPS),
+        samples, y == top ? samples : above);
+    above = samples;
   }
 
-  float pixels = add_lanes (sums.pixels), sigma = get_sigma (noises, averaging);
-  if (pixels < GPU_CHANGE_BLOCK_WIDTH)
+  float4 all =
+      add_over_crew ((float4) (add_lanes (sums.low), add_lanes (sums.middle),
+                         add_lanes (sums.detail), add_lanes (sums.level)),
+          exchange);
+  float pixels = add_over_crew (add_lanes (sums.pixels), exchange).x;
+  if (x != left || pixels < GPU_CHANGE_BLOCK_WIDTH)
     return;
 
-  float unit = pixels * sigma * sigma;
-  float low = add_lanes (sums.low) / unit;
+  float sigma = get_sigma (noises, averaging), unit = pixels * sigma * sigma;
+  float low = all.s0 / unit, middle = all.s1 / unit, detail = all.s2 / unit;
   /* Bars and clipped highlights say nothing of the noise. */
-  if (low + add_lanes (sums.detail) / unit < 2 * LEAST_VARIANCE)
+  if (low + detail < 2 * LEAST_VARIANCE)
     return;
 
   /* Noise has about as much of each frequency; a scene has more of the low. */
-  bool changed = low > 4 && low > 3 * add_lanes (sums.middle) / unit;
+  bool changed = low > 4 && low > 3 * middle;
   int bin = (as_int (low) - as_int (LEAST_VARIANCE)) >> BIN_SHIFT;
-  int band = (int) (add_lanes (sums.level) / pixels / BAND_WIDTH);
+  int band = (int) (all.s3 / pixels / BAND_WIDTH);
 
   atomic_inc (histograms + LESSER (band, GPU_BANDS - 1) * GPU_CHANGE_BINS +
       (changed ? CHANGED_BIN : limit (bin, 0, CHANGED_BIN)));

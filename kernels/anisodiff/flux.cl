@@ -50,6 +50,23 @@ enum {
   WAYS = NEIGHBORS / 2
 };
 
+#if IS_NVIDIA
+/* Multiplies by 2 ^ -(d x d x shape). */
+INLINE void
+apply_gaussian (float_n *d, float_n shape)
+{
+#pragma unroll
+  for (int i = 0; i < WAYS; i++) {
+    float_n exponent = -d[i] * d[i] * shape;
+    float lanes[] = { SPLIT (exponent) };
+
+#pragma unroll
+    for (int lane = 0; lane < LANES; lane++)
+      __asm__("ex2.approx.ftz.f32 %0, %0;" : "+f"(lanes[lane]));
+    d[i] *= (float_n) (JOIN (lanes, 0));
+  }
+}
+#else
 /* Multiplies by 2 ^ -(d x d x shape), within 3e-7, at a fraction of the cost of
  * PoCL's exp. Each step is taken for all fluxes before the next, so that a CPU
  * has independent work at hand. */
@@ -79,6 +96,7 @@ apply_gaussian (float_n *d, float_n shape)
   for (int i = 0; i < WAYS; i++)
     d[i] *= AS (float, AS (uint, power[i]) + (AS (uint, whole[i]) << 23));
 }
+#endif
 
 /* Each difference d times its conduction c (d), up to a constant factor. */
 INLINE Fluxes
@@ -96,7 +114,7 @@ get_fluxes (float_n here, float_n right, float_n below, float_n below_right,
 #pragma unroll
   for (int i = 0; i < WAYS; i++) {
     if (CONDUCTION == GPU_CONDUCTION_QUADRATIC) {
-      d[i] = (AVERAGED ? d[i] * shape : d[i]) / (d[i] * d[i] + shape);
+      d[i] = divide (AVERAGED ? d[i] * shape : d[i], d[i] * d[i] + shape);
     } else if (CONDUCTION == GPU_CONDUCTION_TUKEY) {
       float_n room = 1 - d[i] * d[i] * shape;
 
@@ -111,12 +129,9 @@ get_fluxes (float_n here, float_n right, float_n below, float_n below_right,
 INLINE float_n
 shift_in (float_n before, float_n v)
 {
-  PARTS (float) first = { before }, second = { v }, shifted;
+  float lanes[] = { SPLIT (before), SPLIT (v) };
 
-#pragma unroll
-  for (int i = 0; i < LANES; i++)
-    shifted.lane[i] = i ? second.lane[i - 1] : first.lane[LANES - 1];
-  return shifted.all;
+  return (float_n) (JOIN (lanes, LANES - 1));
 }
 
 /* What a square of 2 x 2 gives to its top right pixel. */

@@ -6,7 +6,9 @@
 
 /* A bin is the leading bits of the float that is one more than the number. */
 enum {
-  BIN_SHIFT = 19
+  BIN_SHIFT = 19,
+  OCTAVES = GPU_NOISE_OCTAVES,
+  OCTAVE_BINS = GPU_NOISE_BINS / OCTAVES,
 };
 
 INLINE int_n
@@ -49,19 +51,37 @@ count_number (Histogram histogram, float number)
   count_in_bin (histogram, LESSER (bin, GPU_NOISE_BINS - 1));
 }
 
-/* Of the numbers between two shares of their count, in rising order. That is
- * steadier from frame to frame than one rank. */
-INLINE float
-mean_between (global const uint *histogram, float first_share, float last_share)
+INLINE uint
+count_octave (global const uint *bins)
 {
-  uint all = 0;
+  uint count = 0;
 
-  for (int bin = 0; bin < GPU_NOISE_BINS; bin++)
-    all += histogram[bin];
+  for (int bin = 0; bin < OCTAVE_BINS; bin++)
+    count += bins[bin];
+  return count;
+}
+
+/* What one octave adds to the mean of the numbers between two shares of their
+ * count, in rising order. That is steadier from frame to frame than one rank.
+ */
+INLINE float
+get_part_of_mean (global const uint *histogram, global const uint *octaves,
+    int octave, float first_share, float last_share)
+{
+  uint all = 0, lower = 0;
+
+  if (octaves[octave] == 0)
+    return 0;
+  for (int i = 0; i < OCTAVES; i++) {
+    all += octaves[i];
+    lower += i < octave ? octaves[i] : 0;
+  }
 
   float first = first_share * all, last = last_share * all;
-  float below = 0, total = 0;
-  for (int bin = 0; bin < GPU_NOISE_BINS && below < last; bin++) {
+  float below = lower, total = 0;
+#pragma unroll 1
+  for (int bin = octave * OCTAVE_BINS;
+       bin < (octave + 1) * OCTAVE_BINS && below < last; bin++) {
     float here = histogram[bin];
     float from = GREATER (first - below, 0), to = LESSER (last - below, here);
 
@@ -70,5 +90,15 @@ mean_between (global const uint *histogram, float first_share, float last_share)
           mix (bin_start (bin), bin_start (bin + 1), 0.5f * (from + to) / here);
     below += here;
   }
-  return last > first ? GREATER (total / (last - first) - 0.5f, 0) : 0;
+  return last > first ? total / (last - first) : 0;
+}
+
+INLINE float
+add_parts_of_mean (global const float *parts)
+{
+  float total = 0;
+
+  for (int i = 0; i < OCTAVES; i++)
+    total += parts[i];
+  return GREATER (total - 0.5f, 0);
 }

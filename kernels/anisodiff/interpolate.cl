@@ -94,19 +94,27 @@ open_column (Picture picture, int x, float2 motion)
     .down = get_taps (part.y) };
 }
 
-/* Call it for each y in turn, from COLUMN_LEAD rows above the first. */
-INLINE void
-move_to_row (Column *column, int y)
+/* Gives the last of the six rows that make row y. */
+INLINE float_n
+interpolate_across (const Column *column, int y)
 {
   global const float *p =
       address_of (column->picture, column->x, y + column->whole.y + 3);
-  Six old = column->rows;
   Six pixels = { { read_floats (p - 2), read_floats (p - 1), read_floats (p),
       read_floats (p + 1), read_floats (p + 2), read_floats (p + 3) } };
 
   prefetch_ahead (p);
+  return apply_taps (column->across, pixels);
+}
+
+/* Call it for each y in turn, from COLUMN_LEAD rows above the first. */
+INLINE void
+move_to_row (Column *column, int y)
+{
+  Six old = column->rows;
+
   column->rows = (Six){ { old.at[1], old.at[2], old.at[3], old.at[4], old.at[5],
-      apply_taps (column->across, pixels) } };
+      interpolate_across (column, y) } };
 }
 
 INLINE float_n

@@ -4,15 +4,17 @@
 /* Every test here compares errors with each other, so none of it needs to know
  * the noise or the depth. */
 
+#include "crew.cl"
 #include "field.cl"
 #include "interpolate.cl"
 #include "sums.cl"
 
-/* The CELL x CELL pixels around a node. */
+/* A work-item's part of the CELL x CELL pixels around a node. */
 typedef struct {
   Picture now;
   Picture past;
-  int left;
+  local float4 *exchange;
+  int x;
   int top;
 } Window;
 
@@ -25,20 +27,21 @@ shared_rows (Window window, int up, int down)
       LESSER (window.top + CELL, window.now.shape.height - GREATER (down, 0)));
 }
 
-/* The mean square difference, or infinity if too little overlaps. */
+/* The mean square difference, or infinity if too little overlaps or it is not
+ * wanted. A GPU's whole work-group calls this, and so all that calls it. */
 INLINE float
-mismatch (Window window, int2 motion)
+mismatch (Window window, int2 motion, bool is_wanted)
 {
   GpuPadded shape = window.now.shape;
-  int2 rows = shared_rows (window, motion.y, motion.y);
-  float_n total = 0, pixels = 0;
+  float4 sums = 0;
 
-  for (int x = window.left; x < window.left + CELL; x += LANES) {
-    global const float *now = address_of (window.now, x, rows.s0);
-    global const float *past = address_of (
-        window.past, within_apron (shape, x + motion.x), rows.s0 + motion.y);
-    float_n inside = count_inside (x, shape.width) *
-        count_inside (x + motion.x, shape.width);
+  if (is_wanted) {
+    int2 rows = shared_rows (window, motion.y, motion.y);
+    global const float *now = address_of (window.now, window.x, rows.s0);
+    global const float *past = address_of (window.past,
+        within_apron (shape, window.x + motion.x), rows.s0 + motion.y);
+    float_n inside = count_inside (window.x, shape.width) *
+        count_inside (window.x + motion.x, shape.width);
     float_n squares = 0, known = HOLES ? 0 : GREATER (rows.s1 - rows.s0, 0);
 
     for (int y = 0; y < rows.s1 - rows.s0; y++) {
@@ -50,12 +53,12 @@ mismatch (Window window, int2 motion)
       difference = fill_holes (difference, 0);
       squares += difference * difference;
     }
-    total += inside * squares;
-    pixels += inside * known;
+    sums.x = add_lanes (inside * squares);
+    sums.y = add_lanes (inside * known);
   }
 
-  float count = add_lanes (pixels);
-  return count < CELL ? INFINITY : add_lanes (total) / count;
+  sums = add_over_crew (sums, window.exchange);
+  return sums.y < CELL ? INFINITY : sums.x / sums.y;
 }
 
 /* The vector of the last frame, no motion, and the vectors around the node on
@@ -80,24 +83,20 @@ INLINE float2
 search (Window window, float2 motion, float2 last, Field coarser, int2 node,
     int guesses, int reach)
 {
-  float least = 0.97f * mismatch (window, round_off (motion));
-
+  float least = 0.97f * mismatch (window, round_off (motion), true);
   /* What has just come into the picture moves as its surroundings do. */
-  if (least == INFINITY)
-    return motion;
+  bool has_past = least != INFINITY;
 
   for (int i = 0; i < guesses; i++) {
     float2 guess = get_guess (i, last, coarser, node);
     int2 apart = round_off (guess) - round_off (motion);
+    bool is_near = (apart.x | apart.y) == 0;
+    float error = mismatch (window, round_off (guess), has_past && !is_near);
 
-    if (apart.x | apart.y) {
-      float error = mismatch (window, round_off (guess));
-
-      if (error < least) {
-        least = error;
-        motion = guess;
-      }
-    } else if (i == 0) {
+    if (error < least) {
+      least = error;
+      motion = guess;
+    } else if (i == 0 && has_past && is_near) {
       /* Steady motion gets more exact from frame to frame. */
       motion += 0.3f * (guess - motion);
     }
@@ -107,11 +106,10 @@ search (Window window, float2 motion, float2 last, Field coarser, int2 node,
   least *= 0.95f;
   for (int y = -reach; y <= reach; y++) {
     for (int x = -reach; x <= reach; x++) {
-      if (x == 0 && y == 0)
-        continue;
-
       int2 tried = center + (int2) (x, y);
-      float error = mismatch (window, tried) * (1 + 0.01f * (x * x + y * y));
+      float error = mismatch (window, tried, has_past && (x | y)) *
+          (1 + 0.01f * (x * x + y * y));
+
       if (error < least) {
         least = error;
         motion = convert_float2 (tried);
@@ -136,52 +134,55 @@ refine (Window window, float2 motion)
 {
   int width = window.now.shape.width;
   float_n xx = 0, xy = 0, yy = 0, pull_x = 0, pull_y = 0, error = 0, pixels = 0;
+  int x = window.x;
+  Column past = open_column (window.past, x, motion);
+  int2 rows = shared_rows (window, past.whole.y, past.whole.y + 1);
+  float_n inside =
+      count_inside (x, width) * count_inside (x + past.whole.x, width - 1);
 
-  for (int x = window.left; x < window.left + CELL; x += LANES) {
-    Column past = open_column (window.past, x, motion);
-    int2 rows = shared_rows (window, past.whole.y, past.whole.y + 1);
-    float_n inside =
-        count_inside (x, width) * count_inside (x + past.whole.x, width - 1);
+  for (int y = rows.s0 - COLUMN_LEAD; y < rows.s1; y++) {
+    move_to_row (&past, y);
+    if (y < rows.s0)
+      continue;
 
-    for (int y = rows.s0 - COLUMN_LEAD; y < rows.s1; y++) {
-      move_to_row (&past, y);
-      if (y < rows.s0)
-        continue;
+    global const float *now = address_of (window.now, x, y);
+    float_n change = read_floats (now) - column_value (&past);
+    float_n weight = inside * count_known (change);
+    float_n slope_x = weight * fill_holes (column_slope_x (&past, y), 0);
+    float_n slope_y = weight * fill_holes (column_slope_y (&past), 0);
 
-      global const float *now = address_of (window.now, x, y);
-      float_n change = read_floats (now) - column_value (&past);
-      float_n weight = inside * count_known (change);
-      float_n slope_x = weight * fill_holes (column_slope_x (&past, y), 0);
-      float_n slope_y = weight * fill_holes (column_slope_y (&past), 0);
-
-      prefetch_ahead (now);
-      change = weight * fill_holes (change, 0);
-      xx += slope_x * slope_x;
-      xy += slope_x * slope_y;
-      yy += slope_y * slope_y;
-      pull_x += slope_x * change;
-      pull_y += slope_y * change;
-      error += change * change;
-      pixels += weight;
-    }
+    prefetch_ahead (now);
+    change = weight * fill_holes (change, 0);
+    xx += slope_x * slope_x;
+    xy += slope_x * slope_y;
+    yy += slope_y * slope_y;
+    pull_x += slope_x * change;
+    pull_y += slope_y * change;
+    error += change * change;
+    pixels += weight;
   }
 
+  float4 slopes = add_over_crew (
+      (float4) (add_lanes (xx), add_lanes (xy), add_lanes (yy), 0),
+      window.exchange);
+  float4 changes =
+      add_over_crew ((float4) (add_lanes (pull_x), add_lanes (pull_y),
+                         add_lanes (error), add_lanes (pixels)),
+          window.exchange);
   /* The constants keep a perfect match and a flat window finite. */
-  float count = add_lanes (pixels);
-  float trust = count / (add_lanes (error) + 0.01f * count + 0.001f);
-  GpuMatch match = { 0, 0, trust * add_lanes (xx) + 2.5f,
-    trust * add_lanes (xy), trust * add_lanes (yy) + 2.5f };
+  float trust = changes.s3 / (changes.s2 + 0.01f * changes.s3 + 0.001f);
+  GpuMatch match = { 0, 0, trust * slopes.s0 + 2.5f, trust * slopes.s1,
+    trust * slopes.s2 + 2.5f };
   /* The slopes are too low on fine detail, so a whole step would overshoot. */
   float2 step = 0.83f * trust *
-      solve (match.xx, match.xy, match.yy,
-          (float2) (add_lanes (pull_x), add_lanes (pull_y)));
+      solve (match.xx, match.xy, match.yy, (float2) (changes.s0, changes.s1));
 
   match.x = motion.x + LESSER (GREATER (step.x, -1), 1);
   match.y = motion.y + LESSER (GREATER (step.y, -1), 1);
   return match;
 }
 
-/* A work-item takes a node. The coarsest level has no coarser one, which a
+/* A crew takes a node. The coarsest level has no coarser one, which a
  * width of 0 says. */
 kernel void
 match_nodes (global float *now, global float *past, GpuLevel level,
@@ -190,29 +191,36 @@ match_nodes (global float *now, global float *past, GpuLevel level,
 {
   Field field = open_field (vectors, level);
   Field coarser = open_field (vectors, coarser_level);
-  int2 node = (int2) (get_global_id (0), get_global_id (1));
+  bool writes = my_block () < field.columns && my_column_in_block () == 0 &&
+      get_global_id (1) < field.rows;
+  /* Those outside the field go along with its last node. */
+  int2 node = (int2) (LESSER (my_block (), field.columns - 1),
+      LESSER ((int) get_global_id (1), field.rows - 1));
   bool coarsest = coarser_level.shape.width == 0;
   GpuPadded shape = level.shape;
   float2 motion = 0;
-
-  if (node.x >= field.columns || node.y >= field.rows)
-    return;
-
-  Window window = { { now, shape }, { past, shape },
-    GREATER (LESSER (node.x * CELL, shape.width) - CELL / 2, 0),
+  local float4 exchange[GROUP];
+  Window window = { { now, shape }, { past, shape }, exchange,
+    GREATER (LESSER (node.x * CELL, shape.width) - CELL / 2, 0) +
+        my_column_in_block (),
     GREATER (LESSER (node.y * CELL, shape.height) - CELL / 2, 0) };
+
   if (!coarsest)
     for (int i = 0; i < 4; i++)
       motion += 0.5f *
           vector_of (coarser, (node.x + i % 2) / 2, (node.y + i / 2) / 2);
   if (reach == GPU_INHERIT_MOTION) {
-    field.vectors[node.y * field.columns + node.x] = motion;
+    if (writes)
+      field.vectors[node.y * field.columns + node.x] = motion;
     return;
   }
 
   motion = search (window, motion, vector_of (field, node.x, node.y), coarser,
       node, coarsest ? 2 : GUESSES, reach);
-  matches[node.y * field.columns + node.x] = refine (window, motion);
+
+  GpuMatch match = refine (window, motion);
+  if (writes)
+    matches[node.y * field.columns + node.x] = match;
 }
 
 /* The square of a distance, in standard deviations of the match. */

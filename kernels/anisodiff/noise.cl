@@ -8,6 +8,7 @@
 
 enum {
   BLOCK = GPU_NOISE_BLOCK,
+  SIDES = LANES / BLOCK, /* the blocks in a vector */
   BINS = GPU_NOISE_BINS,
   ALL_BINS = GPU_NOISE_HISTOGRAMS * BINS,
 };
@@ -26,7 +27,7 @@ kernel void
 begin_survey (global const uchar *source, GpuView view, GpuRange valid,
     global GpuSurvey *survey)
 {
-  local Probe probes[PROBES];
+  local Probe probes[PROBES * PROBE_VECTORS];
   GpuBars bars = find_bars (open_surface (source, view, IN), valid, probes);
 
   for (int bin = my_item (); bin < ALL_BINS; bin += items_in_group ())
@@ -37,7 +38,7 @@ begin_survey (global const uchar *source, GpuView view, GpuRange valid,
   }
 }
 
-/* Sums down the columns of two blocks side by side. */
+/* Sums down the columns of a vector's blocks. */
 typedef struct {
   float_n fine;
   float_n middle;
@@ -53,47 +54,49 @@ typedef struct {
 INLINE Columns
 measure_columns (Surface from, GpuRange valid, GpuBars bars, int x, int y)
 {
-  Columns sums = { 0, 0, 0, 0, 0, 0, 0, { 0 } };
-  Row above = { 0, 0, 0 }, row = above, below = above;
+  Columns sums = { 0, 0, 0, 0, HOLES ? 0 : BLOCK, 0, 0, { 0 } };
+  Row row = read_row (from, valid, x, y),
+      below = read_row (from, valid, x, y + 1);
 
-#pragma unroll 1
-  for (int i = -2; i < BLOCK; i++) {
-    above = row;
+#pragma unroll IS_NVIDIA ? 2 : 1
+  for (int i = 0; i < BLOCK; i++) {
+    Row above = row;
+
     row = below;
     below = read_row (from, valid, x, y + i + 2);
-    if (i < 0)
-      continue;
 
     float_n fine = fine_response (above, row, below);
     float_n middle = below.slope - above.slope;
     float_n rise = below.here - above.here;
     float_n known = count_known (fine);
 
-    sums.fine += fill_holes (ABSOLUTE (fine), 0);
-    sums.middle += known * fill_holes (ABSOLUTE (middle), 0);
-    sums.flat += middle == 0 || are_in_bar (bars, row.here, ABSOLUTE (fine))
+    sums.fine += fill_holes (magnitude (fine), 0);
+    sums.middle += known * fill_holes (magnitude (middle), 0);
+    sums.flat += middle == 0 || are_in_bar (bars, row.here, magnitude (fine))
         ? known
         : (float_n) 0;
     sums.level += known * fill_holes (row.here, 0);
-    sums.pixels += known;
-    sums.halves += i < 4 ? row.here : -row.here;
-    sums.ends += i < 2 || i >= 6 ? row.here : -row.here;
+    if (HOLES)
+      sums.pixels += known;
+    sums.halves += (i < 4 ? 1.0f : -1.0f) * row.here;
+    sums.ends += (i < 2 || i >= 6 ? 1.0f : -1.0f) * row.here;
     if (i % 2) {
       sums.gradients[0] = sums.gradients[1];
       sums.gradients[1] = sums.gradients[2];
       sums.gradients[2] = sums.gradients[3];
-      sums.gradients[3] = ABSOLUTE (row.slope) + ABSOLUTE (rise);
+      sums.gradients[3] = magnitude (row.slope) + magnitude (rise);
     }
   }
   return sums;
 }
 
 INLINE float8
-block_of (float_n both, int side)
+block_of (float_n all, int side)
 {
-  PARTS (float) parts = { both };
+  float lanes[] = { SPLIT (all) };
 
-  return side ? parts.side[1] : parts.side[0];
+  return side ? (float8) (JOIN_8 (lanes, LANES - BLOCK))
+              : (float8) (JOIN_8 (lanes, 0));
 }
 
 INLINE float
@@ -111,11 +114,12 @@ INLINE void
 count_gradients (Histogram histogram, float_n gradients, int side)
 {
   /* Holes get a bin below 0. */
-  PARTS (int) bins = { bins_of (fill_holes (gradients, -0.5f)) };
+  int_n all = bins_of (fill_holes (gradients, -0.5f));
+  int bins[] = { SPLIT (all) };
 
 #pragma unroll
   for (int lane = 0; lane < BLOCK; lane++) {
-    int bin = side ? bins.lane[BLOCK + lane] : bins.lane[lane];
+    int bin = side ? bins[LANES - BLOCK + lane] : bins[lane];
 
     if (!HOLES || bin >= 0)
       count_in_bin (histogram, bin);
@@ -181,15 +185,16 @@ survey_blocks (global const uchar *source, GpuView view, GpuRange valid,
     bins[bin] = 0;
   barrier (CLK_LOCAL_MEM_FENCE);
 
-  for (int i = first + my_item (); i < end; i += items_in_group ()) {
-    int column = i % grid.columns, row = i / grid.columns;
+  for (int i = 2 * first + SIDES * my_item (); i < 2 * end;
+       i += SIDES * items_in_group ()) {
+    int pair = i / 2 % grid.columns, row = i / 2 / grid.columns;
     Columns sums = measure_columns (from, valid, bars,
-        grid.left + column * grid.step * LANES,
+        grid.left + (2 * pair * grid.step + i % 2) * BLOCK,
         grid.top + row * grid.step * BLOCK);
 
 #pragma unroll 1
-    for (int side = 0; side < 2; side++)
-      count_block (&sums, side, 2 * column + side, row, bars,
+    for (int side = 0; side < SIDES; side++)
+      count_block (&sums, side, 2 * pair + i % 2 + side, row, bars,
           sample_max (from) / 16.0f, bins, &extent);
   }
   barrier (CLK_LOCAL_MEM_FENCE);
@@ -232,7 +237,7 @@ enum {
   MEDIAN_BLOCKS,
   TEXTURE,
   EDGES,
-  FIGURES,
+  FIGURES = GPU_NOISE_FIGURES,
 };
 
 typedef struct {
@@ -292,21 +297,31 @@ choose_kappa (local const float *figures, float sigma)
 
 /* One work-group. */
 kernel void
-finish_survey (global const GpuSurvey *survey, GpuBlockGrid grid,
+finish_survey (global GpuSurvey *survey, GpuBlockGrid grid,
     float kappa_per_sigma, global GpuNoise *noises, int index)
 {
   local float figures[FIGURES];
   float rank = get_noise_rank (survey->extent, 2 * grid.columns * grid.rows);
 
-  for (int i = my_item (); i < FIGURES; i += items_in_group ()) {
-    constant Figure *rule = figure_rules + i;
+  for (int i = my_item (); i < GPU_NOISE_HISTOGRAMS * OCTAVES;
+       i += items_in_group ())
+    survey->octaves[i] = count_octave (survey->bins + i * OCTAVE_BINS);
+  barrier (CLK_GLOBAL_MEM_FENCE);
+
+  for (int i = my_item (); i < FIGURES * OCTAVES; i += items_in_group ()) {
+    constant Figure *rule = figure_rules + i / OCTAVES;
     float scale = rule->relative ? rank : 1;
 
-    figures[i] = GPU_MIN_KAPPA +
-        mean_between (survey->bins + rule->histogram * BINS,
-            scale * rule->first_share, scale * rule->last_share) /
-            rule->per_sigma;
+    survey->parts[i] = get_part_of_mean (survey->bins + rule->histogram * BINS,
+        survey->octaves + rule->histogram * OCTAVES, i % OCTAVES,
+        scale * rule->first_share, scale * rule->last_share);
   }
+  barrier (CLK_GLOBAL_MEM_FENCE);
+
+  for (int i = my_item (); i < FIGURES; i += items_in_group ())
+    figures[i] = GPU_MIN_KAPPA +
+        add_parts_of_mean (survey->parts + i * OCTAVES) /
+            figure_rules[i].per_sigma;
   barrier (CLK_LOCAL_MEM_FENCE);
 
   if (my_item () == 0) {

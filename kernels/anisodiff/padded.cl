@@ -4,11 +4,11 @@
 /* A row of floats goes on for GPU_APRON columns at each end, repeating its
  * first and last value, so that moved windows need no test for the border. */
 
-#include "../common/lanes.cl"
+#include "../common/grid.cl"
 #include "arguments.h"
 
 enum {
-  PATCH_ROWS = TILED ? GPU_TILED_PATCH_ROWS : GPU_MOTION_CELL
+  STRETCH = TILED ? 1 : GPU_STRETCH_VECTORS,
 };
 
 typedef struct {
@@ -22,10 +22,10 @@ limit (int value, int lowest, int highest)
   return LESSER (GREATER (value, lowest), highest);
 }
 
-INLINE int
+INLINE ptrdiff_t
 index_of (GpuPadded shape, int x, int y)
 {
-  return shape.origin + y * shape.pitch + x;
+  return (ptrdiff_t) (shape.origin + y * shape.pitch) + x;
 }
 
 INLINE int
@@ -67,7 +67,8 @@ read_floats (global const float *address)
 #endif
 }
 
-/* Inside the picture, at a multiple of LANES. */
+/* In a row of the picture, at a multiple of LANES. There is memory for one
+ * vector before its first and one after its last. */
 INLINE global float_n *
 vector_at (Picture picture, int x, int y)
 {
@@ -82,32 +83,25 @@ prefetch_ahead (global const void *address)
   prefetch_line ((global const uchar *) address + 3 * sizeof (float_n));
 }
 
-/* Call this after the vector at x has its final values. */
+/* Call this after the columns have their final values. */
 INLINE void
-extend_row (Picture picture, int x, int y)
+extend_stretch (Picture picture, Range columns, int y)
 {
   global float *row = picture.values + index_of (picture.shape, 0, y);
   int width = picture.shape.width;
 
-  if (x == 0) {
+  if (columns.first == 0) {
     float first = row[0];
 
     for (int i = -GPU_APRON; i < 0; i++)
       row[i] = first;
   }
-  if (x + LANES >= width) {
+  if (columns.end >= width) {
     float last = row[width - 1];
 
     for (int i = 0; i < GPU_APRON; i++)
       row[width + i] = last;
   }
-}
-
-INLINE void
-store_floats (Picture picture, int x, int y, float_n values)
-{
-  *vector_at (picture, x, y) = values;
-  extend_row (picture, x, y);
 }
 
 /* Pictures of bytes have the same shape, and hold multiples of 1 / steps. */
@@ -123,19 +117,11 @@ to_steps (float_n values, float steps)
   return CONVERT (uchar, CONVERT (int, values *steps + 0.5f));
 }
 
-/* The vector and the rows that a work-item takes. */
-typedef struct {
-  int x;
-  int top;
-  int bottom;
-} Patch;
-
-/* A work-item outside the picture gets no rows. */
-INLINE Patch
-my_patch (GpuPadded shape)
+/* The columns that a work-item takes, on a grid from gpu_padded_cover (). */
+INLINE Range
+my_stretch (GpuPadded shape)
 {
-  int x = get_global_id (0) * LANES, top = get_global_id (1) * PATCH_ROWS;
+  int first = get_global_id (0) * STRETCH * LANES;
 
-  return (Patch){ x, top,
-    x < shape.width ? LESSER (top + PATCH_ROWS, shape.height) : top };
+  return (Range){ first, LESSER (first + STRETCH * LANES, shape.width) };
 }

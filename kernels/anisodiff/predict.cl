@@ -4,6 +4,17 @@
 #include "field.cl"
 #include "interpolate.cl"
 
+enum {
+  PATCH_ROWS = TILED ? GPU_TILED_PATCH_ROWS : CELL
+};
+
+/* A column of vectors, within one cell. */
+typedef struct {
+  int x;
+  int top;
+  int bottom;
+} Patch;
+
 /* The vector at a corner of the patch's cell. The field is that of a component
  * with 1 << subsampling times as many pixels. */
 INLINE float2
@@ -14,27 +25,56 @@ corner_vector (Field field, Patch patch, int corner, int2 subsampling)
       convert_float2 ((int2) 1 << subsampling);
 }
 
+INLINE uchar_n
+read_counts (global const uchar *address)
+{
+#if TILED
+  int skipped = (size_t) address % 4;
+  global const uint *words = (global const uint *) (address - skipped);
+
+  return as_uchar4 (
+      words[0] >> 8 * skipped | words[1] << 1 << (31 - 8 * skipped));
+#else
+  return UNALIGNED (global const, uchar_n, address);
+#endif
+}
+
+INLINE void
+copy_counts (global const uchar *from, global uchar *to, int pitch, int rows)
+{
+#pragma unroll 1
+  for (int i = 0; i < rows; i++, from += pitch, to += pitch) {
+    prefetch_line (from + 4 * LANES);
+    prefetch_line (to + 4 * LANES);
+    *(global uchar_n *) to = read_counts (from);
+  }
+}
+
 /* What comes from outside the picture has no past. */
 INLINE void
 move_counts (global const uchar *counts, global uchar *moved, GpuPadded shape,
     Patch patch, int2 motion)
 {
-  int x = patch.x + motion.x;
+  int x = patch.x + motion.x, top = patch.top + motion.y;
+  int rows = patch.bottom - patch.top;
+
+  if (!TILED && x >= 0 && x + LANES <= shape.width && top >= 0 &&
+      top + rows <= shape.height) {
+    copy_counts (counts + index_of (shape, x, top),
+        moved + index_of (shape, patch.x, patch.top), shape.pitch, rows);
+    return;
+  }
+
   uchar_n inside =
       CONVERT (uchar, AS (uint, x + LANE_INDEX (int)) < (uint) shape.width);
-
   for (int y = patch.top; y < patch.bottom; y++) {
-    global const uchar *from = counts +
+    uchar_n old = read_counts (counts +
         index_of (
-            shape, within_apron (shape, x), nearest_row (shape, y + motion.y));
-    global uchar *to = moved + index_of (shape, patch.x, y);
-    uchar_n old = UNALIGNED (global const, uchar_n, from);
+            shape, within_apron (shape, x), nearest_row (shape, y + motion.y)));
 
-    prefetch_line (from + 4 * LANES);
-    prefetch_line (to + 4 * LANES);
-    *(global uchar_n *) to = (uint) (y + motion.y) < (uint) shape.height
-        ? old & inside
-        : (uchar_n) 0;
+    *(global uchar_n *) (moved + index_of (shape, patch.x, y)) =
+        (uint) (y + motion.y) < (uint) shape.height ? old & inside
+                                                    : (uchar_n) 0;
   }
 }
 
@@ -55,16 +95,37 @@ subtract_moved (Picture changes, Picture means, Patch patch, float2 motion,
     float_n across, float down, float step)
 {
   Column past = open_column (means, patch.x, motion);
+  global float_n *change = vector_at (changes, patch.x, patch.top);
+  int pitch = changes.shape.pitch / LANES;
 
+#if TILED
   for (int y = patch.top - COLUMN_LEAD; y < patch.bottom; y++) {
     move_to_row (&past, y);
     if (y < patch.top)
       continue;
 
-    prefetch_ahead (vector_at (changes, patch.x, y));
-    *vector_at (changes, patch.x, y) -= across * down * column_value (&past);
+    *change -= across * down * column_value (&past);
+    change += pitch;
     down += step;
   }
+#else
+  /* A CPU has registers for the taps or for the rows, and not for both. So
+   * volatile keeps the rows in memory. */
+  volatile float_n rows[COLUMN_LEAD + PATCH_ROWS];
+
+#pragma unroll 1
+  for (int i = 0; i < COLUMN_LEAD + PATCH_ROWS; i++)
+    rows[i] = interpolate_across (&past, patch.top - COLUMN_LEAD + i);
+#pragma unroll 1
+  for (int i = 0; i < patch.bottom - patch.top; i++) {
+    Six six = { { JOIN_4 (rows, i), rows[i + 4], rows[i + 5] } };
+
+    prefetch_ahead (change);
+    *change -= across * down * apply_taps (past.down, six);
+    change += pitch;
+    down += step;
+  }
+#endif
 }
 
 /* Where the sample or its past is a hole, there is no past and no change. */
@@ -78,22 +139,15 @@ forget_holes (Picture changes, global uchar *moved_counts, int x, int y)
   *change = fill_holes (*change, 0);
 }
 
-/* frame comes in with the new samples, and goes out with what they differ by
- * from the moved means. Each corner of a cell moves the past by its own vector,
- * and the four results fade into each other, so that no blocks show. */
-kernel void
-subtract_past (global float *frame, global float *mean_values,
-    global const uchar *counts, global uchar *moved_counts, GpuPadded shape,
-    global const float2 *vectors, GpuLevel level, int2 subsampling,
+/* Each corner of a cell moves the past by its own vector, and the four results
+ * fade into each other, so that no blocks show. */
+INLINE void
+subtract_patch (Picture changes, Picture means, global const uchar *counts,
+    global uchar *moved_counts, Field field, Patch patch, int2 subsampling,
     float rigid_variance)
 {
-  Picture changes = { frame, shape }, means = { mean_values, shape };
-  Field field = open_field (vectors, level);
-  Patch patch = my_patch (shape);
+  GpuPadded shape = changes.shape;
   float2 middle = 0, squares = 0;
-
-  if (patch.top >= patch.bottom)
-    return;
 
   for (int corner = 0; corner < 4; corner++) {
     float2 motion = corner_vector (field, patch, corner, subsampling);
@@ -127,6 +181,25 @@ subtract_past (global float *frame, global float *mean_values,
   for (int y = patch.top; y < patch.bottom; y++) {
     if (HOLES)
       forget_holes (changes, moved_counts, patch.x, y);
-    extend_row (changes, patch.x, y);
+    extend_stretch (changes, (Range){ patch.x, patch.x + LANES }, y);
   }
+}
+
+/* frame comes in with the new samples, and goes out with what they differ by
+ * from the moved means. */
+kernel void
+subtract_past (global float *frame, global float *means,
+    global const uchar *counts, global uchar *moved_counts, GpuPadded shape,
+    global const float2 *vectors, GpuLevel level, int2 subsampling,
+    float rigid_variance)
+{
+  Range stretch = my_stretch (shape);
+  int top = get_global_id (1) * PATCH_ROWS;
+
+#pragma unroll 1
+  for (int x = stretch.first; x < stretch.end && top < shape.height; x += LANES)
+    subtract_patch ((Picture){ frame, shape }, (Picture){ means, shape },
+        counts, moved_counts, open_field (vectors, level),
+        (Patch){ x, top, LESSER (top + PATCH_ROWS, shape.height) }, subsampling,
+        rigid_variance);
 }

@@ -5,6 +5,83 @@ enum {
   HALO = GPU_DIFFUSION_STRIP_HALO
 };
 
+typedef float_n DiffusionMemory;
+
+/* Of the border, only what can flow into the picture is fetched. The cells are
+ * gathered in spare. */
+INLINE uint_n
+fetch_near (Job job, Surface from, int x, int y, local float_n *spare)
+{
+  int reach = job.diffusion.iterations;
+  int row = border_index (y, from.height, job.border);
+
+  if (row < 0)
+    return 0;
+  if (x >= 0 && x + LANES <= from.width)
+    return read_any (find_cells (from, x, row));
+
+  *spare = 0;
+#pragma unroll 1
+  for (int i = GREATER (x, -reach); i < LESSER (x + LANES, from.width + reach);
+       i++)
+    ((local float *) spare)[i - x] =
+        as_float (fetch_cell (from, i, row, job.border));
+  return AS (uint, *spare);
+}
+
+INLINE float_n
+fetch_state (Job job, int x, int y, local float_n *spare)
+{
+  if (AVERAGED || job.diffusion.from_state)
+    return state_from_floats (
+        job, x, y, fetch_near (job, job.old_state, x, y, spare));
+  return state_from_cells (job, fetch_near (job, job.from, x, y, spare));
+}
+
+/* The vectors inside the picture have a loop of their own, with no tests. */
+INLINE void
+fetch_row (Job job, local float_n *row, int span, int left, int y)
+{
+  bool has_floats = AVERAGED || job.diffusion.from_state;
+  int end = left + span * LANES;
+  int inside_end = (uint) y < (uint) job.from.height
+      ? LESSER (job.from.width, end - LANES)
+      : 0;
+
+  for (int x = left; x < end; x += LANES, row++) {
+    for (; x >= 0 && x + LANES <= inside_end; x += LANES, row++) {
+      prefetch_line (
+          cell_address (AVERAGED ? job.old_state : job.from, x, y + 1));
+      prefetch_line (cell_address (job.to, x, y - job.diffusion.iterations));
+      *row = has_floats
+          ? AS (float, read_any (find_cells (job.old_state, x, y)))
+          : state_from_cells (job, read_any (find_cells (job.from, x, y)));
+    }
+    *row = fetch_state (job, x, y, row);
+  }
+}
+
+INLINE void
+store_state (Job job, int x, int y, float_n state)
+{
+  if (job.diffusion.to_state) {
+    store_cells (job.new_state, x, y, AS (uint, state));
+    return;
+  }
+
+  Surface others = job.from;
+
+  if (AVERAGED)
+    state = round_steadily (job, x, y, state);
+  if (job.diffusion.kept_bits) {
+    others.first_row = job.to.first_row;
+    others.stride = job.to.stride;
+  }
+  store_cells (job.to, x, y,
+      put_result (job, shares_cells (others) ? load_cells (others, x, y) : 0,
+          HOLES ? load_cells (job.from, x, y) : 0, state));
+}
+
 INLINE float_n
 one_to_the_right (local const float_n *vector)
 {
@@ -49,7 +126,7 @@ restore_zero_border (Job job, local float_n *row, int span, int left, int y)
  * does all its iterations in the cache. lines holds 2 x iterations + 1 rows of
  * strip_width + 2 x HALO + LANES floats. */
 INLINE void
-diffuse (Job job, local float_n *lines)
+diffuse_component (Job job, local float_n *lines)
 {
   int iterations = job.diffusion.iterations, width = job.diffusion.strip_width;
   int left = (int) get_global_id (0) * width - HALO;
@@ -67,16 +144,7 @@ diffuse (Job job, local float_n *lines)
     int slot = (y - top) % (iterations + 1);
     local float_n *row = lines + slot * pitch;
 
-    for (int v = 0; v < span; v++) {
-      int x = left + v * LANES;
-
-      prefetch_line (
-          cell_address (AVERAGED ? job.old_state : job.from, x, y + 1));
-      prefetch_line (cell_address (job.to, x, y - iterations));
-      row[v] = fetch_state (job, x, y);
-      if (AVERAGED)
-        prefetch_line (strength_address (job, x, y + GPU_RUN_ROWS));
-    }
+    fetch_row (job, row, span, left, y);
 
     /* At the top, each iteration begins one row lower than the one before. */
     for (int i = 0; i < iterations && 2 * i < y - top; i++) {
@@ -92,5 +160,14 @@ diffuse (Job job, local float_n *lines)
     if (y - top >= 2 * iterations)
       for (int v = HALO / LANES; v < span - HALO / LANES; v++)
         store_state (job, left + v * LANES, y - iterations, row[v]);
+  }
+}
+
+INLINE void
+diffuse (Job job, global const GpuNoise *noises, local float_n *lines)
+{
+  for (int c = 0; c < count_components (job); c++) {
+    diffuse_component (choose_component (job, noises, c), lines);
+    job.diffusion.kept_bits = UINT_MAX;
   }
 }

@@ -15,13 +15,14 @@ add_eight (float8 eight)
 INLINE float
 add_lanes (float_n all)
 {
-  PARTS (float) parts = { all };
+  float lanes[] = { SPLIT (all) };
 
 #if LANES == 16
-  return add_eight (parts.side[0] + parts.side[1]);
+  return add_eight (
+      (float8) (JOIN_8 (lanes, 0)) + (float8) (JOIN_8 (lanes, 8)));
+#elif LANES == 8
+  return add_eight ((float8) (JOIN_8 (lanes, 0)));
 #else
-  float2 two = parts.side[0] + parts.side[1];
-
-  return two.lo + two.hi;
+  return (lanes[0] + lanes[2]) + (lanes[1] + lanes[3]);
 #endif
 }

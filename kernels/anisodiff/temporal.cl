@@ -2,6 +2,7 @@
  * it is worth. SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "changes.cl"
+#include "surprise.cl"
 
 /* Samples at the ends of their range stand for values beyond them. Taken as
  * they are, they would average to grey blacks and dull whites. */
@@ -25,79 +26,19 @@ import_frame (global const uchar *source, GpuView view, global float *frame,
   GpuClipping clipping = verdicts[averaging.verdict_index].next_clipping;
   Range rows = my_rows (shape.height);
   Range columns = my_columns (shape.width, LANES);
+  Picture to = { frame, shape };
 
-  for (int y = rows.first; y < rows.end; y++)
-    for (int x = columns.first; x < columns.end; x += LANES)
-      store_floats ((Picture){ frame, shape }, x, y,
-          load_unclipped (from, x, y, averaging.valid, clipping));
-}
+  for (int y = rows.first; y < rows.end && columns.first < columns.end; y++) {
+    int x = columns.first;
 
-/* A run of samples above each other shares one gain, which saves most of the
- * work. Its window is 5 columns wide, and has a row more above and below. */
-enum {
-  RUN = GPU_RUN_ROWS,
-  WINDOW_PIXELS = 5 * (RUN + 2),
-};
-
-typedef struct {
-  float_n sum;
-  float_n squares;
-} Changes;
-
-INLINE Changes
-add_changes (Changes a, Changes b)
-{
-  return (Changes){ a.sum + b.sum, a.squares + b.squares };
-}
-
-INLINE Changes
-sum_across (Picture changes, int x, int y)
-{
-  global const float *p = address_of (changes, x, y);
-  float_n first = read_floats (p - 2);
-  Changes row = { first, first * first };
-
-  prefetch_ahead (p);
-#pragma unroll
-  for (int i = -1; i <= 2; i++) {
-    float_n change = read_floats (p + i);
-
-    row.sum += change;
-    row.squares += change * change;
+    for (; !TILED && x + LANES <= columns.end; x += LANES)
+      *vector_at (to, x, y) =
+          load_unclipped (trust (from), x, y, averaging.valid, clipping);
+    if (x < columns.end)
+      *vector_at (to, x, y) =
+          load_unclipped (from, x, y, averaging.valid, clipping);
+    extend_stretch (to, columns, y);
   }
-  return row;
-}
-
-INLINE Changes
-sum_pair (Picture changes, int x, int y)
-{
-  return add_changes (
-      sum_across (changes, x, y), sum_across (changes, x, y + 1));
-}
-
-INLINE float_n
-excess (float_n value, float allowed)
-{
-  return GREATER (value - allowed, (float_n) 0);
-}
-
-/* How far the scene itself has changed, in variances of what noise alone would
- * change; per_variance is one over that. Three tests see different things: the
- * squares in a window find detail that moved, its sum finds faint light and
- * shade, and the largest square in the run finds a dot. */
-INLINE float_n
-get_surprise (Changes window, float_n largest_square, float_n per_variance,
-    float patience)
-{
-  float_n per_window = per_variance * (1.0f / WINDOW_PIXELS);
-  float_n surprise =
-      0.55f * excess (window.squares * per_window, 1.1f + 0.11f * patience) +
-      0.12f * excess (window.sum * window.sum * per_window, 1.5f * patience) +
-      0.1f * excess (largest_square * per_variance, 10 + 2 * patience);
-
-  /* The square leaves nothing of the past after a clear change. */
-  surprise = LESSER (surprise, (float_n) 1e4f);
-  return surprise + 0.3f * surprise * surprise;
 }
 
 /* The part of kappa that is still needed when the new frame has this weight.
@@ -148,30 +89,18 @@ get_count (const Merger *merger, int x, int top)
   return from_steps (least + wrap, GPU_COUNT_STEPS);
 }
 
-INLINE float_n
-get_largest_square (Picture changes, int x, int top)
-{
-  float_n largest = 0;
-
-#pragma unroll
-  for (int y = top; y < top + RUN; y++) {
-    float_n change = *vector_at (changes, x, nearest_row (changes.shape, y));
-
-    largest = GREATER (largest, change * change);
-  }
-  return largest;
-}
-
 /* What a run does with its past. */
 typedef struct {
   float_n kept; /* the past's weight */
   uchar_n count;
   uchar_n strength;
+  ushort_n unused; /* Rusticl mistreats a struct with padding. */
 } Blend;
 
 /* A Kalman filter's step, with the surprise as its process noise. */
 INLINE Blend
-choose_blend (const Merger *merger, int x, int top, Changes window)
+choose_blend (
+    const Merger *merger, int x, int top, const Columns *columns, int v)
 {
   int middle = nearest_row (merger->means.shape, top + RUN / 2);
   float_n samples =
@@ -180,10 +109,9 @@ choose_blend (const Merger *merger, int x, int top, Changes window)
   float_n noise = noise_at (merger->curve,
       fill_holes (samples, 0) - *vector_at (merger->changes, x, middle));
   float_n count = get_count (merger, x, top);
-  float_n surprise =
-      get_surprise (window, get_largest_square (merger->changes, x, top),
-          count / ((count + 1) * merger->variance * noise * noise),
-          merger->averaging.patience);
+  float_n surprise = get_surprise (columns, v,
+      count / ((count + 1) * merger->variance * noise * noise),
+      merger->averaging.patience);
   float_n worth = count / (1 + (count + 1) * surprise);
 
   worth = LESSER (worth, (float_n) merger->averaging.frames);
@@ -207,26 +135,55 @@ keep_valid (float_n means, GpuRange valid)
 }
 
 INLINE void
-merge_row (const Merger *merger, int x, int y, Blend blend)
+merge_vector (const Merger *merger, Surface from, int x, int y, Blend blend)
 {
   GpuRange valid = merger->averaging.valid;
-  float_n means = load_unclipped (merger->from, x, y, valid, merger->clipping);
+  float_n means = load_unclipped (from, x, y, valid, merger->clipping);
   float_n change = *vector_at (merger->changes, x, y);
-  global uchar_n *moved = moved_counts_at (merger, x, y);
-  global uchar *counts = merger->counts + index_of (merger->means.shape, x, y);
-
-  prefetch_ahead (vector_at (merger->means, x, y));
-  prefetch_line (cell_address (merger->from, x + 4 * LANES, y));
-  prefetch_line ((global const uchar *) (moved + 4));
-  prefetch_line (counts + 4 * LANES);
 
   if (HOLES) {
-    change = CONVERT (int, *moved) == 0 ? (float_n) 0 : change;
-    blend.count = *moved == (uchar) 0 ? (uchar_n) GPU_COUNT_STEPS : blend.count;
+    uchar_n moved = *moved_counts_at (merger, x, y);
+
+    change = CONVERT (int, moved) == 0 ? (float_n) 0 : change;
+    blend.count = moved == (uchar) 0 ? (uchar_n) GPU_COUNT_STEPS : blend.count;
   }
-  store_floats (
-      merger->means, x, y, keep_valid (means - blend.kept * change, valid));
-  *(global uchar_n *) counts = blend.count;
+  *vector_at (merger->means, x, y) =
+      keep_valid (means - blend.kept * change, valid);
+  *(global uchar_n *) (merger->counts + index_of (merger->means.shape, x, y)) =
+      blend.count;
+}
+
+INLINE void
+merge_row (const Merger *merger, Range stretch, int y, const Blend *blends)
+{
+  int x = stretch.first;
+
+  for (; !TILED && x + LANES <= stretch.end; x += LANES)
+    merge_vector (merger, trust (merger->from), x, y, *blends++);
+  if (x < stretch.end)
+    merge_vector (merger, merger->from, x, y, *blends);
+  extend_stretch (merger->means, stretch, y);
+}
+
+/* Choosing blends takes long enough to hide the wait for what comes next: this
+ * stretch's rows, and the changes of the one after it. A line of bytes lasts
+ * for four vectors, so the rows take turns. */
+INLINE void
+prefetch_run (const Merger *merger, int first, int v, int top)
+{
+  GpuPadded shape = merger->means.shape;
+  int x = first + v * LANES, turn = top + v % RUN;
+  bool is_last = first + STRETCH * LANES >= shape.width;
+  int next_x = is_last ? v * LANES : x + STRETCH * LANES, down = is_last * RUN;
+
+#pragma unroll
+  for (int y = top; y < top + RUN; y++) {
+    prefetch_line (vector_at (merger->means, x, y));
+    prefetch_line (vector_at (merger->changes, next_x, y + 1 + down));
+  }
+  prefetch_line (cell_address (merger->from, x + 4 * LANES, turn));
+  prefetch_line (merger->counts + index_of (shape, x, turn));
+  prefetch_line (merger->moved_counts + index_of (shape, next_x, turn + down));
 }
 
 /* Diffusion reads them in its halo too, so they fill the apron. */
@@ -270,24 +227,25 @@ merge (global const uchar *source, GpuView view, global float *changes,
     .variance = verdict->sigma * verdict->sigma,
     .least_strength = GREATER (verdict->frozen, 1.0f / GPU_STRENGTH_STEPS),
   };
-  Patch patch = my_patch (shape);
-  int x = patch.x;
+  Range stretch = my_stretch (shape);
+  int first = stretch.first, top = get_global_id (1) * RUN;
+  int vectors = TILED ? 1 : divide_up (stretch.end - first, LANES);
+  Columns columns;
+  Blend blends[STRETCH];
 
-  if (patch.top >= patch.bottom)
+  if (first >= shape.width || top >= shape.height)
     return;
 
-  Changes above = sum_pair (merger.changes, x, patch.top - 1);
-  for (int top = patch.top; top < patch.bottom; top += RUN) {
-    Changes own = sum_pair (merger.changes, x, top + 1);
-    Changes below = sum_pair (merger.changes, x, top + 3);
-    Blend blend = choose_blend (
-        &merger, x, top, add_changes (add_changes (above, own), below));
-
-    if (cut)
-      blend = (Blend){ 0, GPU_COUNT_STEPS, GPU_STRENGTH_STEPS };
-    for (int y = top; y < LESSER (top + RUN, patch.bottom); y++)
-      merge_row (&merger, x, y, blend);
-    store_strengths (&merger, x, top, blend.strength);
-    above = below;
+  for (int v = 0; v < vectors + 2; v++)
+    add_down (&columns, v, merger.changes, first + (v - 1) * LANES, top);
+  for (int v = 0; v < vectors; v++) {
+    prefetch_run (&merger, first, v, top);
+    blends[v] = cut
+        ? (Blend){ 0, GPU_COUNT_STEPS, GPU_STRENGTH_STEPS }
+        : choose_blend (&merger, first + v * LANES, top, &columns, v + 1);
   }
+  for (int y = top; y < LESSER (top + RUN, shape.height); y++)
+    merge_row (&merger, stretch, y, blends);
+  for (int v = 0; v < vectors; v++)
+    store_strengths (&merger, first + v * LANES, top, blends[v].strength);
 }

@@ -1,42 +1,104 @@
-/* gpuanisodiff for GPUs: several iterations on a tile in local memory.
+/* gpuanisodiff for GPUs: a work-group takes a tile through several iterations.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* Each work-item keeps a block of the tile in its registers, and shows only the
+ * block's rim to its neighbours. */
+
 enum {
-  HALO = GPU_DIFFUSION_TILE_HALO,
-  ITEM_ROWS = GPU_DIFFUSION_ITEM_ROWS,
+  ROWS = GPU_DIFFUSION_ITEM_ROWS,
+  RUNS = ROWS / GPU_RUN_ROWS,
 };
 
-/* A work-item's part of a row, and the pixel on each side. */
+typedef float4 DiffusionMemory;
+
+/* The vectors of a rim. Its sides are the first pixel of each row between the
+ * top and the bottom, and then the last. */
+enum {
+  TOP,
+  BOTTOM,
+  SIDES,
+  SIDE = ROWS - 2,
+  RIM = GPU_DIFFUSION_RIM_FLOATS / 4,
+};
+
 typedef struct {
-  float left;
+  float4 row[ROWS];
+} Block;
+
+typedef struct {
+  uint4 row[ROWS];
+} BlockCells;
+
+/* A row of a block, and the pixel on each side. */
+typedef struct {
   float4 here;
   float4 right;
+  float4 left; /* in every lane */
 } Stretch;
-
-/* Past the tile's edge any value will do: it reaches no further than the halo.
- */
-INLINE Stretch
-read_stretch (local const float4 *tile, int column, int row)
-{
-  int items = get_local_size (0), height = get_local_size (1) * ITEM_ROWS;
-  local const float4 *line = tile + clamp (row, 0, height - 1) * items;
-  float4 here = line[column], right = here.s1233;
-
-  right.s3 = line[min (column + 1, items - 1)].s0;
-  return (Stretch){ line[max (column - 1, 0)].s3, here, right };
-}
 
 /* Of a stretch, and of the pixel on its left. */
 typedef struct {
-  float left;
   float4 here;
+  float4 left;
 } Shapes;
+
+/* Past the tile's edge any rim will do: it reaches no further than the halo. */
+INLINE local float4 *
+find_rim (local float4 *rims, int right, int down)
+{
+  int across = get_local_size (0), last_row = get_local_size (1) - 1;
+  int column = LESSER (GREATER ((int) get_local_id (0) + right, 0), across - 1);
+  int row = LESSER (GREATER ((int) get_local_id (1) + down, 0), last_row);
+
+  return rims + (row * across + column) * RIM;
+}
+
+INLINE void
+show_rim (local float4 *rim, Block block)
+{
+  float sides[2 * SIDE];
+
+#pragma unroll
+  for (int r = 0; r < SIDE; r++) {
+    sides[r] = block.row[r + 1].s0;
+    sides[SIDE + r] = block.row[r + 1].s3;
+  }
+  rim[TOP] = block.row[0];
+  rim[BOTTOM] = block.row[ROWS - 1];
+#pragma unroll
+  for (int i = 0; i < RIM - SIDES; i++)
+    rim[SIDES + i] = (float4) (JOIN (sides, 4 * i));
+}
+
+INLINE float
+read_row_end (local const float4 *rim, int row, bool last)
+{
+  local const float *floats = (local const float *) rim;
+
+  if (row == 0 || row == ROWS - 1)
+    return floats[4 * (row ? BOTTOM : TOP) + 3 * last];
+  return floats[4 * SIDES + SIDE * last + row - 1];
+}
+
+/* r is from -1 to ROWS. */
+INLINE Stretch
+read_stretch (local float4 *rims, const Block *block, int r)
+{
+  int down = r < 0 ? -1 : r == ROWS, row = (r + ROWS) % ROWS;
+  float4 here =
+      down ? find_rim (rims, 0, down)[r < 0 ? BOTTOM : TOP] : block->row[row];
+  float lanes[] = { SPLIT (here),
+    read_row_end (find_rim (rims, 1, down), row, false) };
+
+  return (Stretch){ here, (float4) (JOIN (lanes, 1)),
+    (float4) read_row_end (find_rim (rims, -1, down), row, true) };
+}
 
 INLINE Shapes
 fetch_shapes (Job job, int x, int y)
 {
-  return (
-      Shapes){ fetch_shape (job, x - LANES, y).s3, fetch_shape (job, x, y) };
+  return (Shapes){ fetch_shape (job, x, y),
+    (float4) fetch_shape (job, x - LANES, y).s3 };
 }
 
 INLINE float4
@@ -46,67 +108,207 @@ advance_stretch (
   Fluxes own =
       get_fluxes (row.here, row.right, below.here, below.right, shapes.here);
   /* Only the last lane of these is used, so only one is computed. */
-  Fluxes left = get_fluxes ((float4) row.left, row.here.s0000,
-      (float4) below.left, below.here.s0000, shapes.left);
+  Fluxes left = get_fluxes (row.left, (float4) row.here.s0, below.left,
+      (float4) below.here.s0, shapes.left);
 
   return advance (row.here, own, left, carry, law.rate);
 }
 
-/* memory holds ITEM_ROWS vectors for each work-item. */
+/* shapes are those of the run above the block, and then of its own runs. */
 INLINE void
-diffuse (Job job, local float4 *memory)
+advance_block (
+    Block *block, Conductance law, const Shapes *shapes, local float4 *rims)
 {
-  int items = get_local_size (0);
-  int width = items * LANES, height = get_local_size (1) * ITEM_ROWS;
-  int column = get_local_id (0), first_row = get_local_id (1) * ITEM_ROWS;
-  int x = (int) get_group_id (0) * (width - 2 * HALO) - HALO + column * LANES;
-  int y = (int) get_group_id (1) * (height - 2 * HALO) - HALO + first_row;
-  int4 outside =
-      x + LANE_INDEX (int) < 0 || x + LANE_INDEX (int) >= job.from.width;
-  local float4 *own = memory + first_row * items + column;
-  /* A work-item's rows are one run, and so share their kappas. */
-  Shapes shapes = fetch_shapes (job, x, y),
-         above = fetch_shapes (job, x, y - 1);
+  Stretch row = read_stretch (rims, block, 0);
+  float4 carry = 0;
 
-#pragma unroll 1
-  for (int r = 0; r < ITEM_ROWS; r++)
-    own[r * items] = fetch_state (job, x, y + r);
+  advance_stretch (law, shapes[0], read_stretch (rims, block, -1), row, &carry);
+#pragma unroll
+  for (int r = 0; r < ROWS; r++) {
+    Stretch below = read_stretch (rims, block, r + 1);
+
+    block->row[r] =
+        advance_stretch (law, shapes[1 + r / GPU_RUN_ROWS], row, below, &carry);
+    row = below;
+  }
+}
+
+/* Where a work-item's block lies. */
+typedef struct {
+  int x;
+  int y;
+  int is_needed; /* it is in the picture, or near enough to flow into it */
+  int is_written; /* it begins in the picture, and is not in the halo's columns
+                   */
+  Range rows; /* of the picture, that the tile writes */
+} Place;
+
+INLINE Place
+my_place (Job job)
+{
+  int halo_x = job.diffusion.halo_columns, halo_y = job.diffusion.halo_rows;
+  int width = get_local_size (0) * LANES - 2 * halo_x;
+  int height = get_local_size (1) * ROWS - 2 * halo_y;
+  int left = get_group_id (0) * width, top = get_group_id (1) * height;
+  int x = left - halo_x + (int) get_local_id (0) * LANES;
+  int y = top - halo_y + (int) get_local_id (1) * ROWS;
+
+  return (Place){ x, y,
+    x < job.from.width + halo_x && y < job.from.height + halo_y,
+    x >= left && x < LESSER (left + width, job.from.width),
+    { top, LESSER (top + height, job.from.height) } };
+}
+
+INLINE bool
+writes_row (Place at, int r)
+{
+  return at.is_written && at.y + r >= at.rows.first && at.y + r < at.rows.end;
+}
+
+INLINE void
+restore_zero_border (Block *block, Job job, Place at)
+{
+  int4 outside = as_uint4 (at.x + LANE_INDEX (int)) >= (uint) job.from.width;
+
+#pragma unroll
+  for (int r = 0; r < ROWS; r++)
+    block->row[r] =
+        outside || (int4) ((uint) (at.y + r) >= (uint) job.from.height)
+        ? zero_border (job)
+        : block->row[r];
+}
+
+INLINE void
+iterate (Block *block, Job job, Place at, local float4 *rims)
+{
+  Shapes shapes[1 + RUNS];
+  bool meets_zeros = job.border == GPU_BORDER_ZERO &&
+      (at.x < 0 || at.x + LANES > job.from.width || at.y < 0 ||
+          at.y + ROWS > job.from.height);
+
+#pragma unroll
+  for (int run = -1; run < RUNS; run++)
+    shapes[1 + run] = fetch_shapes (job, at.x, at.y + run * GPU_RUN_ROWS);
 
   for (int i = 0; i < job.diffusion.iterations; i++) {
+    show_rim (find_rim (rims, 0, 0), *block);
     barrier (CLK_LOCAL_MEM_FENCE);
+    if (at.is_needed)
+      advance_block (block, job.law, shapes, rims);
+    if (meets_zeros)
+      restore_zero_border (block, job, at);
+    barrier (CLK_LOCAL_MEM_FENCE);
+  }
+}
 
-    float4 carry = 0, state[ITEM_ROWS] = { 0 };
-    Stretch row = read_stretch (memory, column, first_row - 1);
-
-    /* The row above only gives its carry. Results move up through state, which
-     * so stays in registers even where this loop is not unrolled. */
-    for (int r = -1; r < ITEM_ROWS; r++) {
-      Stretch below = read_stretch (memory, column, first_row + r + 1);
-      float4 next =
-          advance_stretch (job.law, r < 0 ? above : shapes, row, below, &carry);
-
-      if (job.border == GPU_BORDER_ZERO)
-        next = outside || (int4) (y + r < 0 || y + r >= job.from.height)
-            ? zero_border (job)
-            : next;
+/* Loops over rows use this, so that they stay in registers. */
+INLINE void
+append_row (BlockCells *cells, uint4 last)
+{
 #pragma unroll
-      for (int k = 0; k < ITEM_ROWS - 1; k++)
-        state[k] = state[k + 1];
-      state[ITEM_ROWS - 1] = next;
-      row = below;
+  for (int r = 0; r < ROWS - 1; r++)
+    cells->row[r] = cells->row[r + 1];
+  cells->row[ROWS - 1] = last;
+}
+
+/* Most blocks need no test for each row. */
+INLINE bool
+is_simple (Surface surface, Place at)
+{
+  return is_aligned (surface) && at.x >= 0 && at.x + LANES <= surface.width &&
+      at.y >= 0 && at.y + ROWS <= surface.height;
+}
+
+INLINE BlockCells
+fetch_block (Surface from, Place at, int border)
+{
+  BlockCells cells = { .row = { (uint4) 0 } };
+
+  if (is_simple (from, at)) {
+#pragma unroll
+    for (int r = 0; r < ROWS; r++)
+      cells.row[r] = load_cells (trust (from), at.x, at.y + r);
+    return cells;
+  }
+#pragma unroll 1
+  for (int r = 0; r < ROWS && at.is_needed; r++)
+    append_row (&cells, fetch_cells (from, at.x, at.y + r, border));
+  return cells;
+}
+
+INLINE void
+store_row (Surface to, Place at, int r, uint4 cells, uint kept_bits)
+{
+  int y = at.y + r;
+
+  if (!writes_row (at, r))
+    return;
+  if (shares_cells (to) && kept_bits)
+    cells = (cells & ~kept_bits) | (load_cells (to, at.x, y) & kept_bits);
+  store_cells (to, at.x, y, cells);
+}
+
+INLINE void
+store_block (Surface to, Place at, BlockCells cells, uint kept_bits)
+{
+  if (!at.is_written)
+    return;
+  if (is_simple (to, at)) {
+#pragma unroll
+    for (int r = 0; r < ROWS; r++)
+      store_row (trust (to), at, r, cells.row[r], kept_bits);
+    return;
+  }
+#pragma unroll 1
+  for (int r = 0; r < ROWS; r++) {
+    store_row (to, at, r, cells.row[0], kept_bits);
+    append_row (&cells, 0);
+  }
+}
+
+/* The cells are read once and written once, however many of their components
+ * are diffused. rims has room for one of each work-item. */
+INLINE void
+diffuse (Job job, global const GpuNoise *noises, local float4 *rims)
+{
+  Place at = my_place (job);
+  bool reads_state = AVERAGED || job.diffusion.from_state;
+  bool keeps_source = HOLES || shares_cells (job.from);
+  BlockCells cells = { .row = { (uint4) 0 } };
+  Block block = { .row = { (float4) 0 } };
+
+  if (!reads_state ||
+      (keeps_source && at.is_written && !job.diffusion.to_state))
+    cells = fetch_block (job.from, at, job.border);
+
+  for (int c = 0; c < count_components (job); c++) {
+    job = choose_component (job, noises, c);
+    if (reads_state) {
+      BlockCells state = fetch_block (job.old_state, at, job.border);
+
+#pragma unroll
+      for (int r = 0; r < ROWS; r++)
+        block.row[r] = state_from_floats (job, at.x, at.y + r, state.row[r]);
+    } else {
+#pragma unroll
+      for (int r = 0; r < ROWS; r++)
+        block.row[r] = state_from_cells (job, cells.row[r]);
     }
-    barrier (CLK_LOCAL_MEM_FENCE);
+
+    iterate (&block, job, at, rims);
 #pragma unroll
-    for (int r = 0; r < ITEM_ROWS; r++)
-      own[r * items] = state[r];
+    for (int r = 0; r < ROWS; r++)
+      if (AVERAGED ? !job.diffusion.to_state && writes_row (at, r) : false)
+        block.row[r] = round_steadily (job, at.x, at.y + r, block.row[r]);
+#pragma unroll
+    for (int r = 0; r < ROWS; r++)
+      cells.row[r] = job.diffusion.to_state
+          ? as_uint4 (block.row[r])
+          : put_result (job, cells.row[r], cells.row[r], block.row[r]);
   }
 
-  if (column * LANES < HALO || column * LANES >= width - HALO ||
-      x >= job.from.width)
-    return;
-#pragma unroll 1
-  for (int r = 0; r < ITEM_ROWS; r++)
-    if (first_row + r >= HALO && first_row + r < height - HALO &&
-        y + r < job.from.height)
-      store_state (job, x, y + r, own[r * items]);
+  if (job.diffusion.to_state)
+    store_block (job.new_state, at, cells, 0);
+  else
+    store_block (job.to, at, cells, job.diffusion.kept_bits);
 }

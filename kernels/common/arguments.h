@@ -4,6 +4,8 @@
 #define GPU_ARGUMENTS_H
 
 #ifdef __OPENCL_VERSION__
+typedef uchar cl_uchar;
+typedef ushort cl_ushort;
 typedef int cl_int;
 typedef uint cl_uint;
 typedef float cl_float;
@@ -44,33 +46,36 @@ typedef struct {
   cl_int shift[3];
 } GpuView;
 
-/* A block is the bytes of a plane's row after which its layout repeats. A field
- * is one sample of each cell of a component, and a block has whole cells. */
+/* A step is up to 16 bytes of a packed plane's row, after which its layout
+ * repeats. This moves one component between a step and a plane of its own. */
 typedef struct {
-  cl_int pitch; /* of the cells, in bytes */
-  cl_int byte; /* where in a cell the word begins that holds it */
-  cl_int shift;
-  cl_int mask;
-  cl_int in_block;
-  cl_int n_samples; /* in a row, which may end within a block */
-  /* Where it lies in a plane of its own. */
-  cl_uint planar_offset;
-  cl_int planar_stride;
-  cl_int sample_step;
-} GpuField;
+  GpuView planar; /* in bytes */
+  cl_int step_bytes; /* there */
+  /* For each byte of the result, which byte it is; from 128 on, none. */
+  cl_uchar shuffle[16];
+  /* The words of the planar side are multiplied, to move their bits up. */
+  cl_ushort factors[8];
+  cl_int shift; /* down, after that, to unpack */
+} GpuMove;
 
 typedef struct {
-  cl_int block_bytes;
-  cl_int word_bytes;
-  cl_int big_endian;
-  cl_int n_blocks;
-  cl_int n_fields;
-  GpuField fields[12];
-} GpuBlockLayout;
+  cl_int step_bytes;
+  cl_int n_moves;
+  GpuMove moves[4];
+  cl_uchar fixed[16]; /* bits that every packed step has besides */
+} GpuRepacking;
 
-/* The rows that a work-item of a tiled stencil computes. */
+/* Planes to fill with the same four bytes. Their views are in bytes, and may
+ * have no rows. */
+typedef struct {
+  GpuView planes[2];
+  cl_uint pattern;
+} GpuFill;
+
+/* A work-item of a tiled stencil computes this many rows for each of its
+ * radius, and with 8 lanes then loads under 2.5 times what it computes. */
 enum {
-  GPU_STENCIL_TILE_ROWS = 8
+  GPU_STENCIL_TILE_ROWS = 12
 };
 
 #endif

@@ -3,17 +3,72 @@
 
 #include "lanes.cl"
 
-/* A GPU moves a vector in one instruction only if it knows it to be aligned. */
+/* LANES cells in a row. is_aligned is a constant, and promises that their
+ * address is a multiple of as much as one instruction moves of them. */
+typedef struct {
+  global uchar *first;
+  int pitch;
+  int is_aligned;
+} Cells;
+
+/* A GPU moves several bytes in one instruction only if it knows them to be
+ * aligned. A CPU does not care. */
 #if TILED
-#define READ_BYTES(n, p) \
-  ((size_t) (p) % n ? vload##n (0, p) : *(global const uchar##n *) (p))
-#define WRITE_BYTES(n, p, bytes) \
-  ((size_t) (p) % n ? vstore##n (bytes, 0, p) \
-                    : (void) (*(global uchar##n *) (p) = (bytes)))
+#define WORDS_AT(type, address) (*(global type *) (address))
 #else
-#define READ_BYTES(n, p) UNALIGNED (global const, uchar##n, p)
-#define WRITE_BYTES(n, p, bytes) (UNALIGNED (global, uchar##n, p) = (bytes))
+#define WORDS_AT(type, address) UNALIGNED (global, type, address)
 #endif
+
+INLINE bool
+can_move (Cells cells, int at, int size)
+{
+  return TILED ? cells.is_aligned || (size_t) (cells.first + at) % size == 0
+               : true;
+}
+
+/* size is 4, 8 or 16 bytes. */
+INLINE uint4
+read_words (Cells cells, int at, int size)
+{
+  global uchar *p = cells.first + at;
+  uint4 words = 0;
+
+  if (!can_move (cells, at, size)) {
+#pragma unroll 1
+    for (int i = size - 1; i >= 0; i--)
+      words = words << 8 |
+          (uint4) (p[i], words.x >> 24, words.y >> 24, words.z >> 24);
+    return words;
+  }
+  if (size == 16)
+    return WORDS_AT (uint4, p);
+  if (size == 4)
+    return WORDS_AT (uint, p);
+
+  uint2 two = WORDS_AT (uint2, p);
+
+  return (uint4) (two.x, two.y, 0, 0);
+}
+
+INLINE void
+write_words (Cells cells, int at, int size, uint4 words)
+{
+  global uchar *p = cells.first + at;
+
+  if (!can_move (cells, at, size)) {
+#pragma unroll 1
+    for (int i = 0; i < size; i++) {
+      p[i] = words.x;
+      words = words >> 8 | (uint4) (words.y, words.z, words.w, 0) << 24;
+    }
+  } else if (size == 16) {
+    WORDS_AT (uint4, p) = words;
+  } else if (size == 8) {
+    WORDS_AT (uint2, p) = (uint2) (words.x, words.y);
+  } else {
+    WORDS_AT (uint, p) = words.x;
+  }
+}
 
 INLINE uint
 read_cell (global const uchar *p, int pitch)
@@ -36,97 +91,152 @@ write_cell (global uchar *p, int pitch, uint cell)
       p[i] = cell >> 8 * i;
 }
 
-/* Four cells of 3 or 4 bytes. */
+/* The i-th four of cells of 3 or 4 bytes. */
 INLINE uint4
-read_quad (global const uchar *p, int pitch)
+read_quad (Cells cells, int i)
 {
-  if (pitch == 4)
-    return as_uint4 (READ_BYTES (16, p));
+  if (cells.pitch == 4)
+    return read_words (cells, 16 * i, 16);
+#if TILED
+  uint a = read_words (cells, 12 * i, 4).x;
+  uint b = read_words (cells, 12 * i + 4, 4).x;
+  uint c = read_words (cells, 12 * i + 8, 4).x;
 
-  uint4 words = (uint4) (as_uint (READ_BYTES (4, p)),
-      as_uint (READ_BYTES (4, p + 4)), 0, as_uint (READ_BYTES (4, p + 8)));
-  return as_uint4 (as_uchar16 (words).s0128345867c8def8);
-}
-
-INLINE void
-write_quad (global uchar *p, int pitch, uint4 cells)
-{
-  uchar16 bytes = as_uchar16 (cells);
-
-  if (pitch == 4) {
-    WRITE_BYTES (16, p, bytes);
-  } else {
-    WRITE_BYTES (8, p, bytes.s01245689);
-    WRITE_BYTES (4, p + 8, bytes.sacde);
-  }
-}
-
-/* LANES cells of 1 or 2 bytes. Keeping them in 16 bits halves the arithmetic.
- */
-INLINE ushort_n
-read_narrow (global const uchar *p, int pitch)
-{
-#if LANES == 16
-  PARTS (ushort) cells;
-
-  if (pitch == 1)
-    return convert_ushort16 (READ_BYTES (16, p));
-  cells.side[0] = as_ushort8 (READ_BYTES (16, p));
-  cells.side[1] = as_ushort8 (READ_BYTES (16, p + 16));
-  return cells.all;
+  return (uint4) (a, a >> 24 | b << 8, b >> 16 | c << 16, c >> 8);
 #else
-  if (pitch == 1)
-    return convert_ushort4 (READ_BYTES (4, p));
-  return as_ushort4 (READ_BYTES (8, p));
-#endif
-}
+  /* The four bytes too many are those of a neighbour. */
+  int skipped = i == 0 ? 0 : 4;
+  uchar16 read = as_uchar16 (read_words (cells, 12 * i - skipped, 16));
+  uchar bytes[] = { SPLIT_16 (read) }, spread[16];
 
-INLINE void
-write_narrow (global uchar *p, int pitch, ushort_n all)
-{
-#if LANES == 16
-  PARTS (ushort) cells = { all };
-
-  if (pitch == 1) {
-    WRITE_BYTES (16, p, convert_uchar16 (all));
-  } else {
-    WRITE_BYTES (16, p, as_uchar16 (cells.side[0]));
-    WRITE_BYTES (16, p + 16, as_uchar16 (cells.side[1]));
-  }
-#else
-  if (pitch == 1)
-    WRITE_BYTES (4, p, convert_uchar4 (all));
-  else
-    WRITE_BYTES (8, p, as_uchar8 (all));
-#endif
-}
-
-/* LANES cells of any size. */
-INLINE uint_n
-read_cells (global const uchar *p, int pitch)
-{
-  PARTS (uint) cells;
-
-  if (pitch <= 2)
-    return CONVERT (uint, read_narrow (p, pitch));
 #pragma unroll
-  for (int i = 0; i < LANES / 4; i++)
-    cells.quad[i] = read_quad (p + 4 * i * pitch, pitch);
-  return cells.all;
+  for (int k = 0; k < 16; k++)
+    spread[k] = bytes[skipped + k / 4 * 3 + LESSER (k % 4, 2)];
+  return as_uint4 ((uchar16) (JOIN_16 (spread, 0)));
+#endif
+}
+
+/* From whole words, and with no array that a GPU would index on its stack. */
+INLINE uint
+read_one_of_four (Cells cells, int chosen)
+{
+  if (cells.pitch == 1)
+    return read_words (cells, 0, 4).x >> 8 * chosen & 255;
+  /* With more lanes, neighbours' single words would lie too far apart. */
+  if (LANES == 4 ? cells.pitch == 4 : false)
+    return read_words (cells, 4 * chosen, 4).x;
+
+  uint4 two = cells.pitch == 2 ? read_words (cells, 0, 8) : (uint4) 0;
+  uint4 four = cells.pitch == 2
+      ? (uint4) (two.x, two.x >> 16, two.y, two.y >> 16)
+      : read_quad (cells, 0);
+  uint odd = -(chosen & 1), high = -(chosen >> 1);
+
+  return bitselect (
+      bitselect (four.x, four.y, odd), bitselect (four.z, four.w, odd), high);
 }
 
 INLINE void
-write_cells (global uchar *p, int pitch, uint_n all)
+write_quad (Cells cells, int i, uint4 values)
 {
-  PARTS (uint) cells = { all };
+  if (cells.pitch == 4) {
+    write_words (cells, 16 * i, 16, values);
+    return;
+  }
 
-  if (pitch <= 2) {
-    write_narrow (p, pitch, CONVERT (ushort, all));
+  uint4 words = as_uint4 (as_uchar16 (values).s01245689acdeeeee);
+
+  write_words (cells, 12 * i, TILED ? 4 : 8, words);
+  if (TILED)
+    write_words (cells, 12 * i + 4, 4, words.y);
+  write_words (cells, 12 * i + 8, 4, words.z);
+}
+
+/* Cells of 1 or 2 bytes. Keeping them in 16 bits halves the arithmetic. */
+INLINE ushort_n
+read_narrow (Cells cells)
+{
+  uint4 words = read_words (cells, 0, LESSER (LANES * cells.pitch, 16));
+
+#if LANES == 16
+  ushort8 low = as_ushort8 (words);
+
+  if (cells.pitch == 1)
+    return convert_ushort16 (as_uchar16 (words));
+
+  ushort8 high = as_ushort8 (read_words (cells, 16, 16));
+
+  return (ushort16) (SPLIT_8 (low), SPLIT_8 (high));
+#elif LANES == 8
+  return cells.pitch == 1
+      ? convert_ushort8 (as_uchar8 ((uint2) (words.x, words.y)))
+      : as_ushort8 (words);
+#else
+  return cells.pitch == 1 ? convert_ushort4 (as_uchar4 (words.x))
+                          : as_ushort4 ((uint2) (words.x, words.y));
+#endif
+}
+
+INLINE void
+write_narrow (Cells cells, ushort_n all)
+{
+#if LANES == 16
+  ushort lanes[] = { SPLIT (all) };
+  uint4 words = cells.pitch == 1 ? as_uint4 (convert_uchar16 (all))
+                                 : as_uint4 ((ushort8) (JOIN_8 (lanes, 0)));
+
+  if (cells.pitch == 2)
+    write_words (cells, 16, 16, as_uint4 ((ushort8) (JOIN_8 (lanes, 8))));
+#elif LANES == 8
+  uint2 bytes = as_uint2 (convert_uchar8 (all));
+  uint4 words =
+      cells.pitch == 1 ? (uint4) (bytes.x, bytes.y, 0, 0) : as_uint4 (all);
+#else
+  uint2 pairs = as_uint2 (all);
+  uint4 words = cells.pitch == 1 ? (uint4) as_uint (convert_uchar4 (all))
+                                 : (uint4) (pairs.x, pairs.y, 0, 0);
+#endif
+
+  write_words (cells, 0, LESSER (LANES * cells.pitch, 16), words);
+}
+
+INLINE uint_n
+read_any (Cells cells)
+{
+  uint lanes[LANES];
+
+  if (cells.pitch <= 2)
+    return CONVERT (uint, read_narrow (cells));
+#pragma unroll
+  for (int i = 0; i < LANES; i += 4) {
+    uint4 quad = read_quad (cells, i / 4);
+
+    lanes[i] = quad.x;
+    lanes[i + 1] = quad.y;
+    lanes[i + 2] = quad.z;
+    lanes[i + 3] = quad.w;
+  }
+  return (uint_n) (JOIN (lanes, 0));
+}
+
+INLINE void
+write_any (Cells cells, uint_n all)
+{
+  uint lanes[] = { SPLIT (all) };
+
+  if (cells.pitch <= 2) {
+    write_narrow (cells, CONVERT (ushort, all));
     return;
   }
 #pragma unroll
-  for (int i = 0; i < LANES / 4; i++)
-    write_quad (p + 4 * i * pitch, pitch, cells.quad[i]);
+  for (int i = 0; i < LANES; i += 4)
+    write_quad (cells, i / 4, (uint4) (JOIN_4 (lanes, i)));
+}
+
+INLINE uint_n
+read_cells (global const uchar *p, int pitch)
+{
+  return read_any ((Cells){ (global uchar *) p, pitch, false });
 }
 
 /* Drops the first lane, and appends one. Loops over lanes use this, because an
@@ -134,11 +244,15 @@ write_cells (global uchar *p, int pitch, uint_n all)
 INLINE uint_n
 append_lane (uint_n all, uint last)
 {
-  PARTS (uint) before = { all }, after;
+  uint lanes[] = { SPLIT (all), last };
 
-#pragma unroll
-  for (int i = 0; i < LANES - 1; i++)
-    after.lane[i] = before.lane[i + 1];
-  after.lane[LANES - 1] = last;
-  return after.all;
+  return (uint_n) (JOIN (lanes, 1));
+}
+
+INLINE uint_n
+prepend_lane (uint first, uint_n all)
+{
+  uint lanes[] = { first, SPLIT (all) };
+
+  return (uint_n) (JOIN (lanes, 0));
 }

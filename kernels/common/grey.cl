@@ -4,9 +4,9 @@
 #include "samples.cl"
 
 /* Fills whole cells of to, which is a frame's luma: R, G and B become equal,
- * packed chroma neutral, and alpha as it is in from. */
+ * packed chroma neutral, and alpha as it is in source_cells. */
 INLINE void
-store_grey (Surface from, Surface to, int x, int y, ushort_n levels)
+store_grey_over (uint_n source_cells, Surface to, int x, int y, ushort_n levels)
 {
   uint_n cells;
 
@@ -15,11 +15,20 @@ store_grey (Surface from, Surface to, int x, int y, ushort_n levels)
 
     cells = CONVERT (uint, levels) * ones;
     if (to.packing.pitch == 4)
-      cells |= ~(255 * ones) & load_cells (from, x, y);
+      cells |= ~(255 * ones) & source_cells;
   } else {
     cells = samples_to_cells (to, levels);
     if (to.packing.pitch == 2 && to.packing.depth == 8)
       cells |= 0x8000u >> to.shift[0];
   }
   store_cells (to, x, y, cells);
+}
+
+INLINE void
+store_grey (Surface from, Surface to, int x, int y, ushort_n levels)
+{
+  bool has_alpha = to.packing.rgb && to.packing.pitch == 4;
+
+  store_grey_over (
+      has_alpha ? load_cells (from, x, y) : (uint_n) 0, to, x, y, levels);
 }

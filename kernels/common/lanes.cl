@@ -1,4 +1,4 @@
-/* Vectors of LANES values: 16 in the vector variant, 4 in the tiled one.
+/* Vectors of LANES values: 16 in the vector variant, 4 or 8 in the tiled one.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "arguments.h"
@@ -35,7 +35,8 @@ typedef VECTOR (float) float_n;
 
 /* A vector, its lanes, its quarters of four lanes and its halves. It compiles
  * to the same shuffles as swizzles do, on which Oclgrind's search for
- * uninitialised reads fails. */
+ * uninitialised reads fails. Rusticl keeps a union in memory, so tiled kernels
+ * use SPLIT and JOIN instead. */
 #define PARTS(type) \
   union { \
     VECTOR (type) all; \
@@ -44,40 +45,125 @@ typedef VECTOR (float) float_n;
     PASTE (type, HALF_LANES) side[2]; \
   }
 
+/* SPLIT lists a vector's lanes, to fill an array. JOIN lists as many entries of
+ * an array from a given one on, to make a vector. */
+#define SPLIT_4(v) (v).s0, (v).s1, (v).s2, (v).s3
+#define SPLIT_8(v) SPLIT_4 (v), (v).s4, (v).s5, (v).s6, (v).s7
+#define SPLIT_16(v) \
+  SPLIT_8 (v), (v).s8, (v).s9, (v).sa, (v).sb, (v).sc, (v).sd, (v).se, (v).sf
+#define JOIN_4(a, i) (a)[i], (a)[(i) + 1], (a)[(i) + 2], (a)[(i) + 3]
+#define JOIN_8(a, i) JOIN_4 (a, i), JOIN_4 (a, (i) + 4)
+#define JOIN_16(a, i) JOIN_8 (a, i), JOIN_8 (a, (i) + 8)
+#define SPLIT VECTOR (SPLIT_)
+#define JOIN VECTOR (JOIN_)
+
 #if LANES == 16
 #define HALF_LANES 8
 #define LANE_INDEX(type) \
   ((VECTOR (type)) (0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
+#elif LANES == 8
+#define HALF_LANES 4
+#define LANE_INDEX(type) ((VECTOR (type)) (0, 1, 2, 3, 4, 5, 6, 7))
 #else
 #define HALF_LANES 2
 #define LANE_INDEX(type) ((VECTOR (type)) (0, 1, 2, 3))
 #endif
 
+/* Its builtins take vectors of these types. */
+#if defined(__AVX2__) && LANES == 16
+#define HAS_AVX2 1
+typedef char sse_bytes __attribute__ ((vector_size (16)));
+typedef char avx2_bytes __attribute__ ((vector_size (32)));
+typedef short avx2_shorts __attribute__ ((vector_size (32)));
+typedef float avx2_floats __attribute__ ((vector_size (32)));
+#else
+#define HAS_AVX2 0
+#endif
+
 /* PoCL's prefetch does nothing. Only compilers that go straight to machine code
  * know the builtin. */
 INLINE void
-prefetch_line (global const uchar *address)
+prefetch_line (global const void *address)
 {
 #if defined(__x86_64__) || defined(__aarch64__)
   __builtin_prefetch (address);
 #endif
 }
 
+/* Its compilers take instructions of PTX. */
+#if defined(__NVPTX__) || defined(__NV_CL_C_VERSION)
+#define IS_NVIDIA 1
+#else
+#define IS_NVIDIA 0
+#endif
+
+/* OpenCL allows these two an error of over 2 ulp, which one instruction of
+ * NVIDIA's stays within. LLVM spends ten on the last bit. */
+INLINE float_n
+square_root (float_n all)
+{
+#if IS_NVIDIA
+  float lanes[] = { SPLIT (all) };
+
+#pragma unroll
+  for (int i = 0; i < LANES; i++)
+    __asm__("sqrt.approx.ftz.f32 %0, %0;" : "+f"(lanes[i]));
+  return (float_n) (JOIN (lanes, 0));
+#else
+  return sqrt (all);
+#endif
+}
+
+/* The divisors are between 2 ^ -126 and 2 ^ 126. */
+INLINE float_n
+divide (float_n dividends, float_n divisors)
+{
+#if IS_NVIDIA
+  float lanes[] = { SPLIT (divisors) };
+
+#pragma unroll
+  for (int i = 0; i < LANES; i++)
+    __asm__("rcp.approx.ftz.f32 %0, %0;" : "+f"(lanes[i]));
+  return dividends * (float_n) (JOIN (lanes, 0));
+#else
+  return TILED ? dividends * (1 / divisors) : dividends / divisors;
+#endif
+}
+
+/* Lets the compiler keep a column in the same register as its address. */
+#ifdef __x86_64__
+#define ASSUME(condition) __builtin_assume (condition)
+#else
+#define ASSUME(condition)
+#endif
+
 /* One bit for each lane of a comparison's result, and back. */
 INLINE ushort
 mask_to_bits (short_n mask)
 {
-  PARTS (ushort)
-  bits = { AS (ushort, mask) & (ushort_n) 1 << LANE_INDEX (ushort) };
-#if LANES == 16
-  ushort8 eight = bits.side[0] | bits.side[1];
-  ushort4 four = eight.lo | eight.hi;
-  ushort2 two = four.lo | four.hi;
+#if HAS_AVX2
+  return __builtin_ia32_pmovmskb128 (
+      __builtin_astype (convert_char16 (mask), sse_bytes));
 #else
-  ushort2 two = bits.side[0] | bits.side[1];
-#endif
+  ushort_n bits = AS (ushort, mask) & (ushort_n) 1 << LANE_INDEX (ushort);
+  ushort lanes[] = { SPLIT (bits) }, all = 0;
 
-  return two.lo | two.hi;
+#pragma unroll
+  for (int i = 0; i < LANES; i++)
+    all |= lanes[i];
+  return all;
+#endif
+}
+
+INLINE uint
+int_mask_to_bits (int_n mask)
+{
+#if HAS_AVX2
+  return __builtin_ia32_movmskps256 (__builtin_astype (mask.lo, avx2_floats)) |
+      __builtin_ia32_movmskps256 (__builtin_astype (mask.hi, avx2_floats)) << 8;
+#else
+  return mask_to_bits (CONVERT (short, mask));
+#endif
 }
 
 INLINE short_n

@@ -1,72 +1,96 @@
-/* The luma of formats whose cells do not hold all that it takes.
+/* The luma of planar RGB, and of packed RGB that has more than 8 bits.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
+#include "grid.cl"
 #include "samples.cl"
 
-#define RADIUS 1
-#if IN_DEPTH <= 12
-#define TAP ushort
-#else
-#define TAP uint
+typedef struct {
+  Surface of[3];
+} Colours;
+
+INLINE uint_n
+to_host_order (uint_n words)
+{
+  if (!IN_BIG_ENDIAN)
+    return words;
+  return words << 24 | (words & 0xff00) << 8 | (words >> 8 & 0xff00) |
+      words >> 24;
+}
+
+/* The first or the second four bytes of each cell. */
+INLINE uint_n
+load_words (Surface cells, int x, int y, int second)
+{
+  if (IN_PITCH == 4)
+    return load_cells (cells, x, y);
+
+  cells.packing.pitch = 4;
+  cells.width *= 2;
+
+  uint_n low = load_cells (cells, 2 * x, y);
+  uint_n high = load_cells (cells, 2 * x + LANES, y);
+
+  return second ? (uint_n) (low.odd, high.odd) : (uint_n) (low.even, high.even);
+}
+
+INLINE ushort_n
+load_luma (Colours colours, int x, int y)
+{
+  const int weights[] = { 299, 587, 114 };
+  uint_n thousandths = 0;
+
+  /* On a CPU it pays to stay within 16 bits, by counting in eights. */
+  if (TILED ? false : IN_DEPTH == 8) {
+    ushort_n eights = 0, rest = 500;
+
+#pragma unroll
+    for (int c = 0; c < 3; c++) {
+      ushort_n samples = load_samples (colours.of[c], x, y);
+
+      eights += samples * (ushort) (weights[c] / 8);
+      rest += samples * (ushort) (weights[c] % 8);
+    }
+    return (eights + (rest >> (ushort) 3)) / (ushort) 125;
+  }
+
+#if IN_PITCH > 2
+  uint_n first = to_host_order (load_words (colours.of[0], x, y, false));
+  uint_n second = to_host_order (load_words (colours.of[0], x, y, true));
 #endif
-typedef VECTOR (TAP) Across;
-typedef Surface Filter;
+#pragma unroll
+  for (int c = 0; c < 3; c++) {
+#if IN_PITCH > 2
+    int shift = colours.of[c].shift[0];
+    uint_n samples = (shift < 32 ? first : second) >> shift % 32 &
+        sample_max (colours.of[c]);
+#else
+    uint_n samples = CONVERT (uint, load_samples (colours.of[c], x, y));
+#endif
 
-#include "stencil.cl"
-
-INLINE Across
-pass_across (const tap_n *taps)
-{
-  return taps[0] + taps[1] + taps[1] + taps[2];
-}
-
-INLINE int
-get_fast_case (const Filter *to)
-{
-  return 1;
-}
-
-INLINE void
-pass_down (Filter *filter, int x, int y, const Across *rows, int fast_case)
-{
-  Surface to = *filter;
-  Across mean = (pass_across (rows) + (TAP) 8) >> (TAP) 4;
-
-  if (fast_case)
-    to.width = INT_MAX;
-  store_cells (to, x, y, samples_to_cells (to, CONVERT (ushort, mean)));
-}
-
-/* Under this mask each pixel gets R + 2 G + B, whichever its site. */
-kernel void
-luma_of_mosaic (global const uchar *source, GpuView source_view,
-    global uchar *target, GpuView target_view)
-{
-  local StencilMemory memory;
-  Filter to = open_surface (target, target_view, IN);
-
-  run_stencil (
-      &to, open_surface (source, source_view, IN), GPU_BORDER_MIRROR, &memory);
+    thousandths += weights[c] * samples;
+  }
+  return divide_luma (thousandths, IN_DEPTH);
 }
 
 kernel void
-luma_of_planes (global const uchar *red, GpuView red_view,
+luma_of_rgb (global const uchar *red, GpuView red_view,
     global const uchar *green, GpuView green_view, global const uchar *blue,
     GpuView blue_view, global uchar *target, GpuView target_view)
 {
-  Surface r = open_surface (red, red_view, IN);
-  Surface g = open_surface (green, green_view, IN);
-  Surface b = open_surface (blue, blue_view, IN);
-  Surface to = open_surface (target, target_view, IN);
+  Colours colours = { { open_surface (red, red_view, IN),
+      open_surface (green, green_view, IN),
+      open_surface (blue, blue_view, IN) } };
+  Colours trusted = { { trust (colours.of[0]), trust (colours.of[1]),
+      trust (colours.of[2]) } };
+  Surface to = open_surface (target, target_view, OUT);
   Range rows = my_rows (to.height), columns = my_columns (to.width, LANES);
 
   for (int y = rows.first; y < rows.end; y++) {
-    for (int x = columns.first; x < columns.end; x += LANES) {
-      ushort_n luma = luma_of (CONVERT (uint, load_samples (r, x, y)),
-          CONVERT (uint, load_samples (g, x, y)),
-          CONVERT (uint, load_samples (b, x, y)), IN_DEPTH);
+    int x = columns.first;
 
-      store_cells (to, x, y, samples_to_cells (to, luma));
-    }
+    for (; !TILED && x + LANES <= columns.end; x += LANES)
+      store_cells (trust (to), x, y, CONVERT (uint, load_luma (trusted, x, y)));
+    for (; x < columns.end; x += LANES)
+      store_cells (to, x, y, CONVERT (uint, load_luma (colours, x, y)));
   }
 }

@@ -1,1 +1,1 @@
-kernel_programs += files('luma.cl', 'plane.cl', 'repack.cl')
+kernel_programs += files('luma.cl', 'mosaic.cl', 'plane.cl', 'repack.cl')

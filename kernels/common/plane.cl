@@ -1,10 +1,7 @@
 /* Copies and fills whole planes. Their views are in bytes.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "grid.cl"
-#include "samples.cl"
-
-#define BYTES ((GpuPacking){ 1, 8, false, false })
+#include "fill.cl"
 
 kernel void
 copy_plane (global const uchar *source, GpuView source_view,
@@ -15,35 +12,19 @@ copy_plane (global const uchar *source, GpuView source_view,
   Range rows = my_rows (to.height), columns = my_columns (to.width, 16);
 
   for (int y = rows.first; y < rows.end; y++) {
-    global const uchar *in = cell_address (from, 0, y);
-    global uchar *out = cell_address (to, 0, y);
+    Cells in = find_cells (from, 0, y), out = find_cells (to, 0, y);
     int x = columns.first;
 
-    for (; x + 16 <= columns.end; x += 16) {
-      uchar16 bytes = READ_BYTES (16, in + x);
-
-      WRITE_BYTES (16, out + x, bytes);
-    }
+    for (; x + 16 <= columns.end; x += 16)
+      write_words (out, x, 16, read_words (in, x, 16));
 #pragma unroll 1
     for (; x < columns.end; x++)
-      out[x] = in[x];
+      out.first[x] = in.first[x];
   }
 }
 
 kernel void
-fill_plane (global uchar *target, GpuView target_view, uint pattern)
+fill_planes (global uchar *target, GpuFill fill)
 {
-  Surface to = open_surface (target, target_view, BYTES);
-  Range rows = my_rows (to.height), columns = my_columns (to.width, 16);
-
-  for (int y = rows.first; y < rows.end; y++) {
-    global uchar *out = cell_address (to, 0, y);
-    int x = columns.first;
-
-    for (; x + 16 <= columns.end; x += 16)
-      WRITE_BYTES (16, out + x, as_uchar16 ((uint4) pattern));
-#pragma unroll 1
-    for (; x < columns.end; x++)
-      out[x] = pattern >> 8 * (x % 4);
-  }
+  fill_my_share (target, fill);
 }

@@ -7,10 +7,12 @@
 
 #include "border.cl"
 #include "cells.cl"
+#include "shuffles.cl"
 
 /* Build options fix these, so the branches on them cost nothing. */
 #define IN ((GpuPacking){ IN_PITCH, IN_DEPTH, IN_BIG_ENDIAN, IN_RGB })
 #define OUT ((GpuPacking){ OUT_PITCH, OUT_DEPTH, OUT_BIG_ENDIAN, OUT_RGB })
+#define BYTES ((GpuPacking){ 1, 8, false, false })
 
 /* One component of a frame or field, or the values of a matrix. */
 typedef struct {
@@ -20,6 +22,8 @@ typedef struct {
   int height;
   int shift[3];
   GpuPacking packing;
+  int is_trusted; /* see trust () */
+  int unused; /* Rusticl folds no constants in a struct with padding. */
 } Surface;
 
 INLINE Surface
@@ -28,7 +32,8 @@ open_surface (global const uchar *memory, GpuView view, GpuPacking packing)
   size_t offset = (size_t) view.offset.high << 16 << 16 | view.offset.low;
 
   return (Surface){ (global uchar *) memory + offset, view.stride, view.width,
-    view.height, { view.shift[0], view.shift[1], view.shift[2] }, packing };
+    view.height, { view.shift[0], view.shift[1], view.shift[2] }, packing,
+    false };
 }
 
 /* Rows with no padding, as kernels keep their own intermediate pictures. */
@@ -36,7 +41,7 @@ INLINE Surface
 open_packed (global const void *memory, int width, int height, int pitch)
 {
   return (Surface){ (global uchar *) memory, width * pitch, width, height,
-    { 0, 0, 0 }, { pitch, 8 * pitch, false, false } };
+    { 0, 0, 0 }, { pitch, 8 * pitch, false, false }, false };
 }
 
 INLINE global uchar *
@@ -44,6 +49,40 @@ cell_address (Surface surface, int x, int y)
 {
   return surface.first_row + (ptrdiff_t) y * surface.stride +
       (ptrdiff_t) x * surface.packing.pitch;
+}
+
+/* Whether every vector that starts at a multiple of LANES can be moved as
+ * quickly as the device allows. A CPU does not care. */
+INLINE bool
+is_aligned (Surface surface)
+{
+  int pitch = surface.packing.pitch;
+  int unit = pitch == 3 ? 4 : LESSER (LANES * pitch, 16);
+
+  return TILED ? ((size_t) surface.first_row | surface.stride) % unit == 0
+               : true;
+}
+
+/* The same surface without its tests, for such vectors if they lie wholly
+ * inside it and it is aligned. */
+INLINE Surface
+trust (Surface surface)
+{
+  surface.is_trusted = true;
+  return surface;
+}
+
+INLINE bool
+holds_vector (Surface surface, int x)
+{
+  return surface.is_trusted || x + LANES <= surface.width;
+}
+
+INLINE Cells
+find_cells (Surface surface, int x, int y)
+{
+  return (Cells){ cell_address (surface, x, y), surface.packing.pitch,
+    surface.is_trusted };
 }
 
 /* Of a cell wider than 4 bytes, these functions give the 4 with the value. */
@@ -56,6 +95,8 @@ fetch_cell (Surface surface, int x, int y, int border)
 
   if (column < 0 || row < 0)
     return 0;
+  if (pitch == 4)
+    return read_words ((Cells){ cell_address (surface, column, row) }, 0, 4).x;
   return read_cell (cell_address (surface, column, row) +
           (pitch > 4 ? surface.shift[0] / 8 : 0),
       pitch);
@@ -81,24 +122,24 @@ fetch_cells (Surface surface, int x, int y, int border)
     return 0;
   if (x < 0 || x + LANES > surface.width || surface.packing.pitch > 4)
     return gather_cells (surface, x, row, border);
-  return read_cells (cell_address (surface, x, row), surface.packing.pitch);
+  return read_any (find_cells (surface, x, row));
 }
 
 /* Columns past the row's end repeat its last. */
 INLINE uint_n
 load_cells (Surface surface, int x, int y)
 {
-  if (x + LANES > surface.width || surface.packing.pitch > 4)
+  if (!holds_vector (surface, x) || surface.packing.pitch > 4)
     return gather_cells (surface, x, y, GPU_BORDER_CLAMP);
-  return read_cells (cell_address (surface, x, y), surface.packing.pitch);
+  return read_any (find_cells (surface, x, y));
 }
 
 /* Leaves out the lanes past the row's end. */
 INLINE void
 store_cells (Surface surface, int x, int y, uint_n cells)
 {
-  if (x + LANES <= surface.width) {
-    write_cells (cell_address (surface, x, y), surface.packing.pitch, cells);
+  if (holds_vector (surface, x)) {
+    write_any (find_cells (surface, x, y), cells);
     return;
   }
 #pragma unroll 1
@@ -121,20 +162,55 @@ swap_if_big_endian (Surface surface, ushort_n words)
 INLINE ushort_n
 narrow_to_samples (Surface surface, ushort_n cells)
 {
+  cells = swap_if_big_endian (surface, cells);
   if (surface.packing.depth == 8 * surface.packing.pitch)
-    return swap_if_big_endian (surface, cells);
+    return cells;
   return cells >> (ushort) surface.shift[0] & (ushort) sample_max (surface);
 }
 
+/* thousandths is 299 R + 587 G + 114 B, and the result is rounded. */
 INLINE ushort_n
-luma_of (uint_n red, uint_n green, uint_n blue, int depth)
+divide_luma (uint_n thousandths, int depth)
 {
-  uint_n thousandths = 299 * red + 587 * green + 114 * blue + 500;
+  thousandths += 500;
+  if (depth > 8)
+    return CONVERT (ushort, thousandths / 1000);
+  /* 2 ^ 32 / 1000, rounded up, is exact this far. */
+  if (TILED)
+    return CONVERT (ushort, mul_hi (thousandths, (uint_n) 4294968));
+  /* Dividing by 8 first lets a CPU do the rest of the division on 16 bits. */
+  return CONVERT (ushort, thousandths >> 3) / (ushort) 125;
+}
 
-  /* Dividing by 8 first lets the rest of the division work on 16 bits. */
-  if (depth == 8)
-    return CONVERT (ushort, thousandths >> 3) / (ushort) 125;
-  return CONVERT (ushort, thousandths / 1000);
+/* In thousandths, of one of a cell's bytes. */
+INLINE uint
+luma_weight (Surface surface, int byte)
+{
+  return (surface.shift[0] == 8 * byte) * 299 +
+      (surface.shift[1] == 8 * byte) * 587 +
+      (surface.shift[2] == 8 * byte) * 114;
+}
+
+/* Of cells whose R, G and B are a byte each. */
+INLINE ushort_n
+luma_of_bytes (Surface surface, uint_n cells)
+{
+  uint_n thousandths = 0;
+
+#if TILED
+  /* No masks: each term takes back what the one before had too much. */
+#pragma unroll
+  for (int byte = 0; byte < 4; byte++)
+    thousandths += (cells >> 8 * byte) *
+        (luma_weight (surface, byte) -
+            (byte ? 256 * luma_weight (surface, byte - 1) : 0));
+#else
+#pragma unroll
+  for (int odd = 0; odd < 2; odd++)
+    thousandths += weigh_halves (cells >> 8 * odd & 0x00ff00ff,
+        luma_weight (surface, odd) | luma_weight (surface, odd + 2) << 16);
+#endif
+  return divide_luma (thousandths, 8);
 }
 
 INLINE ushort_n
@@ -143,12 +219,9 @@ cells_to_samples (Surface surface, uint_n cells)
   if (surface.packing.pitch <= 2)
     return narrow_to_samples (surface, CONVERT (ushort, cells));
 
-  uint_n first = cells >> surface.shift[0] & sample_max (surface);
-  if (!surface.packing.rgb)
-    return CONVERT (ushort, first);
-
-  return luma_of (first, cells >> surface.shift[1] & 255,
-      cells >> surface.shift[2] & 255, 8);
+  if (surface.packing.rgb)
+    return luma_of_bytes (surface, cells);
+  return CONVERT (ushort, cells >> surface.shift[0] & sample_max (surface));
 }
 
 INLINE uint_n
@@ -164,18 +237,17 @@ samples_to_cells (Surface surface, ushort_n samples)
 INLINE ushort_n
 read_samples (Surface surface, int x, int y)
 {
-  global const uchar *p = cell_address (surface, x, y);
-  int pitch = surface.packing.pitch;
+  Cells cells = find_cells (surface, x, y);
 
-  if (pitch <= 2)
-    return narrow_to_samples (surface, read_narrow (p, pitch));
-  return cells_to_samples (surface, read_cells (p, pitch));
+  if (cells.pitch <= 2)
+    return narrow_to_samples (surface, read_narrow (cells));
+  return cells_to_samples (surface, read_any (cells));
 }
 
 INLINE ushort_n
 load_samples (Surface surface, int x, int y)
 {
-  if (x + LANES <= surface.width)
+  if (holds_vector (surface, x))
     return read_samples (surface, x, y);
   return cells_to_samples (
       surface, gather_cells (surface, x, y, GPU_BORDER_CLAMP));
@@ -194,20 +266,37 @@ fetch_sample (Surface surface, int x, int y, int border)
       .s0;
 }
 
-/* Rounds to the nearest sample, and keeps the cells' other components. */
-INLINE void
-store_rounded (Surface surface, int x, int y, float_n values)
+/* Whether a cell holds more than one sample. */
+INLINE bool
+shares_cells (Surface surface)
 {
-  int bytes = divide_up (surface.packing.depth, 8);
+  return surface.packing.pitch > divide_up (surface.packing.depth, 8);
+}
+
+INLINE ushort_n
+round_to_samples (Surface surface, float_n values)
+{
   float_n highest = sample_max (surface);
 
   values = GREATER (values + 0.5f, (float_n) 0);
-  values = LESSER (values, highest);
+  return CONVERT (ushort, CONVERT (int, LESSER (values, highest)));
+}
 
-  uint_n cells =
-      samples_to_cells (surface, CONVERT (ushort, CONVERT (int, values)));
-  if (surface.packing.pitch > bytes)
-    cells |= load_cells (surface, x, y) &
-        ~(((1u << 8 * bytes) - 1) << (surface.shift[0] & ~7));
-  store_cells (surface, x, y, cells);
+/* Keeps the cells' other components. */
+INLINE uint_n
+put_rounded (Surface surface, uint_n cells, float_n values)
+{
+  int bytes = divide_up (surface.packing.depth, 8);
+  uint own_bits = ((1u << 8 * bytes) - 1) << (surface.shift[0] & ~7);
+  uint_n own = samples_to_cells (surface, round_to_samples (surface, values));
+
+  return shares_cells (surface) ? own | (cells & ~own_bits) : own;
+}
+
+INLINE void
+store_rounded (Surface surface, int x, int y, float_n values)
+{
+  uint_n cells = shares_cells (surface) ? load_cells (surface, x, y) : 0;
+
+  store_cells (surface, x, y, put_rounded (surface, cells, values));
 }

@@ -3,12 +3,13 @@
 
 /* Before it includes this, a filter defines:
  *
- *   RADIUS   how far the stencil reaches, from 1 to LANES
+ *   RADIUS   how far the stencil reaches, from 1 to 3
  *   TAP      the scalar type in which it wants the samples
  *   Across   a type for what the horizontal pass makes of one row
+ *   Result   a type for what the vertical pass makes of several
  *   Filter   a type for whatever else it needs, such as its target
  *
- * After that it defines the three functions below. Its kernel declares a local
+ * After that it defines the four functions below. Its kernel declares a local
  * StencilMemory, calls run_stencil (), and runs on gpu_kernel_cover_stencil ().
  */
 
@@ -25,15 +26,23 @@ typedef VECTOR (TAP) tap_n;
  * parameters are pointers because OpenCL C 2 makes array parameters private. */
 INLINE Across pass_across (const tap_n *taps);
 
-/* 1 or 2 for arguments that are common enough to deserve a loop compiled for
- * them alone, or else 0. */
+/* The vertical pass. rows[i] is from i - RADIUS rows away. */
+INLINE Result pass_down (const Across *rows);
+
+/* 1 or 2 for arguments that are common enough to deserve code compiled for them
+ * alone, or else 0. The tile form takes 2 for 0. */
 INLINE int get_fast_case (const Filter *filter);
 
-/* The vertical pass, which also stores the result for (x, y) and the lanes to
- * its right. rows[i] is from i - RADIUS rows away. fast_case is a constant: 0,
- * or the filter's own for a vector that lies wholly inside the picture. */
-INLINE void pass_down (
-    Filter *filter, int x, int y, const Across *rows, int fast_case);
+/* The vector that a result is for. */
+typedef struct {
+  int x;
+  int y;
+  /* A constant: 0, or the filter's own if it lies wholly inside the picture. */
+  int fast_case;
+} Spot;
+
+/* cells are the source's at that spot, for a filter that keeps some of them. */
+INLINE void store_result (Filter *filter, Spot at, Result result, uint_n cells);
 
 #if TILED
 #include "stencil_tile.cl"

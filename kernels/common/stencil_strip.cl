@@ -6,14 +6,14 @@
 enum {
   BYTES_PER_VECTOR = (TAPS - 1) * sizeof (Across) + sizeof (tap_n),
   CHUNK_VECTORS =
-      GREATER (LESSER (LOCAL_BYTES, 28 * 1024) / BYTES_PER_VECTOR, 2) - 1,
+      GREATER (LESSER (LOCAL_BYTES, 28 * 1024) / BYTES_PER_VECTOR, 3) - 2,
 };
 
 typedef struct {
-  /* The samples of the newest row, with a vector of margin on each side. */
-  tap_n line[CHUNK_VECTORS + 2];
+  /* The samples of the newest row, with margins. */
+  tap_n line[CHUNK_VECTORS + 3];
   /* The horizontal pass of the rows before it. */
-  Across history[TAPS - 1][CHUNK_VECTORS];
+  Across history[TAPS - 1][CHUNK_VECTORS + 1];
 } StencilMemory;
 
 /* Fills line with the columns of row y, and with RADIUS more on each side. */
@@ -33,6 +33,7 @@ fill_line (local tap_n *line, Surface from, int border, Range columns, int y)
   for (; x < columns.end; x += LANES)
     *vector++ = CONVERT (
         TAP, cells_to_samples (from, gather_cells (from, x, y, border)));
+  vector[0] = vector[1] = 0;
 
 #pragma unroll 1
   for (int i = -RADIUS; i < RADIUS; i++) {
@@ -54,62 +55,83 @@ across_line (local const tap_n *line, size_t v)
   return pass_across (taps);
 }
 
-/* Completes vector v, at (x, y). The newest row takes the place of the oldest.
- */
-INLINE void
-finish_vector (Filter *filter, Surface from, local const tap_n *line,
-    local Across *const *history, size_t v, int x, int y, int fast_case)
+/* One row of a chunk. */
+typedef struct {
+  Surface from;
+  local const tap_n *line;
+  local Across *history[TAPS - 1];
+  int left;
+  int y;
+} Row;
+
+/* The newest row takes the place of the oldest. */
+INLINE Result
+compute_vector (const Row *row, size_t v)
 {
   Across rows[TAPS];
 
-  /* This saves a third of the time on frames that are not in the cache. */
-  prefetch_line (cell_address (from, x, y + RADIUS + 2));
 #pragma unroll
   for (int i = 0; i < TAPS - 1; i++)
-    rows[i] = history[i][v];
-  history[0][v] = rows[TAPS - 1] = across_line (line, v);
-  pass_down (filter, x, y, rows, fast_case);
+    rows[i] = row->history[i][v];
+  row->history[0][v] = rows[TAPS - 1] = across_line (row->line, v);
+  return pass_down (rows);
+}
+
+/* Stores vector v, which is due, and returns the next. The two do not wait for
+ * each other, which nearly doubles the speed of a long chain of arithmetic. */
+INLINE Result
+advance (Filter *filter, const Row *row, size_t v, Result due, int fast_case)
+{
+  size_t x = (size_t) row->left + v * LANES;
+  Result next = compute_vector (row, v + 1);
+
+  ASSUME (x <= INT_MAX);
+  /* This saves a third of the time on frames that are not in the cache. */
+  prefetch_line (cell_address (row->from, x, row->y + RADIUS + 2));
+  store_result (filter, (Spot){ x, row->y, fast_case }, due,
+      load_cells (fast_case ? trust (row->from) : row->from, x, row->y));
+  return next;
 }
 
 INLINE void
 run_chunk (Filter *filter, Surface from, int border, Range columns, Range strip,
     local StencilMemory *memory)
 {
-  size_t left = columns.first, whole = (columns.end - left) / LANES;
-  size_t all = (columns.end - left + LANES - 1) / LANES;
-  local Across *history[TAPS - 1];
+  size_t whole = (size_t) (columns.end - columns.first) / LANES;
+  size_t all = (size_t) (columns.end - columns.first + LANES - 1) / LANES;
+  Row row = { from, memory->line, { 0 }, columns.first };
 
 #pragma unroll
   for (int i = 0; i < TAPS - 1; i++)
-    history[i] = memory->history[i];
+    row.history[i] = memory->history[i];
 
   for (int y = strip.first - 2 * RADIUS; y < strip.end; y++) {
-    local Across *oldest = history[0];
+    local Across *oldest = row.history[0];
     size_t v = 0;
 
+    row.y = y;
     fill_line (memory->line, from, border, columns, y + RADIUS);
     if (y < strip.first) {
-      for (; v < all; v++)
+      for (; v <= all; v++)
         oldest[v] = across_line (memory->line, v);
     } else {
+      Result due = compute_vector (&row, 0);
+
       /* Each fast case gets a loop of its own, with no test left inside. */
       if (get_fast_case (filter) == 1)
         for (; v < whole; v++)
-          finish_vector (
-              filter, from, memory->line, history, v, left + v * LANES, y, 1);
+          due = advance (filter, &row, v, due, 1);
       if (get_fast_case (filter) == 2)
         for (; v < whole; v++)
-          finish_vector (
-              filter, from, memory->line, history, v, left + v * LANES, y, 2);
+          due = advance (filter, &row, v, due, 2);
       for (; v < all; v++)
-        finish_vector (
-            filter, from, memory->line, history, v, left + v * LANES, y, 0);
+        due = advance (filter, &row, v, due, 0);
     }
 
 #pragma unroll
     for (int i = 0; i < TAPS - 2; i++)
-      history[i] = history[i + 1];
-    history[TAPS - 2] = oldest;
+      row.history[i] = row.history[i + 1];
+    row.history[TAPS - 2] = oldest;
   }
 }
 

@@ -4,11 +4,28 @@
 /* Neighbouring work-items share their samples through the device's cache. */
 typedef char StencilMemory;
 
+enum {
+  TILE_ROWS = GPU_STENCIL_TILE_ROWS * RADIUS
+};
+
+/* Unrolling spares a small stencil the moves of its history. Elsewhere it only
+ * makes the build longer. */
+#if RADIUS == 1 && (IS_NVIDIA || defined(__AMDGCN__))
+#define UNROLLED_ROWS 2
+#else
+#define UNROLLED_ROWS 1
+#endif
+
 typedef struct {
   int x;
   Range rows;
-  Across history[TAPS];
 } Tile;
+
+/* Of the last rows that a tile has taken. */
+typedef struct {
+  Across history[TAPS];
+  uint_n cells[RADIUS + 1];
+} Recent;
 
 /* One row's samples, from RADIUS columns before a tile to as many after it. */
 typedef struct {
@@ -20,12 +37,13 @@ INLINE Tile
 my_tile (Surface from)
 {
   int x = get_global_id (0) * LANES;
-  int top = get_global_id (1) * GPU_STENCIL_TILE_ROWS;
-  Tile tile = { x, { top, LESSER (top + GPU_STENCIL_TILE_ROWS, from.height) } };
+  int top = get_global_id (1) * TILE_ROWS;
+  bool is_inside = x < from.width && top < from.height;
 
-  if (x >= from.width || top >= from.height)
-    tile.rows.end = top - 2 * RADIUS;
-  return tile;
+  return (Tile){ x,
+    { top,
+        is_inside ? LESSER (top + TILE_ROWS, from.height)
+                  : top - 2 * RADIUS } };
 }
 
 INLINE void
@@ -37,44 +55,95 @@ append_sample (TileRow *row, TAP sample)
   row->at[LANES + 2 * RADIUS - 1] = sample;
 }
 
-/* Takes the samples of row y + RADIUS, which completes row y. */
 INLINE void
-advance_tile (Tile *tile, Filter *filter, int y, const TileRow *row)
+take_row (Recent *recent, TileRow row, uint_n cells)
 {
   tap_n taps[TAPS];
 
 #pragma unroll
   for (int i = 0; i < TAPS; i++)
-    taps[i] =
-        (tap_n) (row->at[i], row->at[i + 1], row->at[i + 2], row->at[i + 3]);
+    taps[i] = (tap_n) (JOIN (row.at, i));
 #pragma unroll
   for (int i = 0; i < TAPS - 1; i++)
-    tile->history[i] = tile->history[i + 1];
-  tile->history[TAPS - 1] = pass_across (taps);
-
-  if (y >= tile->rows.first)
-    pass_down (filter, tile->x, y, tile->history, 0);
+    recent->history[i] = recent->history[i + 1];
+  recent->history[TAPS - 1] = pass_across (taps);
+#pragma unroll
+  for (int i = 0; i < RADIUS; i++)
+    recent->cells[i] = recent->cells[i + 1];
+  recent->cells[RADIUS] = cells;
 }
 
-INLINE TileRow
-fetch_tile_row (Surface from, int border, int x, int y)
+/* Once row at.y + RADIUS has been taken. */
+INLINE void
+finish_row (const Recent *recent, Filter *filter, Spot at)
+{
+  store_result (filter, at, pass_down (recent->history), recent->cells[0]);
+}
+
+/* Where the samples on one side of a tile come from: four cells in a row, which
+ * at the picture's edge are the tile's own. So the tiles there take the same
+ * way as the others, which would have to wait for them. */
+typedef struct {
+  int first;
+  int chosen[RADIUS]; /* of the four, from left to right */
+  uint mask; /* 0 for a border of zeros */
+} Margin;
+
+/* The margin begins at column x. */
+INLINE Margin
+find_margin (int x, int width, int border)
+{
+  int inside = LESSER (GREATER (x, 0), width - 1);
+  Margin margin = { inside & -4, { 0 },
+    x != inside && border == GPU_BORDER_ZERO ? 0 : UINT_MAX };
+
+#pragma unroll
+  for (int i = 0; i < RADIUS; i++) {
+    int mirrored = 2 * inside - (x + i);
+    int beyond = border == GPU_BORDER_MIRROR ? mirrored : inside;
+
+    margin.chosen[i] = (x == inside ? x + i : beyond) & 3;
+  }
+  return margin;
+}
+
+INLINE TAP
+read_margin (Surface from, const Margin *margin, int i, int y)
+{
+  uint cell =
+      read_one_of_four (find_cells (from, margin->first, y), margin->chosen[i]);
+
+  return cells_to_samples (from, (uint_n) (cell & margin->mask)).s0;
+}
+
+/* The vector at x is whole and aligned. */
+INLINE void
+read_row (Recent *recent, Surface from, const Margin *margins, int x, int y)
+{
+  ushort_n samples = read_samples (trust (from), x, y);
+  ushort own[] = { SPLIT (samples) };
+  TileRow row;
+
+#pragma unroll
+  for (int i = 0; i < LANES; i++)
+    row.at[RADIUS + i] = own[i];
+#pragma unroll
+  for (int i = 0; i < RADIUS; i++) {
+    row.at[i] = read_margin (trust (from), &margins[0], i, y);
+    row.at[RADIUS + LANES + i] = read_margin (trust (from), &margins[1], i, y);
+  }
+  take_row (recent, row, load_cells (trust (from), x, y));
+}
+
+INLINE void
+gather_row (Recent *recent, Surface from, int border, int x, int y)
 {
   TileRow row = { { 0 } };
 
-  if (x >= LANES && x + 2 * LANES <= from.width && y >= 0 && y < from.height) {
-    PARTS (ushort)
-    near[3] = { { read_samples (from, x - LANES, y) },
-      { read_samples (from, x, y) }, { read_samples (from, x + LANES, y) } };
-
-#pragma unroll
-    for (int i = LANES - RADIUS; i < 2 * LANES + RADIUS; i++)
-      row.at[i - LANES + RADIUS] = near[i / LANES].lane[i % LANES];
-  } else {
 #pragma unroll 1
-    for (int i = -RADIUS; i < LANES + RADIUS; i++)
-      append_sample (&row, fetch_sample (from, x + i, y, border));
-  }
-  return row;
+  for (int i = -RADIUS; i < LANES + RADIUS; i++)
+    append_sample (&row, fetch_sample (from, x + i, y, border));
+  take_row (recent, row, gather_cells (from, x, y, GPU_BORDER_CLAMP));
 }
 
 INLINE void
@@ -82,10 +151,34 @@ run_stencil (
     Filter *filter, Surface from, int border, local StencilMemory *memory)
 {
   Tile tile = my_tile (from);
+  Recent recent = { .cells = { (uint_n) 0 } };
+  int top = tile.rows.first, after = from.width - tile.x - LANES;
+  bool reads_vectors = is_aligned (from) && (after == 0 || after >= 4);
+  const Margin margins[] = { find_margin (tile.x - RADIUS, from.width, border),
+    find_margin (tile.x + LANES, from.width, border) };
 
-  for (int y = tile.rows.first - 2 * RADIUS; y < tile.rows.end; y++) {
-    TileRow row = fetch_tile_row (from, border, tile.x, y + RADIUS);
+  /* Most tiles need no test in their loop. */
+  if (reads_vectors && get_fast_case (filter) == 1 && top >= RADIUS &&
+      top + TILE_ROWS + RADIUS <= from.height) {
+#pragma unroll UNROLLED_ROWS
+    for (int i = -RADIUS; i < RADIUS; i++)
+      read_row (&recent, from, margins, tile.x, top + i);
+#pragma unroll UNROLLED_ROWS
+    for (int i = 0; i < TILE_ROWS; i++) {
+      read_row (&recent, from, margins, tile.x, top + i + RADIUS);
+      finish_row (&recent, filter, (Spot){ tile.x, top + i, 1 });
+    }
+    return;
+  }
 
-    advance_tile (&tile, filter, y, &row);
+  for (int y = top - 2 * RADIUS; y < tile.rows.end; y++) {
+    int source = border_index (y + RADIUS, from.height, border);
+
+    if (reads_vectors && source >= 0)
+      read_row (&recent, from, margins, tile.x, source);
+    else
+      gather_row (&recent, from, border, tile.x, y + RADIUS);
+    if (y >= top)
+      finish_row (&recent, filter, (Spot){ tile.x, y, 0 });
   }
 }

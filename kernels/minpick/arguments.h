@@ -31,6 +31,20 @@ typedef struct {
   cl_int reach;
 } GpuPickRound;
 
+/* A GPU's table of keys, with one for each square tile of the frame. */
+typedef struct {
+  cl_int shift; /* a side is 1 << shift pixels */
+  cl_int columns; /* a multiple of 4; some may lie outside the frame */
+  cl_int count;
+} GpuPickTiles;
+
+/* How a work-group shares the tiles that a pick reaches: as across x across
+ * teams of size work-items. */
+typedef struct {
+  cl_int across;
+  cl_int size;
+} GpuPickTeams;
+
 typedef struct {
   cl_uint x;
   cl_uint y;
@@ -41,11 +55,13 @@ typedef struct {
 } GpuPickResult;
 
 enum {
-  /* Pixels of a row that share one key. A GPU wants many short pieces. */
-  GPU_PICK_STRIP_SEGMENT = 256,
-  GPU_PICK_TILE_SEGMENT = 128,
-  /* Of the searches, in both variants. */
-  GPU_PICK_LANES = 16,
+  /* On a CPU, this many pixels of a row share one key. */
+  GPU_PICK_SEGMENT = 256,
+  GPU_PICK_STRIP_LANES = 16,
+  /* On a GPU a tile is 32 x 32 pixels or, for peaks, 16 x 16 blocks. */
+  GPU_PICK_TILE_SHIFT = 5,
+  GPU_PICK_BLOCKS_SHIFT = 4,
+  GPU_PICK_TILE_LANES = 4,
 };
 
 #endif

@@ -11,22 +11,34 @@ typedef struct {
   Values values;
   int side;
   global uint *keys; /* one for each block */
-  Keys rows;
 } Search;
 
 INLINE Search
 open_search (global const uchar *source, GpuView view, GpuRanking ranking,
-    int side, global uint *keys, global uint *row_keys)
+    int side, global uint *keys)
 {
-  return (Search){ { open_surface (source, view, IN), ranking }, side, keys,
-    open_keys (row_keys, divide_up (view.height, side), 0) };
+  return (Search){ { open_surface (source, view, IN), ranking }, side, keys };
+}
+
+/* On a GPU the side is a power of two. */
+INLINE int
+block_of (Search search, uint position)
+{
+  return ON_TILES ? position >> (31 - clz (search.side))
+                  : position / search.side;
+}
+
+INLINE int
+count_blocks (Search search, int pixels)
+{
+  return block_of (search, pixels + search.side - 1);
 }
 
 INLINE Keys
 blocks_of_row (Search search, int row)
 {
   return open_keys (
-      search.keys, divide_up (search.values.from.width, search.side), row);
+      search.keys, count_blocks (search, search.values.from.width), row);
 }
 
 INLINE GpuPickBox
@@ -40,10 +52,9 @@ pixels_of_block (Search search, int column, int row)
 INLINE GpuPickBox
 blocks_under (Search search, GpuPickBox pixels)
 {
-  uint side = search.side;
-
-  return (GpuPickBox){ pixels.left / side, pixels.top / side,
-    (pixels.right + side - 1) / side, (pixels.bottom + side - 1) / side };
+  return (GpuPickBox){ block_of (search, pixels.left),
+    block_of (search, pixels.top), count_blocks (search, pixels.right),
+    count_blocks (search, pixels.bottom) };
 }
 
 INLINE bool
@@ -71,7 +82,7 @@ has_better_pixel (Values values, GpuPickBox box, Key key)
   RANK rank = key.rank;
 
 #pragma unroll 1
-  for (int x = box.left; x < box.right; x += LANES) {
+  for (int x = first_vector (box); x < box.right; x += LANES) {
     rank_n lowest = LAST_RANK;
     mask_n ties = 0;
 
@@ -85,8 +96,8 @@ has_better_pixel (Values values, GpuPickBox box, Key key)
       else if (y == key_y (key))
         ties |= (ranks == rank) & lanes_before (x, key_x (key));
     }
-    if (mask_to_bits (CONVERT (
-            short, (ties | (lowest < rank)) & lanes_before (x, box.right))))
+    if (mask_to_bits (
+            CONVERT (short, (ties | (lowest < rank)) & lanes_within (x, box))))
       return true;
   }
   return false;
@@ -109,19 +120,19 @@ has_better_rim (Search search, GpuPickBox window, Key key)
   return false;
 }
 
-/* A small window is quickest to read. A large one is asked for its keys, and
- * doubles: a quarter as many candidates are left to see each next one, so the
- * work hardly grows with the radius. */
+/* A CPU is quickest to read a small window. Any other is asked for its keys,
+ * and doubles: a quarter as many candidates are left to see each next one, so
+ * the work hardly grows with the radius. */
 INLINE bool
 is_peak (Search search, Key key, int radius)
 {
   Surface from = search.values.from;
   GpuPickBox window = window_around (from, key_x (key), key_y (key), radius);
 
-  if (radius < LANES)
+  if (!ON_TILES && radius < LANES)
     return !has_better_pixel (search.values, window, key);
 
-  for (int reach = LANES; reach < 2 * radius; reach *= 2)
+  for (int reach = LESSER (search.side, radius); reach < 2 * radius; reach *= 2)
     if (has_better_key (search,
             box_overlap (window, box_around (key_x (key), key_y (key), reach)),
             key))

@@ -14,25 +14,39 @@ typedef struct {
   uint pick;
 } Levels;
 
+/* The work-items of a group take the window's vectors and rows in turn. */
+INLINE int2
+my_seat (void)
+{
+  return GROUP == 1 ? (int2) 0 : (int2) (get_local_id (0), get_local_id (1));
+}
+
+INLINE int2
+count_seats (void)
+{
+  return GROUP == 1 ? (int2) 1
+                    : (int2) (get_local_size (0), get_local_size (1));
+}
+
 /* The ranks at (x, y), and which of them are in the window and in range. */
 INLINE mask_n
 load_window (Values values, GpuPickBox window, int x, int y, rank_n *ranks)
 {
   *ranks = load_ranks (values, x, y, false);
-  return lanes_before (x, window.right) &
-      (*ranks <= (RANK) values.ranking.worst);
+  return lanes_within (x, window) & (*ranks <= (RANK) values.ranking.worst);
 }
 
-/* Of this work-item's share of the rows. */
+/* Of this work-item's share of the window. */
 INLINE uint2
 find_extremes (Values values, GpuPickBox window)
 {
   rank_n best = LAST_RANK, worst = 0, ranks;
 
-  for (int y = window.top + my_item (); y < window.bottom;
-       y += items_in_group ()) {
+  for (int y = window.top + my_seat ().y; y < window.bottom;
+       y += count_seats ().y) {
 #pragma unroll 1
-    for (int x = window.left; x < window.right; x += LANES) {
+    for (int x = first_vector (window) + my_seat ().x * LANES; x < window.right;
+         x += count_seats ().x * LANES) {
       mask_n counts = load_window (values, window, x, y, &ranks);
 
       best = (counts & (ranks < best)) ? ranks : best;
@@ -107,7 +121,7 @@ add_lanes (float_n all)
   return sum;
 }
 
-/* The weights of this work-item's share of the rows, and their moments about
+/* The weights of this work-item's share of the window, and their moments about
  * the pick. Each row is summed by itself, which keeps the rounding small. */
 typedef struct {
   float weight;
@@ -121,12 +135,13 @@ find_moments (Values values, GpuPickBox window, Levels levels, int2 pick)
   float_n total = 0, across = 0, down = 0;
   rank_n ranks;
 
-  for (int y = window.top + my_item (); y < window.bottom;
-       y += items_in_group ()) {
+  for (int y = window.top + my_seat ().y; y < window.bottom;
+       y += count_seats ().y) {
     float_n in_row = 0, across_row = 0;
 
 #pragma unroll 1
-    for (int x = window.left; x < window.right; x += LANES) {
+    for (int x = first_vector (window) + my_seat ().x * LANES; x < window.right;
+         x += count_seats ().x * LANES) {
       int_n counts = CONVERT (int, load_window (values, window, x, y, &ranks));
       float_n weights = weigh (values.ranking, levels, ranks);
 

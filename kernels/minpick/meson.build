@@ -1,1 +1,2 @@
-kernel_programs += files('center.cl', 'mark.cl', 'minpick.cl', 'peaks.cl')
+kernel_programs += files('center.cl', 'mark.cl', 'minpick_strip.cl', 'minpick_tile.cl',
+  'peaks_strip.cl', 'peaks_tile.cl')

@@ -1,5 +1,35 @@
-/* A row of blocks on a CPU, which takes a vector of blocks at a time.
+/* On a CPU: picks among the pixels that are the best of the window around them.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "blocks.cl"
+
+#include "greedy_strip.cl"
+
+/* Finds the best of many vectors, and where it is. Each lane keeps its best
+ * rank, and the number that came with it. */
+typedef struct {
+  rank_n ranks;
+  rank_n numbers;
+} Contest;
+
+INLINE Contest
+open_contest (Values values)
+{
+  return (Contest){ (rank_n) (RANK) values.ranking.worst, (rank_n) LAST_RANK };
+}
+
+/* The numbers count the pixels from (left, top) on, in rows of width. */
+INLINE Key
+close_contest (Contest contest, int left, int top, uint width)
+{
+  RANK rank = lowest_lane (contest.ranks);
+  RANK number =
+      lowest_lane (contest.numbers | AS (RANK, contest.ranks != rank));
+
+  return number == LAST_RANK
+      ? NO_KEY
+      : make_key (rank, left + number % width, top + number / width);
+}
 
 /* The best of each column of a vector of blocks, and a spare vector. */
 typedef struct {
@@ -30,9 +60,13 @@ scan_columns (Values values, GpuPickBox box, Columns *columns)
   }
 }
 
-INLINE void
-scan_row (Search search, int row)
+/* A work-item takes a row of blocks. */
+kernel void
+scan_blocks (global const uchar *source, GpuView view, GpuRanking ranking,
+    int side, global uint *block_keys)
 {
+  Search search = open_search (source, view, ranking, side, block_keys);
+  int row = get_group_id (1);
   Keys blocks = blocks_of_row (search, row);
   Columns columns = { { 0 }, { 0 } };
 
@@ -84,13 +118,16 @@ ask_neighbors (Search search, int row, int first, int radius)
   global uint *own = blocks.ranks + start;
   uint_n ranks = UNALIGNED (global, uint_n, own);
   uint_n places = UNALIGNED (global, uint_n, own + blocks.length);
-  int_n beaten = places == NO_KEY.place, rivalled = 0;
+  /* The distance to a better key: all ones for none, and 0 for a block that has
+   * no key of its own. */
+  uint_n nearest = AS (uint, places != NO_KEY.place);
 
 #pragma unroll
   for (int i = 0; i < 9; i++) {
     int dx = i % 3 - 1, dy = i / 3 - 1;
 
-    if (i == 4 || row + dy < 0 || row + dy >= search.rows.length)
+    if (i == 4 || row + dy < 0 ||
+        (row + dy) * search.side >= search.values.from.height)
       continue;
 
     global uint *at = blocks_of_row (search, row + dy).ranks + start + dx;
@@ -100,12 +137,12 @@ ask_neighbors (Search search, int row, int first, int radius)
         (other_ranks < ranks) | ((other_ranks == ranks) & (others < places));
     int_n across = dx * AS (int, (others & 0xffff) - (places & 0xffff));
     int_n down = dy * AS (int, (others >> 16) - (places >> 16));
+    uint_n distance = AS (uint, GREATER (across, down) | ~better);
 
-    rivalled |= better;
-    beaten |= better & (GREATER (across, down) <= radius);
+    nearest = LESSER (nearest, distance);
   }
-  return (Verdicts){ to_bits (beaten, start, first),
-    to_bits (~rivalled, start, first) };
+  return (Verdicts){ to_bits (nearest <= radius, start, first),
+    to_bits (nearest == UINT_MAX, start, first) };
 }
 
 /* Returns the best of the row's peaks. */
@@ -133,4 +170,52 @@ sift_row (Search search, int row, GpuPickBox region, int radius, Keys peaks)
     }
   }
   return best_of_all (peaks);
+}
+
+/* Copies the keys that are peaks in region. A work-item takes a row. */
+kernel void
+find_peaks (global const uchar *source, GpuView view, GpuRanking ranking,
+    int side, global uint *block_keys, global uint *peak_keys,
+    global uint *row_keys, GpuPickBox region, int radius)
+{
+  Search search = open_search (source, view, ranking, side, block_keys);
+  int row = get_group_id (1);
+  Keys peaks = open_keys (peak_keys, count_blocks (search, view.width), row);
+
+  set_key (open_keys (row_keys, get_num_groups (1), 0), row,
+      sift_row (search, row, region, radius, peaks));
+}
+
+INLINE Key
+make_exact (Search search, Key key)
+{
+  return key;
+}
+
+INLINE void
+rule_out (Search search, Keys rows, GpuPickBox box)
+{
+  GpuPickBox blocks = blocks_under (search, box);
+
+  for (int row = blocks.top; row < blocks.bottom; row++) {
+    Keys peaks = blocks_of_row (search, row);
+
+#pragma unroll 1
+    for (int i = blocks.left; i < blocks.right; i++)
+      if (is_in_box (get_key (peaks, i), box))
+        set_key (peaks, i, NO_KEY);
+    set_key (rows, row, best_of_all (peaks));
+  }
+}
+
+kernel void
+pick_peaks (global const uchar *source, GpuView view, GpuRanking ranking,
+    int side, global uint *peak_keys, global uint *row_keys, GpuPickRound round,
+    global uint *results)
+{
+  Search search = open_search (source, view, ranking, side, peak_keys);
+
+  pick_greedily (search,
+      open_keys (row_keys, count_blocks (search, view.height), 0), round,
+      open_results (results, round.count));
 }

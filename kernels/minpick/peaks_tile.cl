@@ -1,42 +1,119 @@
-/* A row of blocks on a GPU, where the work-items take the blocks in turn.
+/* On a GPU: picks among the pixels that are the best of the window around them.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* box is a block, which is at most a vector wide. */
-INLINE Key
-best_in_box (Values values, GpuPickBox box)
-{
-  Contest contest = open_contest (values);
+#include "blocks.cl"
+#include "pieces.cl"
 
+#include "greedy_tile.cl"
+
+/* A tile is a square of blocks. */
+enum {
+  BLOCKS_ACROSS = 1 << GPU_PICK_BLOCKS_SHIFT,
+  BLOCKS = BLOCKS_ACROSS * BLOCKS_ACROSS,
+};
+
+/* A work-item takes a block. Its side is a power of two, so that it is made of
+ * aligned vectors, or is half of one. */
+kernel void
+scan_blocks (global const uchar *source, GpuView view, GpuRanking ranking,
+    int side, global uint *block_keys)
+{
+  Search search = open_search (source, view, ranking, side, block_keys);
+  int column = get_global_id (0), row = get_global_id (1);
+  GpuPickBox box = pixels_of_block (search, column, row);
+  uint out = side < LANES ? ~(3 << box.left % LANES) : 0;
+  Lead lead = open_lead (search.values);
+
+  if (box.left >= box.right || box.top >= box.bottom)
+    return;
 #pragma unroll 1
   for (int y = box.bottom - 1; y >= box.top; y--)
-    enter_contest (&contest, load_ranks (values, box.left, y, false),
-        lanes_before (box.left, box.right), (y - box.top) * LANES);
-  return close_contest (contest, box.left, box.top, LANES);
+#pragma unroll 1
+    for (int x = (box.right - 1) & -LANES; x + LANES > box.left; x -= LANES)
+      challenge (&lead, load_ranks (search.values, x, y, false), out, x, y, 1);
+  set_key (blocks_of_row (search, row), column, close_lead (lead, 1));
 }
 
-INLINE void
-scan_row (Search search, int row)
+/* Returns whether the frame has the i-th block of a tile. */
+INLINE bool
+find_block (Search search, int column, int row, uint i, int2 *block)
 {
-  Keys blocks = blocks_of_row (search, row);
-
-  for (int i = my_item (); i < blocks.length; i += items_in_group ())
-    set_key (blocks, i,
-        best_in_box (search.values, pixels_of_block (search, i, row)));
+  *block = (int2) (column * BLOCKS_ACROSS + i % BLOCKS_ACROSS,
+      row * BLOCKS_ACROSS + i / BLOCKS_ACROSS);
+  return (block->x * search.side < search.values.from.width) &
+      (block->y * search.side < search.values.from.height);
 }
 
-/* Returns the best of this work-item's peaks. */
+/* Copies the keys that are peaks in region. A work-group takes a tile. */
+kernel void
+find_peaks (global const uchar *source, GpuView view, GpuRanking ranking,
+    int side, global uint *block_keys, global uint *peak_keys,
+    global uint *tile_keys, GpuPickBox region, int radius)
+{
+  local Key ballot;
+  Search blocks = open_search (source, view, ranking, side, block_keys);
+  Search peaks = open_search (source, view, ranking, side, peak_keys);
+  int column = get_group_id (0), row = get_group_id (1);
+  Key best = NO_KEY;
+  int2 block;
+
+  if (my_item () == 0)
+    ballot = NO_KEY;
+  meet ();
+#pragma unroll 1
+  for (int i = my_item (); i < BLOCKS; i += items_in_group ()) {
+    if (find_block (blocks, column, row, i, &block)) {
+      Key key = get_key (blocks_of_row (blocks, block.y), block.x);
+
+      if (!is_in_box (key, region) || !is_peak (blocks, key, radius))
+        key = NO_KEY;
+      set_key (blocks_of_row (peaks, block.y), block.x, key);
+      best = better_of (key, best);
+    }
+  }
+
+  vote (best, &ballot);
+  if (my_item () == 0)
+    set_key (open_keys (tile_keys, get_num_groups (0) * get_num_groups (1), 0),
+        row * get_num_groups (0) + column, ballot);
+}
+
 INLINE Key
-sift_row (Search search, int row, GpuPickBox region, int radius, Keys peaks)
+rescan_share (Search search, Team team, int column, int row, GpuPickBox box)
 {
   Key best = NO_KEY;
+  int2 block;
 
-  for (int i = my_item (); i < peaks.length; i += items_in_group ()) {
-    Key key = get_key (blocks_of_row (search, row), i);
+#pragma unroll 1
+  for (int i = team.member; i < BLOCKS; i += team.size) {
+    if (find_block (search, column, row, i, &block)) {
+      Keys peaks = blocks_of_row (search, block.y);
+      Key key = get_key (peaks, block.x);
 
-    if (!is_in_box (key, region) || !is_peak (search, key, radius))
-      key = NO_KEY;
-    set_key (peaks, i, key);
-    best = better_of (key, best);
+      if (is_in_box (key, box))
+        set_key (peaks, block.x, NO_KEY);
+      else
+        best = better_of (key, best);
+    }
   }
   return best;
+}
+
+INLINE Key
+best_after (Search search, int column, int row, Key pick)
+{
+  return rescan_share (search, (Team){ my_item (), items_in_group () }, column,
+      row, box_around (key_x (pick), key_y (pick), 0));
+}
+
+kernel void
+pick_peaks (global const uchar *source, GpuView view, GpuRanking ranking,
+    GpuPickTiles tiles, global uint *tile_keys, GpuPickTeams teams,
+    GpuPickRound round, global uint *results, global uint *peak_keys)
+{
+  local Ballots ballots;
+  int side = 1 << (tiles.shift - GPU_PICK_BLOCKS_SHIFT);
+
+  pick_greedily (open_search (source, view, ranking, side, peak_keys), tiles,
+      tile_keys, teams, round, open_results (results, round.count), &ballots);
 }

@@ -5,8 +5,11 @@
 #include "arguments.h"
 
 #define IS_MATRIX (IN_DEPTH == 32)
+#define IS_RECORD (IN_PITCH > 4)
+#define ON_TILES (LANES == 4)
 
-#if IS_MATRIX
+/* Narrow ranks double what a CPU's vectors hold, and only hinder a GPU. */
+#if IS_MATRIX || ON_TILES
 #define RANK uint
 #define RANK_MASK int
 #else
@@ -22,39 +25,88 @@ typedef struct {
   GpuRanking ranking;
 } Values;
 
+#if IS_MATRIX
+INLINE rank_n
+to_ranks (Values values, uint_n bits)
+{
+  /* Makes signed integers that sort as the floats do. -0 becomes 0, and NaN
+   * lies beyond the infinities, where no value range reaches. */
+  if (FLOATS)
+    bits = AS (int, bits) < 0 ? 0x80000000u - bits : bits;
+  return (bits ^ values.ranking.flip) - values.ranking.best;
+}
+#else
+INLINE rank_n
+to_ranks (Values values, ushort_n samples)
+{
+  RANK flip = values.ranking.flip, best = values.ranking.best;
+
+  /* The same, in one instruction of a GPU. */
+  if (ON_TILES)
+    return CONVERT (RANK, samples) * (RANK) (flip | 1) + (RANK) (flip - best);
+  return (CONVERT (RANK, samples) ^ flip) - best;
+}
+#endif
+
+INLINE bool
+has_aligned_rows (Surface from)
+{
+  return IS_RECORD ? (size_t) from.first_row % 4 == 0 : is_aligned (from);
+}
+
+/* Of records that are step columns apart. is_plain promises that they are
+ * aligned, and inside the row. */
+INLINE uint_n
+gather_values (Surface from, int x, int y, int step, bool is_plain)
+{
+  PARTS (uint) values;
+
+#pragma unroll
+  for (int i = 0; i < LANES; i++) {
+    int column = x + i * step;
+    global const uchar *at = from.shift[0] / 8 +
+        cell_address (
+            from, is_plain ? column : LESSER (column, from.width - 1), y);
+
+    values.lane[i] = ON_TILES && (is_plain || has_aligned_rows (from))
+        ? *(global const uint *) at
+        : read_cell (at, 4);
+  }
+  return values.all;
+}
+
 /* Columns past the row's end repeat its last. inside promises that there are
  * none, which saves the test. */
 INLINE rank_n
 load_ranks (Values values, int x, int y, bool inside)
 {
-#if IS_MATRIX
-  uint_n ordinal = inside ? read_cells (cell_address (values.from, x, y), 4)
-                          : load_cells (values.from, x, y);
+  Surface from = values.from;
 
-  /* Makes signed integers that sort as the floats do. -0 becomes 0, and NaN
-   * lies beyond the infinities, where no value range reaches. */
-  if (FLOATS)
-    ordinal = AS (int, ordinal) < 0 ? 0x80000000u - ordinal : ordinal;
+#if IS_RECORD
+  return to_ranks (values,
+      ON_TILES ? gather_values (from, x, y, 1, false)
+               : load_cells (from, x, y));
+#elif IS_MATRIX
+  return to_ranks (values,
+      inside ? read_cells (cell_address (from, x, y), 4)
+             : load_cells (from, x, y));
 #else
-  ushort_n ordinal = inside ? read_samples (values.from, x, y)
-                            : load_samples (values.from, x, y);
+  return to_ranks (
+      values, inside ? read_samples (from, x, y) : load_samples (from, x, y));
 #endif
-  return (ordinal ^ (RANK) values.ranking.flip) - (RANK) values.ranking.best;
 }
 
+/* A CPU's compiler knows this loop, and has one instruction for 16 bits. */
 INLINE RANK
 lowest_lane (rank_n ranks)
 {
-#if LANES == 16
   PARTS (RANK) parts = { ranks };
-  PASTE (RANK, 8) eight = LESSER (parts.side[0], parts.side[1]);
-  PASTE (RANK, 4) four = LESSER (eight.lo, eight.hi);
-#else
-  rank_n four = ranks;
-#endif
-  PASTE (RANK, 2) two = LESSER (four.lo, four.hi);
+  RANK lowest = parts.lane[0];
 
-  return LESSER (two.lo, two.hi);
+#pragma unroll
+  for (int i = 1; i < LANES; i++)
+    lowest = LESSER (lowest, parts.lane[i]);
+  return lowest;
 }
 
 /* The lanes of the vector at x that lie before column end. */
@@ -62,6 +114,21 @@ INLINE mask_n
 lanes_before (int x, int end)
 {
   return LANE_INDEX (RANK_MASK) < (mask_n) (RANK_MASK) (end - x);
+}
+
+/* Where the vectors that cover a box begin. A GPU wants them aligned. */
+INLINE int
+first_vector (GpuPickBox box)
+{
+  return ON_TILES ? box.left & -LANES : box.left;
+}
+
+INLINE mask_n
+lanes_within (int x, GpuPickBox box)
+{
+  mask_n before_end = lanes_before (x, box.right);
+
+  return ON_TILES ? before_end & ~lanes_before (x, box.left) : before_end;
 }
 
 INLINE GpuPickBox

@@ -4,13 +4,12 @@
 #include "keys.cl"
 
 enum {
-  SEGMENT = TILED ? GPU_PICK_TILE_SEGMENT : GPU_PICK_STRIP_SEGMENT
+  SEGMENT = GPU_PICK_SEGMENT
 };
 
 typedef struct {
   Values values;
   global uint *segment_keys;
-  Keys rows;
   /* Whether an earlier pick rules out some of the row. */
   global uchar *row_touched;
   /* One bit for each pixel, set where it is ruled out. A row's bits mean
@@ -20,11 +19,11 @@ typedef struct {
 
 INLINE Search
 open_search (global const uchar *source, GpuView view, GpuRanking ranking,
-    global uint *segment_keys, global uint *row_keys, global uchar *row_touched,
+    global uint *segment_keys, global uchar *row_touched,
     global ushort *ruled_out)
 {
   return (Search){ { open_surface (source, view, IN), ranking }, segment_keys,
-    open_keys (row_keys, view.height, 0), row_touched, ruled_out };
+    row_touched, ruled_out };
 }
 
 INLINE Keys

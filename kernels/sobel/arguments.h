@@ -77,6 +77,7 @@ enum {
   /* The blocks that auto-threshold samples, as a grid of work-items. */
   GPU_THRESHOLD_BLOCK_COLUMNS = 16,
   GPU_THRESHOLD_BLOCK_ROWS = 32,
+  GPU_THRESHOLD_TILED_ITEMS = 8, /* that share a block */
 };
 
 typedef struct {
@@ -94,6 +95,7 @@ enum {
   GPU_FLOAT_BATCH = 64, /* the most that a work-item takes at once */
   GPU_BLUR_LAYERS = 2,
   GPU_CORNER_LAYERS = 5,
+  GPU_BLURRED_RING_ROWS = 8, /* a power of two that holds any mask */
 };
 
 /* The passes of window.cl. */
@@ -123,6 +125,7 @@ typedef struct {
   cl_int origin;
   cl_int stride;
   cl_int height;
+  cl_int row_mask; /* all ones, unless it is a ring of the last few rows */
   cl_int x_subsampling; /* log2 */
   cl_int y_subsampling;
 } GpuBlurredPlane;
@@ -134,6 +137,9 @@ typedef struct {
 enum {
   GPU_CANNY_WORD = 32, /* pixels in a word of a bitmap */
   GPU_CANNY_RUNS = GPU_CANNY_WORD / 2, /* the most runs that a word can hold */
+  /* What a work-group of the tiled variant thins. */
+  GPU_CANNY_TILE_WORDS = 4,
+  GPU_CANNY_TILE_ROWS = 8,
 };
 
 /* The bitmaps of hysteresis, in their order in one buffer. */

@@ -8,10 +8,18 @@ enum {
   WORD = GPU_CANNY_WORD
 };
 
+/* In a row. Those that fill it up to whole vectors are empty. */
+INLINE int
+count_words (int width)
+{
+  return STREAMS ? divide_up (width, WORD * LANES) * LANES
+                 : divide_up (width, WORD);
+}
+
 INLINE global uint *
 bitmap (global uint *bitmaps, int which, int width, int height)
 {
-  return bitmaps + which * divide_up (width, WORD) * height;
+  return bitmaps + which * count_words (width) * height;
 }
 
 INLINE uint
@@ -28,7 +36,7 @@ typedef struct {
 } Words;
 
 INLINE Words
-read_words (global const uint *bits, int words, int word, int y)
+read_three_words (global const uint *bits, int words, int word, int y)
 {
   global const uint *middle = bits + y * words + word;
 
@@ -44,8 +52,8 @@ find_touching (global const uint *bits, int words, int height, int word, int y)
 
 #pragma unroll
   for (int i = -1; i <= 1; i++) {
-    Words row =
-        read_words (bits, words, word, LESSER (GREATER (y + i, 0), height - 1));
+    Words row = read_three_words (
+        bits, words, word, LESSER (GREATER (y + i, 0), height - 1));
 
     near |=
         widen (row.middle) | row.left >> (WORD - 1) | row.right << (WORD - 1);

@@ -7,7 +7,9 @@
 enum {
   LAYER_X,
   LAYER_Y,
-  LAYER_TENSORS, /* they take three */
+  LAYER_XX,
+  LAYER_XY,
+  LAYER_YY,
   LAYERS = GPU_CORNER_LAYERS,
 };
 
@@ -60,10 +62,10 @@ read_gradient (const Window *window, ptrdiff_t x, int y)
     read_floats (work_row (window, y, LAYER_Y) + x) };
 }
 
-INLINE global Tensor *
-tensor_row (const Window *window, int y)
+INLINE global float_n *
+find_sums (const Window *window, int x, int y, int layer)
 {
-  return (global Tensor *) work_row (window, y, LAYER_TENSORS);
+  return (global float_n *) (work_row (window, y, layer) + x);
 }
 
 INLINE void
@@ -79,7 +81,9 @@ sum_across (const Window *window, int y, int radius)
       sum.xy += g.x * g.y;
       sum.yy += g.y * g.y;
     }
-    tensor_row (window, y)[x / LANES] = sum;
+    *find_sums (window, x, y, LAYER_XX) = sum.xx;
+    *find_sums (window, x, y, LAYER_XY) = sum.xy;
+    *find_sums (window, x, y, LAYER_YY) = sum.yy;
   }
 }
 
@@ -141,11 +145,9 @@ sum_down (const Filter *filter, const Window *window, int y, int radius)
     Tensor sum = { 0.0f, 0.0f, 0.0f };
 
     for (int i = -radius; i <= radius; i++) {
-      global const Tensor *part = tensor_row (window, y + i) + x / LANES;
-
-      sum.xx += part->xx;
-      sum.xy += part->xy;
-      sum.yy += part->yy;
+      sum.xx += *find_sums (window, x, y + i, LAYER_XX);
+      sum.xy += *find_sums (window, x, y + i, LAYER_XY);
+      sum.yy += *find_sums (window, x, y + i, LAYER_YY);
     }
     *(global float_n *) (out + x) = share *
         smaller_eigenvalue (window, x, y, sum, filter->tolerance * side);

@@ -19,7 +19,7 @@ enum {
 
 /* One strip's rows of work, each with a vector of margin on both sides. */
 typedef struct {
-  global int *sums; /* of each product, down the window */
+  global int *sums; /* of each product, down the window: see sum_at () */
   global float_n *determinants;
   global float_n *twice_larger; /* eigenvalue */
   global short *smoothed; /* the mask's vertical pass, for gx */
@@ -37,7 +37,7 @@ open_lines (global int *work, int stride, int lines_per_strip)
 
   for (int i = 0; i < lines_per_strip * stride / LANES; i++)
     ((global int_n *) sums)[i] = 0;
-  return (Lines){ sums + LANES, (global float_n *) floats,
+  return (Lines){ sums + LANES / 2, (global float_n *) floats,
     (global float_n *) (floats + stride), mask, mask + stride,
     mask + 2 * stride, stride };
 }
@@ -86,10 +86,22 @@ read_shorts (global const short *at)
   return UNALIGNED (global const, short_n, at);
 }
 
-INLINE int_n
-read_ints (global const int *at)
+/* A line of sums has the even columns in its first half and the odd ones in its
+ * second, so that neighbouring windows share most of their loads. A vector of
+ * 32-bit values has the columns in that order too. */
+INLINE global int *
+sum_at (Lines lines, int product, ptrdiff_t pair, int odd)
 {
-  return UNALIGNED (global const, int_n, at);
+  return lines.sums + (2 * product + odd) * (lines.stride / 2) + pair;
+}
+
+INLINE void
+add_to_sums (Lines lines, int product, size_t x, int_n change)
+{
+  PARTS (int) parts = { change };
+
+  *(global int8 *) sum_at (lines, product, x / 2, 0) += parts.side[0];
+  *(global int8 *) sum_at (lines, product, x / 2, 1) += parts.side[1];
 }
 
 /* The new row takes the place of the one in slot, which leaves the window. */
@@ -101,20 +113,21 @@ slide_down (Lines lines, size_t width, int slot)
   for (size_t x = 0; x < width; x += LANES) {
     global short_n *past_x = (global short_n *) (past + x);
     global short_n *past_y = (global short_n *) (past + lines.stride + x);
-    global int_n *sums = (global int_n *) (lines.sums + x);
     short_n middle = read_shorts (lines.derived + x);
     short_n gx = read_shorts (lines.smoothed + x + 1) -
         read_shorts (lines.smoothed + x - 1);
     short_n gy = read_shorts (lines.derived + x - 1) + middle + middle +
         read_shorts (lines.derived + x + 1);
-    int_n new_x = CONVERT (int, gx), old_x = CONVERT (int, *past_x);
-    int_n new_y = CONVERT (int, gy), old_y = CONVERT (int, *past_y);
+    short_n old_x = *past_x, old_y = *past_y;
 
     *past_x = gx;
     *past_y = gy;
-    sums[XX * lines.stride / LANES] += new_x * new_x - old_x * old_x;
-    sums[XY * lines.stride / LANES] += new_x * new_y - old_x * old_y;
-    sums[YY * lines.stride / LANES] += new_y * new_y - old_y * old_y;
+    add_to_sums (
+        lines, XX, x, add_products_evens_first (gx, gx, old_x, -old_x));
+    add_to_sums (
+        lines, XY, x, add_products_evens_first (gx, gy, old_x, -old_y));
+    add_to_sums (
+        lines, YY, x, add_products_evens_first (gy, gy, old_y, -old_y));
   }
 }
 
@@ -124,15 +137,13 @@ INLINE void
 pad_sums (Lines lines, int width, int radius, int border)
 {
 #pragma unroll 1
-  for (int i = -radius; i < LANES; i++) {
+  for (int i = -radius; i < GREATER (radius, -width & (LANES - 1)); i++) {
     int x = i < 0 ? i : width + i;
     int column = i < radius ? border_index (x, width, border) : -1;
 
-    for (int product = 0; product < PRODUCTS; product++) {
-      global int *sums = lines.sums + product * lines.stride;
-
-      sums[x] = column < 0 ? 0 : sums[column];
-    }
+    for (int product = 0; product < PRODUCTS; product++)
+      *sum_at (lines, product, x >> 1, x & 1) =
+          column < 0 ? 0 : *sum_at (lines, product, column >> 1, column & 1);
   }
 }
 
@@ -167,19 +178,33 @@ small_determinant (int_n xx, int_n xy, int_n yy)
   return rough - low + rounder - rounder + low;
 }
 
+/* Of every other column, from x + offset on. */
+INLINE int8
+read_sums (Lines lines, int product, size_t x, int offset)
+{
+  return UNALIGNED (global const, int8,
+      sum_at (lines, product, x / 2 + (offset >> 1), offset & 1));
+}
+
 INLINE int_n
 sum_across (Lines lines, int product, size_t x, int radius, bool is_usual)
 {
-  global const int *middle = lines.sums + product * lines.stride + x;
-  int_n sum = *(global const int_n *) middle;
+  int8 shared = 0;
 
 #pragma unroll
   for (int i = 1; is_usual && i <= USUAL_RADIUS; i++)
-    sum += read_ints (middle - i) + read_ints (middle + i);
+    shared +=
+        read_sums (lines, product, x, 1 - i) + read_sums (lines, product, x, i);
 #pragma unroll 1
   for (int i = 1; !is_usual && i <= radius; i++)
-    sum += read_ints (middle - i) + read_ints (middle + i);
-  return sum;
+    shared +=
+        read_sums (lines, product, x, 1 - i) + read_sums (lines, product, x, i);
+
+  PARTS (int) sums;
+
+  sums.side[0] = shared + read_sums (lines, product, x, -radius);
+  sums.side[1] = shared + read_sums (lines, product, x, radius + 1);
+  return sums.all;
 }
 
 /* The smaller eigenvalue is the determinant over the larger. Their roots and
@@ -191,12 +216,13 @@ find_invariants (Lines lines, size_t width, int radius, bool is_usual)
     int_n xx = sum_across (lines, XX, x, radius, is_usual);
     int_n xy = sum_across (lines, XY, x, radius, is_usual);
     int_n yy = sum_across (lines, YY, x, radius, is_usual);
-    float_n gap = CONVERT (float, xx - yy), across = 2 * CONVERT (float, xy);
+    float_n gap = CONVERT (float, xx) - CONVERT (float, yy);
+    float_n xy_squared = CONVERT (float, xy) * CONVERT (float, xy);
 
     lines.determinants[x / LANES] =
         is_usual ? small_determinant (xx, xy, yy) : determinant (xx, xy, yy);
-    lines.twice_larger[x / LANES] =
-        CONVERT (float, xx + yy) + sqrt (gap * gap + across * across);
+    lines.twice_larger[x / LANES] = CONVERT (float, xx) + CONVERT (float, yy) +
+        sqrt (4 * xy_squared + gap * gap);
   }
 }
 
@@ -208,22 +234,24 @@ draw_row (Lines lines, Surface from, Surface to, int y, int radius,
   float share = 2.0f / ((2 * radius + 1) * (2 * radius + 1));
 
   if (radius == USUAL_RADIUS)
-    find_invariants (lines, to.width, radius, true);
+    find_invariants (lines, to.width, USUAL_RADIUS, true);
   else
     find_invariants (lines, to.width, radius, false);
 
   for (int x = 0; x < to.width; x += LANES) {
     float_n square = share * lines.determinants[(uint) x / LANES] /
         GREATER (lines.twice_larger[(uint) x / LANES], (float_n) 1);
-    ushort_n levels;
+    PARTS (int) levels;
 
     if (threshold)
-      levels = on_or_off (
-          CONVERT (short, AS (int, square) >> SECTOR_BITS >= threshold),
-          shading);
+      levels.all = AS (int, square) >> SECTOR_BITS >= threshold
+          ? (int_n) shading.on
+          : (int_n) shading.off;
     else
-      levels = level_of_size (sqrt (square), shading);
-    store_grey (from, to, x, y, levels);
+      levels.all = wide_level_of_size (sqrt (square), shading);
+    /* This puts the odd columns back between the even ones. */
+    store_grey (
+        from, to, x, y, as_ushort16 (levels.side[0] | levels.side[1] << 16));
   }
 }
 

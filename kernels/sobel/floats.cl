@@ -14,7 +14,9 @@ enum {
 INLINE global float *
 blurred_row (global const float *planes, GpuBlurredPlane plane, int y)
 {
-  return (global float *) planes + plane.origin + y * plane.stride;
+  int row = y < 0 ? y : y & plane.row_mask;
+
+  return (global float *) planes + plane.origin + row * plane.stride;
 }
 
 INLINE float_n
@@ -27,7 +29,7 @@ read_floats (global const float *address)
 INLINE void
 store_floats (global float *row, int x, int width, float_n values)
 {
-  PARTS (float) parts = { values };
+  float lanes[] = { SPLIT (values) };
 
   if (STREAMS ? true : x + LANES <= width) {
     *(global float_n *) (row + x) = values;
@@ -36,7 +38,7 @@ store_floats (global float *row, int x, int width, float_n values)
 #pragma unroll
   for (int i = 0; i < LANES - 1; i++)
     if (x + i < width)
-      row[x + i] = parts.lane[i];
+      row[x + i] = lanes[i];
 }
 
 /* Call after storing the columns. Fills those places in the margins that are

@@ -5,10 +5,11 @@
  * and does all. It is serial along each edge, though, so a work-item gives up
  * after a few steps and leaves the rest to runs.cl. */
 
-#include "bitmaps.cl"
+#include "sweeps.cl"
 
 enum {
-  STACK_SIZE = 32,
+  /* Half of the local memory at most: Rusticl takes more than is declared. */
+  STACK_SIZE = LESSER (TILED ? 8 : 32, LOCAL_BYTES / GROUP / 16),
   /* Words that a work-item may follow: in all, and for each word of its own. */
   BUDGET = 96,
   BUDGET_PER_WORD = 2,
@@ -32,7 +33,7 @@ typedef struct {
 /* Makes edges of the weak pixels in reach, and of the runs that they are part
  * of. The atomic gives each pixel to one work-item. */
 INLINE void
-claim (Flood *flood, Front *stack, int word, int y, uint reach)
+claim (Flood *flood, local Front *stack, int word, int y, uint reach)
 {
   int at = y * flood->words + word;
   uint weak = flood->weak[at];
@@ -51,14 +52,14 @@ claim (Flood *flood, Front *stack, int word, int y, uint reach)
   if (flood->depth == STACK_SIZE)
     flood->budget = 0;
   if (--flood->budget >= 0)
-    stack[flood->depth++] = (Front){ word, y, reach };
+    stack[GROUP * flood->depth++] = (Front){ word, y, reach };
 }
 
 INLINE void
-follow_fronts (Flood *flood, Front *stack, int height)
+follow_fronts (Flood *flood, local Front *stack, int height)
 {
   while (flood->depth > 0) {
-    Front front = stack[--flood->depth];
+    Front front = stack[GROUP * --flood->depth];
     int last = LESSER (front.y + 1, height - 1);
 
     for (int row = GREATER (front.y - 1, 0); row <= last; row++) {
@@ -73,26 +74,48 @@ follow_fronts (Flood *flood, Front *stack, int height)
   }
 }
 
+/* A bit for each word from first on that may have weak pixels beside strong
+ * ones: of a vector with STREAMS, and else of that one word. */
+INLINE uint
+find_starts (global const uint *weak, global const uint *strong, int words,
+    int height, int first, int y)
+{
+#if STREAMS
+  return int_mask_to_bits (
+      (*(global const uint_n *) (weak + y * words + first) &
+          touch_rows (strong, words, first, GREATER (y - 1, 0), y,
+              LESSER (y + 1, height - 1))) != 0);
+#else
+  return weak[y * words + first] != 0;
+#endif
+}
+
 kernel void
 flood_edges (
     global uint *bitmaps, int width, int height, global int *is_unfinished)
 {
   global const uint *strong = bitmap (bitmaps, GPU_CANNY_STRONG, width, height);
-  int words = divide_up (width, WORD);
+  int words = count_words (width);
   Range rows = my_stream_rows (height), columns = my_stream_columns (words, 1);
   int own_words = STREAMS ? words * (rows.end - rows.first) : 1;
   Flood flood = { bitmap (bitmaps, GPU_CANNY_WEAK, width, height),
     bitmap (bitmaps, GPU_CANNY_EDGES, width, height), words,
     BUDGET + BUDGET_PER_WORD * own_words, 0 };
-  Front stack[STACK_SIZE];
+  local Front stacks[STACK_SIZE * GROUP];
+  local Front *stack = stacks + my_item ();
 
   for (int y = rows.first; y < rows.end && flood.budget >= 0; y++) {
-    for (int word = columns.first; word < columns.end; word++) {
-      if (!flood.weak[y * words + word])
-        continue;
-      claim (&flood, stack, word, y,
-          find_touching (strong, words, height, word, y));
-      follow_fronts (&flood, stack, height);
+    for (int first = columns.first; first < columns.end;
+         first += STREAMS ? LANES : 1) {
+      for (uint rest =
+               find_starts (flood.weak, strong, words, height, first, y);
+           rest; rest &= rest - 1) {
+        int word = first + popcount (~rest & (rest - 1));
+
+        claim (&flood, stack, word, y,
+            find_touching (strong, words, height, word, y));
+        follow_fronts (&flood, stack, height);
+      }
     }
   }
   if (flood.budget < 0)

@@ -23,6 +23,7 @@ run_stencil_on_image (
     Filter *filter, Surface from, int border, read_only image2d_t luma)
 {
   Tile tile = my_tile (from);
+  Recent recent = { .cells = { (uint_n) 0 } };
 
   for (int y = tile.rows.first - 2 * RADIUS; y < tile.rows.end; y++) {
     int2 at = (int2) (0, border_index (y + RADIUS, from.height, border));
@@ -34,6 +35,9 @@ run_stencil_on_image (
       append_sample (
           &row, at.x < 0 || at.y < 0 ? 0 : read_imageui (luma, nearest, at).x);
     }
-    advance_tile (&tile, filter, y, &row);
+    take_row (&recent, row,
+        gather_cells (from, tile.x, y + RADIUS, GPU_BORDER_CLAMP));
+    if (y >= tile.rows.first)
+      finish_row (&recent, filter, (Spot){ tile.x, y, 0 });
   }
 }

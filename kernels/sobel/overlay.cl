@@ -8,14 +8,14 @@
 INLINE float_n
 add_pairs (float_n a, float_n b)
 {
-  PARTS (float) both[2] = { { a }, { b } }, even, odd;
+  float both[] = { SPLIT (a), SPLIT (b) }, even[LANES], odd[LANES];
 
 #pragma unroll
   for (int i = 0; i < LANES; i++) {
-    even.lane[i] = both[2 * i / LANES].lane[2 * i % LANES];
-    odd.lane[i] = both[2 * i / LANES].lane[2 * i % LANES + 1];
+    even[i] = both[2 * i];
+    odd[i] = both[2 * i + 1];
   }
-  return even.all + odd.all;
+  return (float_n) (JOIN (even, 0)) + (float_n) (JOIN (odd, 0));
 }
 
 /* The sum of the map under each sample, along one row. */

@@ -41,6 +41,20 @@ find_mask_rows (
 INLINE Gradient
 apply_mask (global const float *const *rows, ptrdiff_t x)
 {
+#if MASK == 3
+  /* The two diagonals serve both components. */
+  float_n falling =
+      read_floats (rows[2] + x + 1) - read_floats (rows[0] + x - 1);
+  float_n rising =
+      read_floats (rows[0] + x + 1) - read_floats (rows[2] + x - 1);
+  float middle = smoother (0), side = smoother (1);
+
+  return (Gradient){ middle *
+            (read_floats (rows[1] + x + 1) - read_floats (rows[1] + x - 1)) +
+        side * (falling + rising),
+    middle * (read_floats (rows[2] + x) - read_floats (rows[0] + x)) +
+        side * (falling - rising) };
+#else
   Gradient sum = { -0.0f, -0.0f };
 
 #pragma unroll
@@ -58,22 +72,24 @@ apply_mask (global const float *const *rows, ptrdiff_t x)
     }
   }
   return sum;
+#endif
 }
 
 /* Repeats each of the first lanes, 2 ^ subsampling times. */
 INLINE float_n
 spread (float_n values, int subsampling)
 {
-  PARTS (float) own = { values }, twice, four_times;
+  float own[] = { SPLIT (values) }, twice[LANES], four_times[LANES];
 
 #pragma unroll
   for (int i = 0; i < LANES; i++) {
-    twice.lane[i] = own.lane[i / 2];
-    four_times.lane[i] = own.lane[i / 4];
+    twice[i] = own[i / 2];
+    four_times[i] = own[i / 4];
   }
   if (subsampling == 0)
     return values;
-  return subsampling == 1 ? twice.all : four_times.all;
+  return subsampling == 1 ? (float_n) (JOIN (twice, 0))
+                          : (float_n) (JOIN (four_times, 0));
 }
 
 /* That of the component in which it is largest, or of the first such. */

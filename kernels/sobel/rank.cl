@@ -21,16 +21,19 @@ count_digits (global const strength *map, GpuMapArea area,
   for (int y = area.part.y + rows.first; y < area.part.y + rows.end; y++) {
     for (int x = columns.first; x < columns.end; x += LANES) {
       uint_n cells = AS (uint, read_map (map, area.map_width, x, y));
-      PARTS (uint) digits = { (cells >> shift) - first };
-      int_n counts = (digits.all < (uint) DIGITS) & is_inside (area.part, x, y);
+      uint_n digits = (cells >> shift) - first;
+      int_n counts = (digits < (uint) DIGITS) & is_inside (area.part, x, y);
 
       if (!mask_to_bits (CONVERT (short, counts)))
         continue;
       /* The others go to a spare bin, because a branch costs more. */
-      digits.all = counts ? digits.all : (uint_n) DIGITS + LANE_INDEX (uint);
+      digits = counts ? digits : (uint_n) DIGITS + LANE_INDEX (uint);
+
+      uint lanes[] = { SPLIT (digits) };
+
 #pragma unroll
       for (int i = 0; i < LANES; i++)
-        count_in (bins + digits.lane[i]);
+        count_in (bins + lanes[i]);
     }
   }
   end_counting (bins, histogram);

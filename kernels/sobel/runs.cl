@@ -80,7 +80,7 @@ make_sets (global uint *bitmaps, int width, int height,
 {
   global uint *weak = bitmap (bitmaps, GPU_CANNY_WEAK, width, height);
   global const uint *edges = bitmap (bitmaps, GPU_CANNY_EDGES, width, height);
-  int words = divide_up (width, WORD);
+  int words = count_words (width);
   Range rows = my_stream_rows (height), columns = my_stream_columns (words, 1);
 
   if (!*is_unfinished)
@@ -104,7 +104,7 @@ join_runs (global uint *bitmaps, int width, int height,
 {
   global const uint *weak = bitmap (bitmaps, GPU_CANNY_WEAK, width, height);
   global const uint *edges = bitmap (bitmaps, GPU_CANNY_EDGES, width, height);
-  int words = divide_up (width, WORD);
+  int words = count_words (width);
   Range rows = my_stream_rows (height), columns = my_stream_columns (words, 1);
 
   if (!*is_unfinished)
@@ -114,8 +114,9 @@ join_runs (global uint *bitmaps, int width, int height,
       int at = y * words + word;
 
       if (weak[at])
-        join_word (parents, at, words, read_words (weak, words, word, y),
-            y > 0 ? read_words (weak, words, word, y - 1) : (Words){ 0, 0, 0 },
+        join_word (parents, at, words, read_three_words (weak, words, word, y),
+            y > 0 ? read_three_words (weak, words, word, y - 1)
+                  : (Words){ 0, 0, 0 },
             find_touching (edges, words, height, word, y));
     }
   }
@@ -127,7 +128,7 @@ keep_linked_runs (global uint *bitmaps, int width, int height,
 {
   global const uint *weak = bitmap (bitmaps, GPU_CANNY_WEAK, width, height);
   global uint *edges = bitmap (bitmaps, GPU_CANNY_EDGES, width, height);
-  int words = divide_up (width, WORD);
+  int words = count_words (width);
   Range rows = my_stream_rows (height), columns = my_stream_columns (words, 1);
 
   if (!*is_unfinished)

@@ -1,13 +1,15 @@
 /* What gpusobel makes of a gradient: its size, direction and grey level.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
+#include "../common/shuffles.cl"
 #include "strength.cl"
 
 /* The components of a gradient: floats, if it is of blurred planes. 16 bits
- * hold those of small masks on 8-bit samples, and are twice as fast as 32. */
+ * hold those of small masks on 8-bit samples, and on a CPU are twice as fast
+ * as 32. */
 #ifdef COMPONENTS
 #define SUM float
-#elif IN_DEPTH == 8 && MASK <= 5
+#elif IN_DEPTH == 8 && MASK <= 5 && !TILED
 #define SUM short
 #else
 #define SUM int
@@ -32,6 +34,9 @@ strength_of (sum_n gx, sum_n gy)
 #else
   if (NORM == GPU_NORM_L1)
     return CONVERT (STRENGTH, ABSOLUTE (gx) + ABSOLUTE (gy));
+  if (sizeof (SUM) == 2)
+    return CONVERT (
+        STRENGTH, add_squares (CONVERT (short, gx), CONVERT (short, gy)));
 
   strength_n x = CONVERT (STRENGTH, gx);
   strength_n y = CONVERT (STRENGTH, gy);
@@ -44,10 +49,31 @@ size_of (sum_n gx, sum_n gy)
 {
   if (NORM == GPU_NORM_L1)
     return CONVERT (float, ABSOLUTE (gx) + ABSOLUTE (gy));
+  if (sizeof (SUM) == 2)
+    return square_root (CONVERT (
+        float, add_squares (CONVERT (short, gx), CONVERT (short, gy))));
 
   float_n x = CONVERT (float, gx);
   float_n y = CONVERT (float, gy);
-  return sqrt (x * x + y * y);
+  return square_root (x * x + y * y);
+}
+
+/* The same in the order of lanes that is quickest, which unswap () undoes. */
+#define SWAPS (sizeof (SUM) == 2 ? NORM == GPU_NORM_L2 : false)
+
+INLINE float_n
+swapped_size_of (sum_n gx, sum_n gy)
+{
+  if (!SWAPS)
+    return size_of (gx, gy);
+  return square_root (CONVERT (
+      float, add_squares_swapped (CONVERT (short, gx), CONVERT (short, gy))));
+}
+
+INLINE ushort_n
+unswap (ushort_n levels)
+{
+  return SWAPS ? swap_quads (levels) : levels;
 }
 
 /* atan2 (gy, gx) in turns, 0 to 1, within 2e-6. A runtime's own atan2 is slow
@@ -82,10 +108,12 @@ sector_of (float_n gx, float_n gy)
 {
   float_n across = fabs (gx), down = fabs (gy);
   float_n slope = across * (TANGENT * 0x1p-15f);
-  int_n sector = (AS (int, gx) ^ AS (int, gy)) < 0 ? (int_n) SECTOR_RISING
-                                                   : (int_n) SECTOR_FALLING;
+  int_n slanted =
+      AS (int, (AS (uint, gx) ^ AS (uint, gy)) >> 31) | SECTOR_FALLING;
+  /* tan (67.5 degrees) is 2 more than tan (22.5 degrees). */
+  float_n steepness = across * (2 + TANGENT * 0x1p-15f) - down;
+  int_n sector = choose_by_sign (AS (int, steepness), slanted, SECTOR_VERTICAL);
 
-  sector = down - across - across > slope ? (int_n) SECTOR_VERTICAL : sector;
   return down <= slope ? (int_n) SECTOR_HORIZONTAL : sector;
 }
 #else
@@ -117,18 +145,31 @@ sector_of (sum_n gx, sum_n gy)
 #endif
 
 INLINE void
+store_in_row (global strength *row, ptrdiff_t x, sum_n gx, sum_n gy)
+{
+  *(global strength_n *) (row + x) = strength_of (gx, gy) << SECTOR_BITS |
+      CONVERT (STRENGTH, sector_of (gx, gy));
+}
+
+/* Call after storing these columns. */
+INLINE void
+pad_map_row (global strength *row, int first, int end, int width)
+{
+  if (first == 0)
+    row[-1] = 0;
+  if (end >= width)
+#pragma unroll 1
+    for (int i = width; i <= map_stride (width) - GPU_CANNY_WORD; i++)
+      row[i] = 0;
+}
+
+INLINE void
 store_in_map (global void *map, int width, int x, int y, sum_n gx, sum_n gy)
 {
   global strength *row = map_row (map, width, y);
 
-  *(global strength_n *) (row + x) = strength_of (gx, gy) << SECTOR_BITS |
-      CONVERT (STRENGTH, sector_of (gx, gy));
-  if (x == 0)
-    row[-1] = 0;
-  if (x + LANES >= width)
-#pragma unroll 1
-    for (int i = width; i <= map_stride (width) - GPU_CANNY_WORD; i++)
-      row[i] = 0;
+  store_in_row (row, x, gx, gy);
+  pad_map_row (row, x, x + LANES, width);
 }
 
 /* Adds what was measured on the device. Where normalize has found only zeros,
@@ -166,23 +207,30 @@ is_textbook (GpuShading shading)
 }
 
 INLINE ushort_n
-level_of_textbook (sum_n gx, sum_n gy, GpuShading shading)
+level_of_textbook (sum_n size, GpuShading shading)
 {
-  sum_n size = ABSOLUTE (gx) + ABSOLUTE (gy);
   sum_n room = (SUM) LESSER (
       shading.on - shading.off, sizeof (SUM) == 2 ? SHRT_MAX : INT_MAX);
 
   return CONVERT (ushort, LESSER (size, room)) + (ushort) shading.off;
 }
 
-INLINE ushort_n
-level_of_size (float_n size, GpuShading shading)
+INLINE int_n
+wide_level_of_size (float_n size, GpuShading shading)
 {
   /* A size is never negative, so it needs only an upper limit. */
   float_n limit = fabs ((shading.on - shading.off) / shading.scale);
-  float_n level = LESSER (size, limit) * shading.scale + (shading.off + 0.5f);
+  /* Each is one instruction on its own kind of device, and two on the other. */
+  float_n kept = TILED ? fmin (size, limit) : LESSER (size, limit);
+  float_n level = kept * shading.scale + (shading.off + 0.5f);
 
-  return CONVERT (ushort, CONVERT (int, level));
+  return CONVERT (int, level);
+}
+
+INLINE ushort_n
+level_of_size (float_n size, GpuShading shading)
+{
+  return CONVERT (ushort, wide_level_of_size (size, shading));
 }
 
 INLINE ushort_n

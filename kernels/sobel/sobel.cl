@@ -1,13 +1,15 @@
 /* The gradient of luma: as a picture, as a map for Canny, or as a tally.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
+#include "../common/fill.cl"
 #include "../common/grey.cl"
 #include "mask.cl"
 #include "shading.cl"
 #include "tally.cl"
 
-/* 16 bits hold the horizontal pass of any mask on 8-bit samples. */
-#if IN_DEPTH == 8
+/* 16 bits hold the horizontal pass of any mask on 8-bit samples. A GPU gains
+ * nothing from that. */
+#if IN_DEPTH == 8 && !TILED
 #define TAP short
 #else
 #define TAP int
@@ -17,6 +19,13 @@ typedef struct {
   VECTOR (TAP) smoothed;
   VECTOR (TAP) derived;
 } Across;
+
+/* The compiler drops what an output does not use. */
+typedef struct {
+  sum_n gx;
+  sum_n gy;
+  float_n swapped_size;
+} Result;
 
 typedef struct {
   Surface from;
@@ -42,13 +51,13 @@ pass_across (const tap_n *taps)
   return sums;
 }
 
-/* The mask's vertical pass. */
-INLINE void
-sum_rows (const Across *rows, sum_n *gx, sum_n *gy)
+INLINE Result
+pass_down (const Across *rows)
 {
   /* By the distance from the middle row. A pair still fits the narrower type.
    */
   tap_n derived[RADIUS + 1] = { rows[RADIUS].derived }, smoothed[RADIUS + 1];
+  sum_n gx, gy;
 
 #pragma unroll
   for (int i = 1; i <= RADIUS; i++) {
@@ -57,21 +66,22 @@ sum_rows (const Across *rows, sum_n *gx, sum_n *gy)
   }
 #if MASK == 7
   /* The same weights, grouped so that only four sums need the wider type. */
-  *gx = 5 *
+  gx = 5 *
           CONVERT (
               SUM, (TAP) 4 * derived[0] + (TAP) 3 * derived[1] + derived[2]) +
       CONVERT (SUM, derived[2] + derived[3]);
-  *gy = 4 * CONVERT (SUM, smoothed[1] + smoothed[2]) +
+  gy = 4 * CONVERT (SUM, smoothed[1] + smoothed[2]) +
       CONVERT (SUM, smoothed[1] + smoothed[3]);
 #else
-  *gx = (SUM) smoother (0) * derived[0];
-  *gy = 0;
+  gx = (SUM) smoother (0) * derived[0];
+  gy = 0;
 #pragma unroll
   for (int i = 1; i <= RADIUS; i++) {
-    *gx += (SUM) smoother (i) * derived[i];
-    *gy += (SUM) derivative (i) * smoothed[i];
+    gx += (SUM) smoother (i) * derived[i];
+    gy += (SUM) derivative (i) * smoothed[i];
   }
 #endif
+  return (Result){ gx, gy, swapped_size_of (gx, gy) };
 }
 
 enum {
@@ -94,48 +104,52 @@ get_fast_case (const Filter *filter)
         : 0;
   if (OUTPUT != GPU_OUTPUT_MAGNITUDE || to_strength (filter->shading.threshold))
     return 0;
+  if (!is_aligned (filter->to))
+    return 0;
+  if (TILED)
+    return FAST_MAGNITUDE;
   return is_textbook (filter->shading) ? FAST_TEXTBOOK : FAST_MAGNITUDE;
 }
 
 INLINE void
-store_picture (
-    const Filter *filter, int x, int y, sum_n gx, sum_n gy, int fast_case)
+store_picture (const Filter *filter, Spot at, Result g, uint_n cells)
 {
-  Surface from = filter->from, to = filter->to;
+  Surface to = at.fast_case ? trust (filter->to) : filter->to;
   ushort_n levels;
 
-  if (fast_case == FAST_TEXTBOOK)
-    levels = level_of_textbook (gx, gy, filter->shading);
-  else if (fast_case == FAST_MAGNITUDE)
-    levels = level_of_size (size_of (gx, gy), filter->shading);
+  if (at.fast_case == FAST_TEXTBOOK)
+    levels =
+        level_of_textbook (ABSOLUTE (g.gx) + ABSOLUTE (g.gy), filter->shading);
+  else if (at.fast_case == FAST_MAGNITUDE)
+    levels = unswap (level_of_size (g.swapped_size, filter->shading));
   else
-    levels = level_of (gx, gy, filter->shading);
+    levels = level_of (g.gx, g.gy, filter->shading);
 
-  /* With rows that have no end, the compiler drops the tests for it. */
-  if (fast_case)
-    from.width = to.width = INT_MAX;
   if (!TILED)
-    prefetch_line (cell_address (to, x, y + 2));
-  store_grey (from, to, x, y, levels);
+    prefetch_line (cell_address (to, at.x, at.y + 2));
+  store_grey_over (cells, to, at.x, at.y, levels);
 }
 
 INLINE void
-pass_down (Filter *filter, int x, int y, const Across *rows, int fast_case)
+store_result (Filter *filter, Spot at, Result g, uint_n cells)
 {
-  sum_n gx, gy;
-
-  sum_rows (rows, &gx, &gy);
   if (OUTPUT == GPU_OUTPUT_TALLY) {
-    int_n inside = fast_case ? (int_n) -1 : is_inside (filter->area, x, y);
+    int_n inside =
+        at.fast_case ? (int_n) -1 : is_inside (filter->area, at.x, at.y);
 
-    add_to_tally (&filter->tally, inside ? size_of (gx, gy) : (float_n) 0);
+    add_to_tally (&filter->tally, inside ? size_of (g.gx, g.gy) : (float_n) 0);
   } else if (OUTPUT == GPU_OUTPUT_CANNY) {
-    store_in_map (filter->to.first_row, filter->from.width, x, y, gx, gy);
+    store_in_map (
+        filter->to.first_row, filter->from.width, at.x, at.y, g.gx, g.gy);
   } else {
-    store_picture (filter, x, y, gx, gy, fast_case);
+    store_picture (filter, at, g, cells);
   }
 }
 
+#define HAS_PAIRS (HAS_AVX2 && MASK == 3 && IN_PITCH == 1 && OUT_PITCH == 1)
+#if HAS_PAIRS
+#include "pairs.cl"
+#endif
 #if IMAGE
 #include "image.cl"
 #endif
@@ -143,7 +157,7 @@ pass_down (Filter *filter, int x, int y, const Across *rows, int fast_case)
 kernel void
 sobel (global const uchar *source, GpuView source_view, global uchar *target,
     GpuView target_view, GpuShading shading, global const GpuFindings *findings,
-    int border, GpuArea area
+    int border, GpuArea area, GpuFill chroma
 #if IMAGE
     ,
     read_only image2d_t luma
@@ -154,6 +168,12 @@ sobel (global const uchar *source, GpuView source_view, global uchar *target,
     open_surface (target, target_view, OUT),
     complete_shading (shading, findings), area };
 
+  /* A launch of its own would cost more than this. */
+  fill_my_share (target, chroma);
+#if HAS_PAIRS
+  if (OUTPUT == GPU_OUTPUT_MAGNITUDE ? try_pairs (&filter, border) : false)
+    return;
+#endif
 #if IMAGE
   run_stencil_on_image (&filter, filter.from, border, luma);
 #else

@@ -29,7 +29,8 @@ enum {
 };
 
 enum {
-  SECTOR_BITS = 2
+  SECTOR_BITS = 2,
+  SECTOR_MASK = (1 << SECTOR_BITS) - 1,
 };
 
 /* Zeros lie between the rows of the map, and before the first, so that thinning

@@ -80,16 +80,14 @@ merge_in_group (GpuTally own, local GpuTally *tallies)
 INLINE void
 store_tally (LaneTally tally, local GpuTally *tallies, global GpuTally *parts)
 {
-  PARTS (float)
-  largest = { tally.largest },
-  total = { tally.sizes.total + tally.sizes.recent };
-  PARTS (float) squares = { tally.squares.total + tally.squares.recent };
+  float largest[] = { SPLIT (tally.largest) };
+  float total[] = { SPLIT (tally.sizes.total + tally.sizes.recent) };
+  float squares[] = { SPLIT (tally.squares.total + tally.squares.recent) };
   GpuTally own = { 0, 0, 0 };
 
 #pragma unroll
   for (int i = 0; i < LANES; i++)
-    own = merge (
-        own, (GpuTally){ largest.lane[i], total.lane[i], squares.lane[i] });
+    own = merge (own, (GpuTally){ largest[i], total[i], squares[i] });
   own = merge_in_group (own, tallies);
   if (my_item () == 0)
     parts[get_group_id (1) * get_num_groups (0) + get_group_id (0)] = own;

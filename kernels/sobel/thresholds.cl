@@ -10,6 +10,7 @@ enum {
       BLOCK_WIDTH * BLOCK_HEIGHT / 2,
   /* Bins are the leading bits of a size in samples: 8 an octave. */
   BIN_SHIFT = 20,
+  BLOCK_ITEMS = TILED ? GPU_THRESHOLD_TILED_ITEMS : 1,
 };
 
 #define SMALLEST_SIZE 0x1p-5f
@@ -43,8 +44,8 @@ prefetch_block (global const strength *map, GpuMapArea area, GpuArea block)
   for (int y = block.y; y < block.y + block.height; y++) {
     global const strength *cells = map_row (map, area.map_width, y) + block.x;
 
-    prefetch_line ((global const uchar *) cells);
-    prefetch_line ((global const uchar *) (cells + BLOCK_WIDTH - 1));
+    prefetch_line (cells);
+    prefetch_line (cells + BLOCK_WIDTH - 1);
   }
 }
 
@@ -66,14 +67,15 @@ count_sizes (global const strength *map, GpuMapArea area,
 {
   local uint bins[GPU_HISTOGRAM_BINS];
   Range rows = my_rows (GPU_THRESHOLD_BLOCK_ROWS);
-  Range columns = my_columns (GPU_THRESHOLD_BLOCK_COLUMNS, 1);
+  Range columns = my_columns (GPU_THRESHOLD_BLOCK_COLUMNS * BLOCK_ITEMS, 1);
   float per_unit = 1 / unit;
 
   begin_counting (bins);
   for (int row = rows.first; row < rows.end; row++) {
     for (int column = columns.first; column < columns.end; column++) {
-      GpuArea block =
-          place_block (area.part, row * GPU_THRESHOLD_BLOCK_COLUMNS + column);
+      GpuArea block = place_block (
+          area.part, row * GPU_THRESHOLD_BLOCK_COLUMNS + column / BLOCK_ITEMS);
+      int first = block.x + column % BLOCK_ITEMS * 2;
 
       if (!TILED)
         prefetch_block (map, area, block);
@@ -83,7 +85,8 @@ count_sizes (global const strength *map, GpuMapArea area,
       for (int y = block.y; y < block.y + block.height; y++) {
         /* Neighbours say much the same, so every other pixel will do. */
 #pragma unroll 1
-        for (int x = block.x + y % 2; x < block.x + block.width; x += 2) {
+        for (int x = first + y % 2; x < block.x + block.width;
+             x += 2 * BLOCK_ITEMS) {
           float size = per_unit * read_size (map, area, x, y);
           int bin = (as_int (size) - as_int (SMALLEST_SIZE)) >> BIN_SHIFT;
 

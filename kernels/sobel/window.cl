@@ -34,24 +34,40 @@ work_row (const Window *window, int y, int layer)
       (size_t) (row * LAYERS + layer) * window->shape.stride;
 }
 
+INLINE Window
+open_window (GpuWindow shape, global float *memory)
+{
+  if (STREAMS)
+    memory += get_global_id (1) * shape.ring_rows * LAYERS * shape.stride;
+  return (Window){ shape, memory + GPU_FLOAT_MARGIN,
+    my_stream_columns (shape.width, LANES) };
+}
+
+/* With STREAMS: takes row y, and completes y - radius if that is from first on.
+ */
+INLINE void
+advance_window (const Filter *filter, const Window *window, int y, int first)
+{
+  int radius = window->shape.radius;
+
+  fill_row (filter, window, y);
+  if (radius > 0)
+    pass_across (filter, window, y);
+  if (radius > 0 && y - radius >= first)
+    pass_down (filter, window, y - radius);
+}
+
 INLINE void
 run_window (const Filter *filter, GpuWindow shape, global float *memory)
 {
-  Window window = { shape, memory + GPU_FLOAT_MARGIN,
-    my_stream_columns (shape.width, LANES) };
+  Window window = open_window (shape, memory);
   int radius = shape.radius;
 
 #if STREAMS
   Range strip = my_strip (shape.height);
 
-  window.memory += get_global_id (1) * shape.ring_rows * LAYERS * shape.stride;
-  for (int y = strip.first - radius; y < strip.end + radius; y++) {
-    fill_row (filter, &window, y);
-    if (radius > 0)
-      pass_across (filter, &window, y);
-    if (radius > 0 && y - radius >= strip.first)
-      pass_down (filter, &window, y - radius);
-  }
+  for (int y = strip.first - radius; y < strip.end + radius; y++)
+    advance_window (filter, &window, y, strip.first);
 #else
   int y = (int) get_global_id (1) - radius;
 

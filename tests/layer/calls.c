@@ -306,6 +306,7 @@ WRAPPER (cl_int, clEnqueueNDRangeKernel, cl_command_queue queue,
 
   if (refusal)
     return refusal;
+  gate_before_launch (queue);
   COUNT (launches, 1);
   return ENQUEUE (
       clEnqueueNDRangeKernel, FALSE, kernel, dimensions, offset, global, local);
@@ -317,8 +318,12 @@ WRAPPER (cl_int, clEnqueueWriteBuffer, cl_command_queue queue, cl_mem buffer,
   COUNT (uploads, size >= CL_PROBE_BULK_BYTES);
   COUNT (bytes_up, size);
   COUNT (stalls, blocking != CL_FALSE);
-  return ENQUEUE (
+
+  cl_int error = ENQUEUE (
       clEnqueueWriteBuffer, blocking, buffer, blocking, offset, size, host);
+  if (!error && event && size >= CL_PROBE_BULK_BYTES)
+    gate_watch_upload (*event);
+  return error;
 }
 
 WRAPPER (cl_int, clEnqueueReadBuffer, cl_command_queue queue, cl_mem buffer,

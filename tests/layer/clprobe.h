@@ -48,6 +48,11 @@ void cl_probe_update_driver (void);
 void cl_probe_hold_builds (const gchar *options);
 guint cl_probe_count_held_builds (void);
 
+/* Kernels that are launched while this is on do not start until it is off. */
+void cl_probe_hold_kernels (gboolean hold);
+/* The uploads that began and ended since kernels have been held. */
+guint cl_probe_count_overtaking_uploads (void);
+
 typedef struct {
   guint contexts;
   guint builds;

@@ -26,6 +26,10 @@ gboolean call_fails (const gchar *call);
 gboolean command_fails (const gchar *call);
 void wait_for_the_compiler (const gchar *options);
 
+/* gate.c */
+void gate_before_launch (cl_command_queue queue);
+void gate_watch_upload (cl_event event);
+
 /* oclgrind.c. None does anything on another driver. */
 void oclgrind_enter_thread (void);
 GMutexLocker *oclgrind_lock_compiler (void);

@@ -63,8 +63,8 @@ static gboolean
 is_excluded (const GstVideoFormatInfo *info)
 {
   static const gchar *const names[] = { "RGB8P", "RGB15", "BGR15", "RGB16",
-    "BGR16", "NV12_10LE32", "NV16_10LE32", "NV12_10LE40", "NV16_10LE40", "UYVP",
-    NULL };
+    "BGR16", "GRAY10_LE32", "NV12_10LE32", "NV16_10LE32", "NV12_10LE40",
+    "NV16_10LE40", "UYVP", NULL };
 
   return GST_VIDEO_FORMAT_INFO_IS_TILED (info) ||
       g_strv_contains (names, info->name);

@@ -8,8 +8,9 @@ from functools import cache
 
 import cv2
 import numpy as np
+import skimage.data
 
-from plugin import DATA, Element
+from plugin import DATA, Element, photograph
 
 WIDTH, HEIGHT, FRAMES = 384, 288, 24
 NO_TUNING = "auto-kappa=true temporal=16"
@@ -34,9 +35,14 @@ def filmed(name, first):
                                     interpolation=cv2.INTER_AREA) for _ in range(FRAMES)])
 
 
-def moved(name, pan=(0, 0), degrees=0, zoom=1):
+def portrait():
+    """The face in scikit-image's photograph of an astronaut."""
+    return cv2.resize(skimage.data.astronaut()[:250, 75:375, ::-1], None, fx=1.6, fy=1.6,
+                      interpolation=cv2.INTER_LANCZOS4)
+
+
+def moved(image, pan=(0, 0), degrees=0, zoom=1):
     """A camera over the middle of a photograph, with these steps from frame to frame."""
-    image = cv2.imread(str(DATA / name))
     corner = (np.array(image.shape[1::-1]) - (WIDTH, HEIGHT)) / 2
     frames = []
     for time in np.arange(FRAMES) - FRAMES / 2:
@@ -50,11 +56,12 @@ def moved(name, pan=(0, 0), degrees=0, zoom=1):
 CLIPS = {
     "Street": lambda: filmed("vtest.avi", 100),
     "Cartoon": lambda: filmed("Megamind.avi", 30),
-    "Pan": lambda: moved("building.jpg", pan=(2.3, 0.7)),
-    "Fast pan": lambda: moved("aloeL.jpg", pan=(9.7, 2.6)),
-    "Turning": lambda: moved("leuvenB.jpg", degrees=1),
-    "Zooming": lambda: moved("messi5.jpg", zoom=1.01),
+    "Pan": lambda: moved(photograph("building.jpg", cv2.IMREAD_COLOR), pan=(2.3, 0.7)),
+    "Fast pan": lambda: moved(photograph("aloeL.jpg", cv2.IMREAD_COLOR), pan=(9.7, 2.6)),
+    "Turning": lambda: moved(photograph("leuvenB.jpg", cv2.IMREAD_COLOR), degrees=1),
+    "Zooming": lambda: moved(photograph("messi5.jpg", cv2.IMREAD_COLOR), zoom=1.01),
     "Face": lambda: filmed("Megamind.avi", 210),
+    "Portrait": lambda: moved(portrait(), pan=(1.3, 0.4), degrees=0.3, zoom=1.004),
     "Hand-held box": lambda: filmed("../../opencv4/html/box.mp4.gz", 200),
 }
 MAIN_CLIPS, OTHER_CLIPS = tuple(CLIPS)[:3], tuple(CLIPS)[3:]

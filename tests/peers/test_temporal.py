@@ -6,7 +6,7 @@ import unittest
 import cv2
 import numpy as np
 
-from footage import GROUPS, MAIN_CLIPS, NO_TUNING, Case, canny_flicker, clean_clip
+from footage import CLIPS, GROUPS, NO_TUNING, Case, canny_flicker, clean_clip
 from plugin import Element
 from tune_ffmpeg import tuned_graphs
 
@@ -34,7 +34,7 @@ class TemporalTest(unittest.TestCase):
                 self.assertAlmostEqual(with_past, without, delta=0.5)
 
     def test_cannys_edges_stand_still(self):
-        for clip in MAIN_CLIPS:
+        for clip in CLIPS:
             with self.subTest(clip):
                 self.assertLessEqual(canny_flicker(NO_TUNING, clean_clip(clip, False)[0]), 0.1)
 

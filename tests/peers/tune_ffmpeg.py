@@ -1,5 +1,5 @@
 # Finds the best settings of FFmpeg's denoisers for each case, with the clean clip at hand.
-# Run as a program, it rewrites ffmpeg-tuned.json, which takes about half an hour.
+# Run as a program, it adds the cases that ffmpeg-tuned.json lacks, in about a minute each.
 # SPDX-License-Identifier: LGPL-2.1-or-later
 import itertools
 import json
@@ -55,9 +55,11 @@ def tuned_graphs(case):
 
 
 def main():
-    table = {}
+    table = json.loads(TUNED.read_text())
     for cases, _ in GROUPS.values():
         for case in itertools.starmap(Case, cases):
+            if case.name in table:
+                continue
             graphs = [tune(case, name) for name in FILTERS]
             table[case.name] = {graph: round(case.rate_ffmpeg(graph), 2) for graph in graphs}
             print(case.name, table[case.name], flush=True)

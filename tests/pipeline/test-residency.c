@@ -133,6 +133,82 @@ GST_START_TEST (test_one_download_when_mapped)
 }
 GST_END_TEST
 
+/* As a source does that uses our pool. */
+static void
+fill_and_push (Rig *rig, GstBuffer *frame)
+{
+  gst_buffer_memset (frame, 0, 100, G_MAXSIZE);
+  fail_unless_equals_int (
+      gst_harness_push (rig->harness, gst_buffer_copy (frame)), GST_FLOW_OK);
+}
+
+static void
+pull_and_read (Rig *rig)
+{
+  g_autoptr (GstBuffer) output = gst_harness_pull (rig->harness);
+
+  picture_free (rig_read (rig, output));
+}
+
+GST_START_TEST (test_the_next_upload_does_not_wait_for_the_kernels)
+{
+  use_memory_model (DISCRETE);
+  g_autoptr (Picture) picture =
+      picture_new ("NV12", WIDTH, HEIGHT, PATTERN_SCENE);
+  g_autoptr (Rig) rig = rig_new ("queue ! " CHAIN, NULL);
+  gint64 deadline;
+
+  stream (rig, picture, 1);
+  g_autoptr (GstBuffer) first =
+      gst_harness_create_buffer (rig->harness, picture->info.size);
+  g_autoptr (GstBuffer) second =
+      gst_harness_create_buffer (rig->harness, picture->info.size);
+  /* A buffer is uploaded early once kernels have asked for it. */
+  for (gint i = 0; i < 2; i++) {
+    fill_and_push (rig, i ? second : first);
+    pull_and_read (rig);
+  }
+  /* Returns once the elements have let go of both. */
+  g_autoptr (GstQuery) drain = gst_query_new_drain ();
+  gst_pad_peer_query (rig->harness->srcpad, drain);
+
+  cl_probe_take_counts ();
+  cl_probe_hold_kernels (TRUE);
+  fill_and_push (rig, first);
+  wait_for_a_launch ();
+  fill_and_push (rig, second);
+  deadline = g_get_monotonic_time () + 20 * G_TIME_SPAN_SECOND;
+  while (cl_probe_count_overtaking_uploads () < 2 &&
+      g_get_monotonic_time () < deadline)
+    g_usleep (1000);
+  guint n_uploads = cl_probe_count_overtaking_uploads ();
+  guint n_outputs = gst_harness_buffers_in_queue (rig->harness);
+  cl_probe_hold_kernels (FALSE);
+
+  fail_unless_equals_int (n_uploads, 2);
+  fail_unless_equals_int (n_outputs, 0);
+  pull_and_read (rig);
+  pull_and_read (rig);
+}
+GST_END_TEST
+
+GST_START_TEST (test_the_chain_is_one_upload_and_one_download_a_frame)
+{
+  use_memory_model (DISCRETE);
+  g_autoptr (Picture) picture =
+      picture_new ("NV12", WIDTH, HEIGHT, PATTERN_SCENE);
+  g_autoptr (Rig) rig = rig_new (CHAIN, NULL);
+
+  for (gint i = 0; i < 3; i++) {
+    picture_free (rig_filter (rig, picture));
+    ClProbeCounts counts = cl_probe_take_counts ();
+
+    fail_unless_equals_int (counts.uploads, 1);
+    fail_unless_equals_int (counts.downloads, 1);
+  }
+}
+GST_END_TEST
+
 GST_START_TEST (test_same_bytes_on_both_paths)
 {
   static const Layout layouts[] = {
@@ -288,6 +364,8 @@ residency_suite (void)
       tests, test_tee_keeps_frames_on_the_device, 0, N_MEMORY_MODELS);
   tcase_add_loop_test (
       tests, test_one_download_when_mapped, 0, N_MEMORY_MODELS);
+  tcase_add_test (tests, test_the_next_upload_does_not_wait_for_the_kernels);
+  tcase_add_test (tests, test_the_chain_is_one_upload_and_one_download_a_frame);
   tcase_add_loop_test (
       tests, test_same_bytes_on_both_paths, 0, N_MEMORY_MODELS);
   tcase_add_loop_test (

@@ -24,11 +24,11 @@ plant() {
 }
 
 export GST_CHECKS=test_no_grid_at_tile_seams
-plant "a short halo" gst/operations/anisodiff/gpuanisodiff.c \
-  's/? GPU_DIFFUSION_TILE_HALO$/& + 1/' 'tiled.* is [0-9]*, not' diffusion
+plant "a short halo" gst/operations/anisodiff/gpudiffusiongrid.c \
+  's/halo = diffusion->iterations/& - 1/' 'tiled.* is [0-9]*, not' diffusion
 
 export GST_CHECKS=test_every_matrix_kernel
-plant "a missing barrier" kernels/minpick/keys.cl '/^  barrier (/d' 'data race' \
+plant "a missing barrier" kernels/minpick/votes.cl '/^  barrier (/d' 'data race' \
   kernels --wrapper "$ROOT/tests/checks/under-oclgrind.sh"
 
 export GST_CHECKS=test_state_changes

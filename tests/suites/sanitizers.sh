@@ -30,8 +30,6 @@ plain_build=$BUILD_DIR
 export G_SLICE=always-malloc UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1
 # LLVM installs a signal stack of its own, and LSan misreads the thread-local data of kernels.
 export ASAN_OPTIONS=use_sigaltstack=0:intercept_tls_get_addr=0
-# The plugin asks for memory to see whether there is any.
-ASAN_OPTIONS+=:allocator_may_return_null=1
 export TSAN_OPTIONS=ignore_noninstrumented_modules=1:halt_on_error=1
 # The stock plugin scanner cannot load a sanitized plugin.
 export GST_REGISTRY_FORK=no

@@ -5,7 +5,7 @@
 
 #define RADIUS 1
 #define TAP float
-typedef float_n Across;
+typedef float_n Across, Result;
 typedef Surface Filter; /* It needs nothing but its target. */
 
 #include "../../../kernels/common/stencil.cl"
@@ -16,6 +16,12 @@ pass_across (const tap_n *taps)
   return taps[0] + 2 * taps[1] + taps[2];
 }
 
+INLINE Result
+pass_down (const Across *rows)
+{
+  return pass_across (rows) / 16;
+}
+
 INLINE int
 get_fast_case (const Filter *to)
 {
@@ -23,9 +29,9 @@ get_fast_case (const Filter *to)
 }
 
 INLINE void
-pass_down (Filter *to, int x, int y, const Across *rows, int fast_case)
+store_result (Filter *to, Spot at, Result mean, uint_n cells)
 {
-  store_rounded (*to, x, y, (rows[0] + 2 * rows[1] + rows[2]) / 16);
+  store_rounded (*to, at.x, at.y, mean);
 }
 
 kernel void

@@ -3,7 +3,7 @@
 
 #include "base/gstgpufilter.h"
 #include "blur-source.h"
-#include "operations/gpuplane.h"
+#include "compute/gpuplane.h"
 
 typedef struct {
   GpuOperation parent;
@@ -40,7 +40,7 @@ enqueue (GpuOperation *operation, GpuQueue *queue, const GpuJob *job)
           job->out, gpu_frame_get_component (job->out, i), field);
 
       GPU_LAUNCH (queue, self->blur[i],
-          gpu_kernel_cover_stencil (self->blur[i], &from.view),
+          gpu_kernel_cover_stencil (self->blur[i], &from.view, 1),
           GPU_SURFACE_ARGS (&from), GPU_SURFACE_ARGS (&to), GPU_ARG (*border));
     }
   }

@@ -2,9 +2,10 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "gpuanisodiff.h"
+#include "gpudiffusiongrid.h"
 #include "gpunoise.h"
 #include "gputemporal.h"
-#include "operations/gpuplane.h"
+#include "compute/gpuplane.h"
 #include "gpusources.h"
 
 #include <math.h>
@@ -139,77 +140,48 @@ count_steady_iterations (
   return (fifths * params->iterations + 4) / 5;
 }
 
-static GpuGrid
-get_tiles (const GpuKernel *kernel, const GpuView *view, gsize *local_size)
-{
-  /* Near to a square, which has the least halo. */
-  int across = MIN (1 << (g_bit_storage (kernel->group_size) + 1) / 2, 16);
-  int down = kernel->group_size / across;
-  int width = across * kernel->lanes, height = down * GPU_DIFFUSION_ITEM_ROWS;
-  int margin = 2 * GPU_DIFFUSION_TILE_HALO;
+/* Components that are diffused together, because they share their cells. */
+typedef struct {
+  int first;
+  int count;
+  /* The target's cells have been written, and their other bits are to stay. */
+  gboolean merges;
+} Team;
 
-  *local_size = sizeof (cl_float) * width * height;
-  return (
-      GpuGrid){ { gpu_divide_up (view->width, MAX (width - margin, 1)),
-                    gpu_divide_up (view->height, MAX (height - margin, 1)) },
-    { across, down } };
+static cl_uint
+pack_shifts (const GpuFormat *format, Team team)
+{
+  cl_uint shifts = 0;
+
+  for (int i = 0; i < team.count; i++)
+    shifts |= (cl_uint) format->components[team.first + i].shift << 8 * i;
+  return shifts;
 }
 
-/* The columns of a strip's rows in local memory that are not its own. */
-static int
-get_strip_margin (const GpuKernel *kernel)
+static cl_uint
+get_kept_bits (const GpuFormat *format, Team team)
 {
-  return 2 * GPU_DIFFUSION_STRIP_HALO + kernel->lanes;
-}
+  cl_uint sample = format->depth > 8 ? 0xffff : 0xff, own = 0;
 
-/* Strips overlap by their halos, so there are as few as keep the cores busy. */
-static GpuGrid
-get_strips (const GpuKernel *kernel, const GpuView *view,
-    GpuDiffusion *diffusion, gsize *local_size)
-{
-  const GpuLimits *limits = kernel->limits;
-  int lanes = kernel->lanes, margin = get_strip_margin (kernel);
-  int column_size = (2 * diffusion->iterations + 1) * (int) sizeof (cl_float);
-  int widest = (limits->local_bytes / column_size - margin) / lanes * lanes;
-  int columns = gpu_divide_up (view->width, widest);
-  /* A row takes a step for each vector in local memory. Twice that leaves room
-   * for the halo's rows. */
-  int strips = gpu_limits_count_strips (limits, view->height, 1,
-      8 * MAX (diffusion->iterations, 1),
-      2 * limits->local_bytes / (int) sizeof (cl_float16));
-
-  diffusion->strip_width = gpu_divide_up (view->width, columns * lanes) * lanes;
-  *local_size = (gsize) column_size * (diffusion->strip_width + margin);
-  return (GpuGrid){
-    { gpu_divide_up (view->width, diffusion->strip_width), strips }, { 1, 1 }
-  };
-}
-
-/* With no iterations, one launch still rounds the temporal average. */
-static int
-count_launches (const GpuKernel *kernel, int iterations)
-{
-  int narrowest = get_strip_margin (kernel) + kernel->lanes;
-  int rows = kernel->limits->local_bytes / narrowest / (int) sizeof (cl_float);
-  int most = kernel->limits->tiled
-      ? GPU_DIFFUSION_TILE_HALO
-      : CLAMP ((rows - 1) / 2, 1, GPU_DIFFUSION_STRIP_HALO);
-
-  return MAX (gpu_divide_up (iterations, most), 1);
+  for (int i = 0; i < team.count; i++)
+    own |= sample << (format->components[team.first + i].shift & ~7);
+  return team.merges ? ~own : 0;
 }
 
 /* Without a temporal average, average is NULL. */
 static void
 diffuse (Anisodiff *self, GpuQueue *queue, const GpuAnisodiffParams *params,
     const GpuSurface *from, const GpuAverage *average, const GpuSurface *to,
-    int component)
+    Team team)
 {
-  const GpuKernel *kernel = self->diffuse[component];
+  const GpuFormat *format = &self->parent.in_format;
+  const GpuKernel *kernel = self->diffuse[team.first];
   gboolean averaged = average != NULL;
-  int launches = count_launches (kernel, (int) params->iterations);
+  int launches =
+      gpu_diffusion_count_launches (kernel, (int) params->iterations);
   gsize pixels = (gsize) from->view.width * from->view.height;
   guint steady_iterations =
-      count_steady_iterations (params, &self->parent.in_format, component);
+      count_steady_iterations (params, format, team.first);
   cl_mem verdicts = averaged ? average->verdicts : self->noises.mem;
   cl_mem states[2];
 
@@ -222,7 +194,7 @@ diffuse (Anisodiff *self, GpuQueue *queue, const GpuAnisodiffParams *params,
   for (int i = 0; i < launches; i++) {
     GpuDiffusion diffusion = {
       .kappa = get_kappa (params),
-      .noise_index = params->auto_kappa ? component : -1,
+      .noise_index = params->auto_kappa ? team.first : -1,
       .delta_t = (float) get_step (params),
       .iterations = ((int) params->iterations + i) / launches,
       .steady_iterations = ((int) steady_iterations + i) / launches,
@@ -232,41 +204,31 @@ diffuse (Anisodiff *self, GpuQueue *queue, const GpuAnisodiffParams *params,
       .border = params->border,
       .from_state = i > 0,
       .to_state = i < launches - 1,
-      .valid = get_valid_range (params, &self->parent.in_format),
+      .n_components = team.count,
+      .shifts = pack_shifts (format, team),
+      .kept_bits = get_kept_bits (format, team),
+      .valid = get_valid_range (params, format),
       .average = averaged ? average->shape : (GpuPadded){ 0 },
     };
     cl_mem old_state =
         averaged && i == 0 ? average->means : states[(i + 1) % 2];
     cl_mem strengths = averaged ? average->strengths : old_state;
+    cl_mem last_results = averaged ? average->last_results : old_state;
     gsize local_size;
-    GpuGrid grid = kernel->limits->tiled
-        ? get_tiles (kernel, &from->view, &local_size)
-        : get_strips (kernel, &from->view, &diffusion, &local_size);
+    GpuGrid grid =
+        gpu_diffusion_cover (kernel, &from->view, &diffusion, &local_size);
 
     if (self->work_enqueued > WORK_BETWEEN_WAITS) {
       self->work_enqueued = 0;
       gpu_queue_wait (queue);
     }
-    self->work_enqueued += (double) pixels * diffusion.iterations;
+    self->work_enqueued += (double) pixels * team.count * diffusion.iterations;
 
     GPU_LAUNCH (queue, kernel, grid, GPU_SURFACE_ARGS (from),
         GPU_SURFACE_ARGS (to), GPU_ARG (old_state), GPU_ARG (states[i % 2]),
-        GPU_ARG (strengths), GPU_ARG (verdicts), GPU_ARG (self->noises.mem),
-        GPU_ARG (diffusion), { local_size, NULL });
+        GPU_ARG (strengths), GPU_ARG (last_results), GPU_ARG (verdicts),
+        GPU_ARG (self->noises.mem), GPU_ARG (diffusion), { local_size, NULL });
   }
-}
-
-/* Whether diffusion writes every byte of the plane's cells. */
-static gboolean
-is_overwritten (const GpuFrame *frame, int plane, int n_diffused)
-{
-  int bytes = 0;
-
-  for (int i = 0; i < n_diffused; i++)
-    if (frame->format->components[i].plane == plane)
-      bytes += gpu_frame_get_component (frame, i).view.width *
-          gpu_divide_up (frame->format->depth, 8);
-  return bytes == gpu_frame_get_plane (frame, plane).view.width;
 }
 
 static GpuSurface
@@ -292,12 +254,12 @@ measure_noise (
 }
 
 static void
-denoise (Anisodiff *self, GpuQueue *queue, const GpuJob *job, int component,
-    int field)
+denoise (
+    Anisodiff *self, GpuQueue *queue, const GpuJob *job, Team team, int field)
 {
   const GpuAnisodiffParams *params = job->params;
-  GpuSurface from = get_field (job->in, component, field);
-  GpuSurface to = get_field (job->out, component, field);
+  GpuSurface from = get_field (job->in, team.first, field);
+  GpuSurface to = get_field (job->out, team.first, field);
   GpuAverage average;
 
   if (from.view.width == 0 || from.view.height == 0)
@@ -306,9 +268,78 @@ denoise (Anisodiff *self, GpuQueue *queue, const GpuJob *job, int component,
     average = gpu_temporal_average (&self->temporal, queue,
         &(GpuTemporalParams){ params->temporal, get_kappa (params),
             self->noises.mem, params->auto_kappa },
-        job->in, component, field);
+        job->in, team.first, field);
   diffuse (self, queue, params, &from, params->temporal > 0 ? &average : NULL,
-      &to, component);
+      &to, team);
+}
+
+static gboolean
+have_same_cells (const GpuFrame *frame, int a, int b)
+{
+  const GpuComponent *components = frame->format->components;
+
+  return components[a].plane == components[b].plane &&
+      components[a].pitch == components[b].pitch &&
+      gpu_frame_get_component (frame, a).view.width ==
+      gpu_frame_get_component (frame, b).view.width;
+}
+
+static gboolean
+cells_cover_plane (const GpuFrame *frame, int component)
+{
+  GpuSurface cells = gpu_frame_get_component (frame, component);
+  int plane = frame->format->components[component].plane;
+
+  return cells.view.width * cells.packing.pitch ==
+      gpu_frame_get_plane (frame, plane).view.width;
+}
+
+static Team
+form_team (Anisodiff *self, const GpuJob *job, int first, int n_diffused)
+{
+  const GpuAnisodiffParams *params = job->params;
+  gboolean can_grow = params->temporal == 0 &&
+      gpu_diffusion_takes_teams (
+          self->diffuse[first], (int) params->iterations);
+  Team team = { first, 1, FALSE };
+
+  while (can_grow && first + team.count < n_diffused &&
+      have_same_cells (job->in, first, first + team.count))
+    team.count++;
+  return team;
+}
+
+/* The first team in a plane brings along the rest of its cells. Only what they
+ * leave out needs a copy. */
+static void
+denoise_frame (
+    Anisodiff *self, GpuQueue *queue, const GpuJob *job, int n_diffused)
+{
+  const GpuAnisodiffParams *params = job->params;
+  const GpuFormat *format = job->in->format;
+  int guide = params->temporal > 0 ? gpu_temporal_get_guide (format) : 0;
+  gboolean begun[GPU_MAX_PLANES] = { FALSE };
+  gboolean covered[GPU_MAX_PLANES] = { FALSE };
+  Team teams[GPU_MAX_COMPONENTS];
+  int n_teams = 0;
+
+  for (int i = 0; i < n_diffused; i += teams[n_teams++].count) {
+    int first = (guide + i) % n_diffused;
+    int plane = format->components[first].plane;
+
+    if (!begun[plane])
+      covered[plane] = cells_cover_plane (job->in, first);
+    teams[n_teams] = form_team (self, job, first, n_diffused);
+    teams[n_teams].merges = begun[plane] || !covered[plane];
+    begun[plane] = TRUE;
+  }
+
+  for (int plane = 0; plane < format->n_planes; plane++)
+    if (!covered[plane])
+      gpu_copy_plane (self->copy, queue, job->in, job->out, plane);
+  for (int field = 0; field < gpu_frame_get_n_fields (job->in); field++)
+    for (int i = 0; i < n_teams; i++)
+      denoise (self, queue, job, teams[i], field);
 }
 
 static void
@@ -319,7 +350,6 @@ enqueue (GpuOperation *operation, GpuQueue *queue, const GpuJob *job)
   int n_diffused = params->iterations > 0 || params->temporal > 0
       ? operation->modes.of[MODE_N_DIFFUSED]
       : 0;
-  int guide = gpu_temporal_get_guide (job->in->format);
 
   gpu_operation_reserve (
       operation, queue, &self->noises, GPU_MAX_COMPONENTS * sizeof (GpuNoise));
@@ -327,17 +357,11 @@ enqueue (GpuOperation *operation, GpuQueue *queue, const GpuJob *job)
     measure_noise (self, queue, job, n_diffused);
 
   if (job->out) {
-    for (int plane = 0; plane < job->in->format->n_planes; plane++)
-      if (!is_overwritten (job->in, plane, n_diffused))
-        gpu_copy_plane (self->copy, queue, job->in, job->out, plane);
     if (params->temporal > 0)
       gpu_temporal_begin_frame (&self->temporal, operation, queue, job->in,
           get_valid_range (params, job->in->format));
-
     self->work_enqueued = 0;
-    for (int field = 0; field < gpu_frame_get_n_fields (job->in); field++)
-      for (int i = 0; i < n_diffused; i++)
-        denoise (self, queue, job, (guide + i) % n_diffused, field);
+    denoise_frame (self, queue, job, n_diffused);
   }
 
   if (params->auto_kappa && params->report)

@@ -76,13 +76,6 @@ gpu_motion_stop (GpuMotion *motion)
   gpu_scratch_clear (&motion->vectors);
 }
 
-static GpuGrid
-cover_nodes (const GpuKernel *kernel, GpuPadded shape)
-{
-  return gpu_kernel_cover_items (
-      kernel, count_nodes (shape.width), count_nodes (shape.height));
-}
-
 static gboolean
 is_large (GpuPadded shape)
 {
@@ -107,6 +100,8 @@ gpu_motion_find (
   cl_mem past[GPU_MOTION_MAX_LEVELS] = { pictures->means };
   int coarsest = motion->n_levels - 1;
   int finest = is_large (pictures->shape) ? 1 : 0;
+  int step = motion->shrink->limits->tiled ? GPU_TILED_SHRUNK_COLUMNS
+                                           : motion->shrink->lanes;
 
   for (int i = 1; i <= coarsest; i++) {
     levels[i] =
@@ -115,7 +110,7 @@ gpu_motion_find (
     past[i] = motion->past[i].mem;
     GPU_LAUNCH (queue, motion->shrink,
         gpu_kernel_cover (motion->shrink,
-            gpu_divide_up (levels[i].shape.width, motion->shrink->lanes),
+            gpu_divide_up (levels[i].shape.width, step),
             levels[i].shape.height),
         GPU_ARG (now[i - 1]), GPU_ARG (past[i - 1]),
         GPU_ARG (levels[i - 1].shape), GPU_ARG (now[i]), GPU_ARG (past[i]),
@@ -124,15 +119,17 @@ gpu_motion_find (
 
   for (int i = coarsest; i >= 0; i--) {
     cl_int reach = get_reach (i, finest, coarsest);
+    int columns = count_nodes (levels[i].shape.width);
+    int rows = count_nodes (levels[i].shape.height);
 
     GPU_LAUNCH (queue, motion->match,
-        cover_nodes (motion->match, levels[i].shape), GPU_ARG (now[i]),
+        gpu_cover_with_crews (motion->match, columns, rows), GPU_ARG (now[i]),
         GPU_ARG (past[i]), GPU_ARG (levels[i]), GPU_ARG (levels[i + 1]),
         GPU_ARG (reach), GPU_ARG (motion->vectors.mem),
         GPU_ARG (motion->matches.mem));
     if (reach != GPU_INHERIT_MOTION)
       GPU_LAUNCH (queue, motion->smooth,
-          cover_nodes (motion->smooth, levels[i].shape),
+          gpu_kernel_cover_items (motion->smooth, columns, rows),
           GPU_ARG (motion->matches.mem), GPU_ARG (levels[i]),
           GPU_ARG (motion->vectors.mem));
   }
@@ -146,9 +143,11 @@ gpu_motion_subtract (GpuMotion *motion, GpuQueue *queue,
   /* How far a cell's corners may differ for it to move as a whole. */
   const cl_float rigid_variance =
       is_large (motion->finest.shape) ? 0.03F : 0.012F;
+  int rows =
+      motion->subtract->limits->tiled ? GPU_TILED_PATCH_ROWS : GPU_MOTION_CELL;
 
   GPU_LAUNCH (queue, motion->subtract,
-      gpu_padded_cover (pictures->shape, motion->subtract),
+      gpu_padded_cover (pictures->shape, motion->subtract, rows),
       GPU_ARG (pictures->frame), GPU_ARG (pictures->means),
       GPU_ARG (pictures->counts), GPU_ARG (pictures->moved_counts),
       GPU_ARG (pictures->shape), GPU_ARG (motion->vectors.mem),

@@ -22,7 +22,7 @@ gpu_noise_meter_configure (GpuNoiseMeter *meter, GpuOperation *operation,
       .source = gpu_source_noise,
       .defines = holes ? "-DHOLES=1" : "-DHOLES=0",
       .in = gpu_format_get_packing (&operation->in_format, i),
-      .lanes = PAIR_WIDTH,
+      .lanes = operation->limits.tiled ? GPU_NOISE_BLOCK : PAIR_WIDTH,
     };
 
     meter->kernels[i].begin =
@@ -41,8 +41,8 @@ lay_out_blocks (const GpuView *view)
 {
   int width = MAX (view->width - 2, 0), height = MAX (view->height - 2, 0);
   GpuBlockGrid grid = {
-    .left = MIN (width % PAIR_WIDTH, 3),
-    .top = MIN (height % GPU_NOISE_BLOCK, 3),
+    .left = width % PAIR_WIDTH < GPU_NOISE_OFFSET ? 0 : GPU_NOISE_OFFSET,
+    .top = MIN (height % GPU_NOISE_BLOCK, GPU_NOISE_OFFSET),
     .step =
         (int) ceil (sqrt (MAX ((double) width * height, 1) / NOISE_SAMPLES)),
   };
@@ -59,7 +59,7 @@ count_pairs_per_group (const GpuKernel *kernel, int pairs)
   int share = gpu_divide_up (pairs, 2 * limits->compute_units);
 
   if (limits->tiled)
-    return MAX (kernel->group_size, MIN_PAIRS_PER_GROUP);
+    return MAX (kernel->group_size / 2, MIN_PAIRS_PER_GROUP);
   return MAX (
       MIN (share, limits->max_steps / STEPS_PER_PAIR), MIN_PAIRS_PER_GROUP);
 }

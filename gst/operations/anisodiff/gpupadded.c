@@ -35,11 +35,25 @@ gpu_padded_get_field (GpuPadded whole, int field, int n_fields)
 }
 
 GpuGrid
-gpu_padded_cover (GpuPadded shape, const GpuKernel *kernel)
+gpu_padded_cover (GpuPadded shape, const GpuKernel *kernel, int rows)
 {
-  int rows = kernel->limits->tiled ? GPU_TILED_PATCH_ROWS : GPU_MOTION_CELL;
+  int vectors = kernel->limits->tiled ? 1 : GPU_STRETCH_VECTORS;
 
   return gpu_kernel_cover_items (kernel,
-      gpu_divide_up (shape.width, kernel->lanes),
+      gpu_divide_up (shape.width, vectors * kernel->lanes),
       gpu_divide_up (shape.height, rows));
+}
+
+GpuGrid
+gpu_cover_with_crews (const GpuKernel *kernel, int columns, int rows)
+{
+  int crew = GPU_CREW_COLUMNS / kernel->lanes;
+  int across = MIN (kernel->group_size, kernel->limits->items_across);
+  int crews = MAX (across / crew, 1);
+  int down = MAX (kernel->group_size / (crews * crew), 1);
+
+  return (GpuGrid){
+    { gpu_divide_up (columns, crews), gpu_divide_up (rows, down) },
+    { crews * crew, down },
+  };
 }

@@ -12,5 +12,7 @@ GpuPadded gpu_padded_lay_out (int width, int height);
 gsize gpu_padded_count_values (GpuPadded shape);
 GpuPadded gpu_padded_get_field (GpuPadded whole, int field, int n_fields);
 
-/* For my_patch (). */
-GpuGrid gpu_padded_cover (GpuPadded shape, const GpuKernel *kernel);
+/* For my_stretch (): a work-item for each stretch of so many rows. */
+GpuGrid gpu_padded_cover (GpuPadded shape, const GpuKernel *kernel, int rows);
+/* For crew.cl: a crew for each of columns x rows. */
+GpuGrid gpu_cover_with_crews (const GpuKernel *kernel, int columns, int rows);

@@ -17,6 +17,7 @@ release_memory (GpuTemporal *temporal)
   for (int i = 0; i < GPU_MAX_COMPONENTS; i++) {
     gpu_scratch_clear (&temporal->components[i].means);
     gpu_scratch_clear (&temporal->components[i].counts);
+    gpu_scratch_clear (&temporal->components[i].last_results);
   }
   gpu_scratch_clear (&temporal->changes);
   gpu_scratch_clear (&temporal->moved_counts);
@@ -81,6 +82,8 @@ start (GpuTemporal *temporal, GpuOperation *operation, GpuQueue *queue,
         &temporal->components[i].means, values * sizeof (cl_float));
     gpu_operation_reserve_zeros (
         operation, queue, &temporal->components[i].counts, values);
+    gpu_operation_reserve_zeros (
+        operation, queue, &temporal->components[i].last_results, values);
     if (i == guide)
       gpu_motion_start (&temporal->motion, operation, queue, shape);
     most = MAX (most, values);
@@ -119,7 +122,7 @@ judge_changes (GpuTemporal *temporal, GpuQueue *queue, const GpuKernel *measure,
   cl_int step = (int) ceil (sqrt (columns * rows / MEASURED_BLOCKS));
 
   GPU_LAUNCH (queue, measure,
-      gpu_kernel_cover_items (
+      gpu_cover_with_crews (
           measure, gpu_divide_up (columns, step), gpu_divide_up (rows, step)),
       GPU_SURFACE_ARGS (from), GPU_ARG (temporal->changes.mem),
       GPU_ARG (temporal->moved_counts.mem), GPU_ARG (shape), GPU_ARG (noises),
@@ -180,12 +183,14 @@ gpu_temporal_average (GpuTemporal *temporal, GpuQueue *queue,
       get_subsampling (frame->format, component, guide));
   judge_changes (temporal, queue, temporal->components[component].measure,
       &from, pictures.shape, params->noises, averaging);
-  GPU_LAUNCH (queue, merge, gpu_padded_cover (pictures.shape, merge),
+  GPU_LAUNCH (queue, merge,
+      gpu_padded_cover (pictures.shape, merge, GPU_RUN_ROWS),
       GPU_SURFACE_ARGS (&from), GPU_ARG (pictures.frame),
       GPU_ARG (pictures.moved_counts), GPU_ARG (pictures.means),
       GPU_ARG (pictures.counts), GPU_ARG (pictures.shape), GPU_ARG (averaging),
       GPU_ARG (temporal->verdicts.mem));
 
   return (GpuAverage){ pictures.shape, pictures.means, pictures.moved_counts,
-    temporal->verdicts.mem, averaging.verdict_index, pictures.frame };
+    temporal->components[component].last_results.mem, temporal->verdicts.mem,
+    averaging.verdict_index, pictures.frame };
 }

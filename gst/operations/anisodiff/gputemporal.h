@@ -17,6 +17,7 @@ typedef struct {
      */
     GpuScratch means;
     GpuScratch counts;
+    GpuScratch last_results;
   } components[GPU_MAX_COMPONENTS];
   int n_components;
 
@@ -43,6 +44,7 @@ typedef struct {
   GpuPadded shape;
   cl_mem means;
   cl_mem strengths; /* bytes: how much of kappa each mean still needs */
+  cl_mem last_results; /* bytes, for diffusion to keep */
   cl_mem verdicts;
   int verdict_index;
   cl_mem spare; /* room for as many floats, which the caller may overwrite */

@@ -1,5 +1,6 @@
 operation_sources += files(
   'gpuanisodiff.c',
+  'gpudiffusiongrid.c',
   'gpumotion.c',
   'gpunoise.c',
   'gpupadded.c',

@@ -11,7 +11,7 @@ typedef struct {
   GpuKernel *rings[GPU_MAX_COMPONENTS];
 } GpuMarker;
 
-/* As the kernel of minpick.cl leaves them on the device. */
+/* As results.cl leaves them on the device. */
 typedef struct {
   cl_mem results;
   cl_uint most; /* 0 if there has been no search */

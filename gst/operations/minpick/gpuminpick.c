@@ -9,6 +9,8 @@
 
 #include <math.h>
 
+#define WINDOW_GROUP_SIDE 8
+
 enum {
   MODE_PEAKS,
   MODE_CENTERS,
@@ -110,8 +112,8 @@ configure (GpuOperation *operation)
   else
     gpu_segments_configure (&self->segments, operation);
   if (operation->modes.of[MODE_CENTERS])
-    self->find_centers = gpu_search_add_kernel (
-        operation, gpu_source_center, operation->limits.lanes, "find_centers");
+    self->find_centers =
+        gpu_search_add_kernel (operation, gpu_source_center, "find_centers");
   if (operation->modes.of[MODE_DRAW])
     gpu_marker_configure (&self->marker, operation);
 }
@@ -126,6 +128,16 @@ widen (const GpuRect *region, int margin, const GpuRect *whole)
   return (GpuRect){ left, top,
     MIN (region->x + region->width + margin, whole->x + whole->width) - left,
     MIN (region->y + region->height + margin, whole->y + whole->height) - top };
+}
+
+/* A small square work-group for each. */
+static GpuGrid
+cover_windows (const GpuKernel *kernel, int count)
+{
+  int across = MIN (kernel->group_size, WINDOW_GROUP_SIDE);
+
+  return (GpuGrid){ { 1, count },
+    { across, MIN (kernel->group_size / across, WINDOW_GROUP_SIDE) } };
 }
 
 /* The picks lie in region, and their coordinates count from area's corner. */
@@ -155,7 +167,7 @@ launch_search (MinPick *self, GpuQueue *queue, const GpuJob *job,
     cl_int2 origin = { { area->x - job->crop.x, area->y - job->crop.y } };
 
     GPU_LAUNCH (queue, self->find_centers,
-        gpu_search_cover_rows (self->find_centers, search.count),
+        cover_windows (self->find_centers, search.count),
         GPU_SURFACE_ARGS (&visible), GPU_ARG (ranking), GPU_ARG (origin),
         GPU_ARG (params->center_radius), GPU_ARG (self->results.mem));
   }

@@ -13,7 +13,7 @@ typedef struct {
   GpuKernel *pick;
   GpuScratch block_keys;
   GpuScratch peak_keys;
-  GpuScratch row_keys;
+  GpuScratch best_keys; /* of each row of blocks, or of each tile */
 } GpuPeaks;
 
 void gpu_peaks_configure (GpuPeaks *self, GpuOperation *operation);

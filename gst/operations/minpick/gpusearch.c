@@ -6,9 +6,17 @@
 /* For a pick's report, and for the work-items to agree on it. */
 #define FIXED_STEPS_PER_PICK 512
 
+/* Where a work-item's steps are limited, even the vector variant needs a team.
+ */
+gboolean
+gpu_search_uses_tiles (const GpuOperation *operation)
+{
+  return operation->limits.tiled || operation->limits.team_size > 1;
+}
+
 GpuKernel *
 gpu_search_add_kernel (
-    GpuOperation *operation, const char *source, int lanes, const char *name)
+    GpuOperation *operation, const char *source, const char *name)
 {
   const GpuFormat *format = &operation->in_format;
   const GpuRecipe recipe = {
@@ -16,17 +24,12 @@ gpu_search_add_kernel (
     .defines =
         format->value_type == GPU_VALUE_FLOAT ? "-DFLOATS=1" : "-DFLOATS=0",
     .in = gpu_format_get_luma_packing (format),
-    .lanes = lanes,
-    .for_team = TRUE,
+    .lanes = gpu_search_uses_tiles (operation) ? GPU_PICK_TILE_LANES
+                                               : GPU_PICK_STRIP_LANES,
+    .for_team = !operation->limits.tiled,
   };
 
   return gpu_operation_add_kernel (operation, &recipe, name);
-}
-
-GpuGrid
-gpu_search_cover_rows (const GpuKernel *kernel, int n_rows)
-{
-  return (GpuGrid){ { 1, n_rows }, { kernel->group_size, 1 } };
 }
 
 gboolean

@@ -15,15 +15,15 @@ typedef struct {
   GpuRanking ranking;
   int count;
   int reach; /* how far from a pick no other may lie */
-  cl_mem results; /* as greedy.cl fills them */
+  cl_mem results; /* as in results.cl */
 } GpuSearch;
+
+/* Else it works on strips, and one work-item makes all the picks. */
+gboolean gpu_search_uses_tiles (const GpuOperation *operation);
 
 /* For a kernel that reads the operation's input through ranks.cl. */
 GpuKernel *gpu_search_add_kernel (
-    GpuOperation *operation, const char *source, int lanes, const char *name);
-
-/* A work-group for each of n_rows. */
-GpuGrid gpu_search_cover_rows (const GpuKernel *kernel, int n_rows);
+    GpuOperation *operation, const char *source, const char *name);
 
 /* Moves round, which starts as zeros, on to the next picks that one launch has
  * the time for. Returns FALSE after the last. */

@@ -10,10 +10,11 @@ typedef struct {
   GpuOperation *operation;
   GpuKernel *scan;
   GpuKernel *pick;
-  GpuScratch segment_keys;
+  GpuScratch keys; /* of each segment of a row, or of each tile */
+  GpuScratch ruled_out;
+  /* For strips alone. */
   GpuScratch row_keys;
   GpuScratch row_touched;
-  GpuScratch ruled_out;
 } GpuSegments;
 
 void gpu_segments_configure (GpuSegments *self, GpuOperation *operation);

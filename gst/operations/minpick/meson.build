@@ -1,2 +1,2 @@
 operation_sources += files(
-  'gpumark.c', 'gpuminpick.c', 'gpupeaks.c', 'gpusearch.c', 'gpusegments.c')
+  'gpumark.c', 'gpuminpick.c', 'gpupeaks.c', 'gpusearch.c', 'gpusegments.c', 'gputiles.c')

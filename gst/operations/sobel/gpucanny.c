@@ -25,11 +25,24 @@ gpu_canny_configure (GpuCanny *canny, GpuOperation *operation,
   canny->paint = gpu_operation_add_kernel (operation, &recipe, "paint_edges");
 }
 
+static GpuGrid
+cover_map (const GpuKernel *classify, int words, int height)
+{
+  if (!classify->limits->tiled)
+    return gpu_kernel_cover (classify, words, height);
+  return (GpuGrid){ { gpu_divide_up (words, GPU_CANNY_TILE_WORDS),
+                        gpu_divide_up (height, GPU_CANNY_TILE_ROWS) },
+    { classify->group_size, 1 } };
+}
+
 void
 gpu_canny_enqueue (GpuCanny *canny, GpuQueue *queue, const GpuCannyJob *job)
 {
   cl_int width = job->to->view.width, height = job->to->view.height;
-  int words = gpu_divide_up (width, GPU_CANNY_WORD);
+  gboolean streams = gpu_streams_are_allowed (&canny->operation->limits);
+  int words_at_once = streams ? canny->flood->lanes : 1;
+  int words =
+      gpu_divide_up (width, GPU_CANNY_WORD * words_at_once) * words_at_once;
   gsize all_words = (gsize) words * height;
   cl_mem bitmaps = gpu_operation_reserve (canny->operation, queue,
       &canny->bitmaps, sizeof (cl_uint) * GPU_CANNY_BITMAPS * all_words);
@@ -39,7 +52,7 @@ gpu_canny_enqueue (GpuCanny *canny, GpuQueue *queue, const GpuCannyJob *job)
       canny->operation, queue, &canny->is_unfinished, sizeof (cl_int));
 
   GPU_LAUNCH (queue, canny->classify,
-      gpu_kernel_cover (canny->classify, words, height), GPU_ARG (job->map),
+      cover_map (canny->classify, words, height), GPU_ARG (job->map),
       GPU_ARG (width), GPU_ARG (height), GPU_ARG (job->low),
       GPU_ARG (job->high), GPU_ARG (job->shading->auto_threshold),
       GPU_ARG (job->findings), GPU_ARG (bitmaps), GPU_ARG (is_unfinished));

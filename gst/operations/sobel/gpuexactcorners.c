@@ -36,7 +36,7 @@ void
 gpu_exact_corners_draw (GpuExactCorners *self, GpuQueue *queue,
     const GpuGradientJob *job, int radius)
 {
-  GpuGrid grid = gpu_kernel_cover_stencil (self->draw, &job->from.view);
+  GpuGrid grid = gpu_kernel_cover_stencil (self->draw, &job->from.view, radius);
   int lanes = self->draw->lanes;
   cl_int stride = (gpu_divide_up (job->from.view.width, lanes) + 2) * lanes;
   cl_int lines = FIXED_LINES + 2 * radius + 1, border = job->border;

@@ -11,10 +11,14 @@ add_pass (GpuExactGradient *self, const GpuGradientKind *kind, GpuOutput output)
   gboolean image = operation->limits.variant == GPU_VARIANT_IMAGE;
   g_autofree char *common = gpu_gradient_get_defines (kind, output);
   g_autofree char *defines = g_strdup_printf ("%s -DIMAGE=%d", common, image);
+  int map_cell = output == GPU_OUTPUT_CANNY ? (int) kind->strength.size : 0;
   const GpuRecipe recipe = { .source = gpu_source_sobel,
     .defines = defines,
     .in = gpu_format_get_luma_packing (&operation->in_format),
-    .out = gpu_gradient_get_target (kind, output) };
+    .out = gpu_gradient_get_target (kind, output),
+    .lanes = gpu_limits_get_stencil_lanes (&operation->limits,
+        MAX (operation->in_format.components[0].pitch, map_cell),
+        self->radius) };
 
   if (output == GPU_OUTPUT_TALLY)
     self->merge_tallies =
@@ -30,6 +34,7 @@ gpu_exact_gradient_configure (GpuExactGradient *self, GpuOperation *operation,
     const GpuGradientKind *kind, gboolean with_tally)
 {
   self->operation = operation;
+  self->radius = kind->mask_size / 2;
   self->for_picture = add_pass (self, kind, kind->output);
   if (with_tally)
     self->for_tally = add_pass (self, kind, GPU_OUTPUT_TALLY);
@@ -52,7 +57,7 @@ launch_pass (GpuExactGradient *self, GpuQueue *queue, const GpuExactPass *pass,
   cl_int border = job->border;
   const GpuArg args[] = { GPU_SURFACE_ARGS (from), GPU_SURFACE_ARGS (&job->to),
     GPU_ARG (job->shading), GPU_ARG (job->findings), GPU_ARG (border),
-    GPU_ARG (area), GPU_ARG (self->image.mem) };
+    GPU_ARG (area), GPU_ARG (job->chroma), GPU_ARG (self->image.mem) };
 
   if (pass->store_luma)
     GPU_LAUNCH (queue, pass->store_luma,
@@ -60,14 +65,15 @@ launch_pass (GpuExactGradient *self, GpuQueue *queue, const GpuExactPass *pass,
             pass->store_luma, from->view.width, from->view.height),
         GPU_SURFACE_ARGS (from), GPU_ARG (self->image.mem));
   gpu_queue_launch (queue, pass->sobel,
-      gpu_kernel_cover_stencil (pass->sobel, &from->view), args,
+      gpu_kernel_cover_stencil (pass->sobel, &from->view, self->radius), args,
       G_N_ELEMENTS (args) - (pass->store_luma ? 0 : 1));
 }
 
 static int
 count_groups (const GpuExactGradient *self, const GpuSurface *from)
 {
-  GpuGrid grid = gpu_kernel_cover_stencil (self->for_tally.sobel, &from->view);
+  GpuGrid grid = gpu_kernel_cover_stencil (
+      self->for_tally.sobel, &from->view, self->radius);
 
   return grid.groups[0] * grid.groups[1];
 }

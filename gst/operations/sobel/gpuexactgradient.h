@@ -14,6 +14,7 @@ typedef struct {
 /* A part of the operation that it is configured with. */
 typedef struct {
   GpuOperation *operation;
+  int radius;
   GpuExactPass for_picture;
   GpuExactPass for_tally;
   GpuKernel *merge_tallies;

@@ -11,9 +11,13 @@ typedef struct {
   GpuOperation *operation;
   GpuGradientKind kind;
   GpuGaussian blur;
+  /* On a CPU, Canny on luma makes its map in the launch that blurs. */
+  gboolean is_fused;
+  double sigma;
   GpuKernel *map;
   GpuKernel *shade;
   GpuScratch work;
+  GpuScratch rings;
 } GpuFloatGradient;
 
 /* Canny and corners always have a map. Other outputs need one to be measured.
@@ -22,7 +26,9 @@ void gpu_float_gradient_configure (GpuFloatGradient *self,
     GpuOperation *operation, const GpuGradientKind *kind, int n_planes,
     gboolean with_map);
 
-/* These take a field once self->blur has been enqueued. */
+/* Once for each frame, before the others take its fields. */
+void gpu_float_gradient_begin (GpuFloatGradient *self, GpuQueue *queue,
+    const GpuFrame *frame, double sigma, GpuBorder border);
 
 void gpu_float_gradient_map (GpuFloatGradient *self, GpuQueue *queue, int field,
     const GpuGradientJob *job);

@@ -27,9 +27,16 @@ gpu_gaussian_configure (
       gpu_operation_add_kernel (operation, &recipe, "store_weights");
 }
 
-static GpuBlurWeights
-get_weights (double sigma, int radius)
+int
+gpu_gaussian_get_radius (double sigma)
 {
+  return MIN ((int) ceil (3 * sigma), GPU_MAX_BLUR_RADIUS);
+}
+
+GpuBlurWeights
+gpu_gaussian_get_weights (double sigma)
+{
+  int radius = gpu_gaussian_get_radius (sigma);
   double bell[GPU_MAX_BLUR_RADIUS + 1] = { 1 }, total = 1;
   GpuBlurWeights weights = { { 0 } };
 
@@ -68,6 +75,7 @@ lay_out_planes (const GpuGaussian *blur, const GpuFrame *frame, int field,
       .origin = floats + stride + GPU_FLOAT_MARGIN,
       .stride = stride,
       .height = view.height,
+      .row_mask = -1,
       .x_subsampling = blur->n_planes > 1 ? component->x_subsampling : 0,
       .y_subsampling = blur->n_planes > 1 ? component->y_subsampling : 0,
     };
@@ -83,8 +91,8 @@ void
 gpu_gaussian_enqueue (GpuGaussian *blur, GpuQueue *queue, const GpuFrame *frame,
     double sigma, GpuBorder border)
 {
-  int radius = MIN ((int) ceil (3 * sigma), GPU_MAX_BLUR_RADIUS);
-  GpuBlurWeights weights = get_weights (sigma, radius);
+  int radius = gpu_gaussian_get_radius (sigma);
+  GpuBlurWeights weights = gpu_gaussian_get_weights (sigma);
 
   gpu_operation_reserve (
       blur->operation, queue, &blur->weights, sizeof weights);

@@ -23,6 +23,9 @@ typedef struct {
   GpuBlurredField fields[2];
 } GpuGaussian;
 
+int gpu_gaussian_get_radius (double sigma);
+GpuBlurWeights gpu_gaussian_get_weights (double sigma);
+
 /* A single plane is luma. More are the input's components. */
 void gpu_gaussian_configure (
     GpuGaussian *blur, GpuOperation *operation, int n_planes);

@@ -22,6 +22,7 @@ typedef struct {
   cl_mem findings;
   GpuSurface from;
   GpuSurface to;
+  GpuFill chroma; /* in the memory of to; the exact gradient fills it */
 } GpuGradientJob;
 
 int gpu_gradient_get_mask_sum (GpuOperator operator_, int mask_size);

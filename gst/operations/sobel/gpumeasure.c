@@ -114,11 +114,14 @@ gpu_measure_thresholds (GpuMeasure *measure, GpuQueue *queue,
     double step)
 {
   cl_float unit = (float) type->mask_sum, unit_step = (float) step;
+  int block_items =
+      measure->operation->limits.tiled ? GPU_THRESHOLD_TILED_ITEMS : 1;
 
   reset_histogram (measure, queue, 0);
   for (int i = 0; i < n_fields; i++)
     GPU_LAUNCH (queue, measure->count_sizes,
-        gpu_kernel_cover (measure->count_sizes, GPU_THRESHOLD_BLOCK_COLUMNS,
+        gpu_kernel_cover (measure->count_sizes,
+            GPU_THRESHOLD_BLOCK_COLUMNS * block_items,
             GPU_THRESHOLD_BLOCK_ROWS),
         GPU_ARG (fields[i].map), GPU_ARG (fields[i].area),
         GPU_ARG (measure->histogram.mem), GPU_ARG (unit));

@@ -2,7 +2,7 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "gpuoverlay.h"
-#include "operations/gpuplane.h"
+#include "compute/gpuplane.h"
 #include "gpusources.h"
 #include "sobel/arguments.h"
 

@@ -8,7 +8,7 @@
 #include "gpufloatgradient.h"
 #include "gpumeasure.h"
 #include "gpuoverlay.h"
-#include "operations/gpuplane.h"
+#include "compute/gpuplane.h"
 
 #include <math.h>
 
@@ -160,7 +160,9 @@ configure (GpuOperation *operation)
   }
   operation->draws_only_luma = !mode[MODE_OVERLAY];
   operation->reads_only_luma = !mode[MODE_OVERLAY] && mode[MODE_PLANES] <= 1;
-  self->fill = gpu_plane_add_fill (operation, drawn);
+  self->fill = mode[MODE_PLANES] || mode[MODE_OUTPUT] == GPU_OUTPUT_CANNY
+      ? gpu_plane_add_fill (operation, drawn)
+      : NULL;
   if (mode[MODE_OUTPUT] == GPU_OUTPUT_CANNY)
     gpu_canny_configure (
         &self->canny, operation, &self->kind.strength, self->kind.picture);
@@ -245,8 +247,8 @@ measure_floats (Sobel *self, GpuQueue *queue, const GpuJob *job,
   int n_fields = gpu_frame_get_n_fields (job->in);
   GpuMeasuredField fields[G_N_ELEMENTS (self->maps)] = { { 0 } };
 
-  gpu_gaussian_enqueue (
-      &self->floats.blur, queue, job->in, params->sigma, params->border);
+  gpu_float_gradient_begin (
+      &self->floats, queue, job->in, params->sigma, params->border);
   if (!needs_maps (self->parent.modes.of))
     return;
   for (int i = 0; i < n_fields; i++)
@@ -308,12 +310,15 @@ draw (Sobel *self, GpuQueue *queue, const GpuJob *job,
     const GpuShading *shading, const GpuFrame *out)
 {
   const GpuSobelParams *params = job->params;
+  GpuFill chroma = gpu_plan_neutral_chroma (out);
 
-  gpu_fill_neutral_chroma (self->fill, queue, out);
+  if (self->fill)
+    gpu_fill_planes (self->fill, queue, out, &chroma);
   for (int field = 0; field < gpu_frame_get_n_fields (out); field++) {
     const GpuGradientJob picture = { params->border, *shading,
       self->measure.findings.mem, gpu_gradient_get_luma (job->in, field),
-      gpu_gradient_get_luma (out, field) };
+      gpu_gradient_get_luma (out, field),
+      field == 0 ? chroma : (GpuFill){ .pattern = 0 } };
     cl_mem map = self->maps[field].mem;
 
     if (picture.from.view.height == 0)

@@ -24,19 +24,21 @@ gpu_streams_cover (const GpuKernel *kernel, int steps_in_row, int height)
 int
 gpu_streams_get_stride (int width)
 {
-  return (gpu_divide_up (width, GPU_FLOAT_BATCH) + 1) * GPU_FLOAT_BATCH +
-      2 * GPU_FLOAT_MARGIN;
+  int batches = gpu_divide_up (width, GPU_FLOAT_BATCH) + 1 +
+      2 * GPU_FLOAT_MARGIN / GPU_FLOAT_BATCH;
+
+  /* Rows a power of two apart would push each other out of the cache. */
+  return (batches | 1) * GPU_FLOAT_BATCH;
 }
 
 /* Few strips, because each computes the rows around it once more. */
-static GpuGrid
-cover_with_strips (const GpuWindowFilter *filter)
+int
+gpu_streams_count_strips (const GpuWindowFilter *filter)
 {
   const int strips_per_core = 3;
-  int strips = gpu_limits_count_strips (filter->kernel->limits, filter->height,
-      strips_per_core, 8 * (filter->radius + 1), 1);
 
-  return (GpuGrid){ { 1, strips }, { 1, 1 } };
+  return gpu_limits_count_strips (filter->kernel->limits, filter->height,
+      strips_per_core, 8 * (filter->radius + 1), 1);
 }
 
 void
@@ -55,7 +57,7 @@ gpu_streams_launch_window (GpuOperation *operation, GpuQueue *queue,
   };
   int rows = filter->height + 2 * filter->radius;
   GpuGrid grid = streams
-      ? cover_with_strips (filter)
+      ? (GpuGrid){ { 1, gpu_streams_count_strips (filter) }, { 1, 1 } }
       : gpu_streams_cover (filter->kernel,
             gpu_divide_up (filter->width, filter->kernel->lanes), rows);
   gsize work_rows = streams ? grid.groups[1] * shape.ring_rows : rows;

@@ -26,6 +26,9 @@ typedef struct {
   GpuBorder border;
 } GpuWindowFilter;
 
+/* Where streams are allowed. */
+int gpu_streams_count_strips (const GpuWindowFilter *filter);
+
 /* args are those after the shape and the work memory, which work provides. */
 void gpu_streams_launch_window (GpuOperation *operation, GpuQueue *queue,
     GpuScratch *work, const GpuWindowFilter *filter, const GpuArg *args,

@@ -278,6 +278,30 @@ GST_START_TEST (test_the_same_frames_give_the_same_bytes_and_variants_agree)
 }
 GST_END_TEST;
 
+/* A CPU's work-items meet every 512 columns. A line that appears there ends the
+ * past of the columns on both sides of it. */
+GST_START_TEST (test_a_wide_frame_has_no_seams)
+{
+  const gint width = 1043, height = 45;
+  g_auto (Shoot) one = shoot_start (0, "", "GRAY8", width, height);
+  g_auto (Shoot) other = shoot_start (1, "", "GRAY8", width, height);
+  Shoot *both[] = { &one, &other };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (both); i++) {
+    Plane clean = both[i]->clean->components[0];
+
+    film (both[i], slow_pan, 6, SIGMA);
+    scene_film (both[i]->clean, 0, slow_pan, 6);
+    plane_fill (plane_window (clean, 511, 0, 1, height), 255);
+    plane_fill (plane_window (clean, 1024, 0, 1, height), 255);
+    hold (both[i], 1, SIGMA);
+  }
+  for (gint x = 0; x < width; x++)
+    check_error (&one, plane_window (one.out->components[0], x, 0, 1, height),
+        plane_window (other.out->components[0], x, 0, 1, height), 0, 0.5);
+}
+GST_END_TEST;
+
 GST_START_TEST (test_a_clean_still_scene_comes_out_as_it_is)
 {
   g_auto (Shoot) shoot = shoot_start (__i__, "", "I420", 67, 35);
@@ -471,6 +495,7 @@ add_tests (TCase *tests)
   tcase_add_loop_test (tests,
       test_the_same_frames_give_the_same_bytes_and_variants_agree, 0,
       N_VARIANTS);
+  tcase_add_test (tests, test_a_wide_frame_has_no_seams);
   tcase_add_loop_test (
       tests, test_a_clean_still_scene_comes_out_as_it_is, 0, N_VARIANTS);
   tcase_add_loop_test (

@@ -143,6 +143,8 @@ GST_START_TEST (test_the_value_range_is_inclusive)
   }
   rig_set (rig, "min-value=1 max-value=65534 min-distance=4");
   check_every_pattern (rig, "GRAY16_LE", 301, 23);
+  rig_set (rig, "min-value=40 max-value=200");
+  check_every_pattern (rig, "GRAY8", 301, 23);
 }
 GST_END_TEST;
 

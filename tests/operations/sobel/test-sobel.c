@@ -101,6 +101,23 @@ GST_START_TEST (test_first_and_last_rows_and_columns)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_bytes_on_both_sides_of_whole_vectors_and_passes)
+{
+  static const gint widths[] = { 33, 34, 35, 64, 65, 66, 97 };
+  static const gchar *const settings[] = { "norm=l2 gain=1 invert=false",
+    "norm=l1 gain=4 invert=false", "norm=l1 gain=4 invert=true" };
+  g_autoptr (Rig) rig = rig_new_for_kernel (__i__);
+
+  for (gint i = 0; i < COUNT (widths); i++)
+    for (gint j = 0; j < COUNT (borders) * COUNT (settings); j++) {
+      rig_set (rig, "border=%s %s", borders[j % COUNT (borders)],
+          settings[j / COUNT (borders)]);
+      check_pattern (
+          rig, j % 2 ? "GRAY8" : "NV12", widths[i], 3 + 3 * i, PATTERN_SCENE);
+    }
+}
+GST_END_TEST;
+
 GST_START_TEST (test_width_and_height_are_not_swapped)
 {
   g_autoptr (Rig) rig = rig_new_for_kernel (__i__);
@@ -185,6 +202,9 @@ add_tests (TCase *tests)
       tests, test_bright_samples_are_not_signed, 0, N_SOBEL_VARIANTS);
   tcase_add_loop_test (
       tests, test_first_and_last_rows_and_columns, 0, N_SOBEL_VARIANTS);
+  tcase_add_loop_test (tests,
+      test_bytes_on_both_sides_of_whole_vectors_and_passes, 0,
+      N_SOBEL_VARIANTS);
   tcase_add_loop_test (
       tests, test_width_and_height_are_not_swapped, 0, N_SOBEL_VARIANTS);
   tcase_add_loop_test (tests, test_sums_do_not_overflow, 0, N_SOBEL_VARIANTS);

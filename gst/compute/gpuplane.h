@@ -3,21 +3,27 @@
 
 #pragma once
 
-#include "compute/gpuoperation.h"
+#include "gpuoperation.h"
 
-/* Adds the kernel that the next two take. */
+/* Adds the kernel that the next three take. */
 GpuKernel *gpu_plane_add_copy (GpuOperation *operation);
 
+/* Takes two results of gpu_frame_get_plane () of the same size. */
+void gpu_copy_bytes (
+    const GpuKernel *copy, GpuQueue *queue, GpuSurface from, GpuSurface to);
 /* The frames have the same format and size. */
 void gpu_copy_plane (const GpuKernel *copy, GpuQueue *queue, const GpuFrame *in,
     const GpuFrame *out, int plane);
 void gpu_copy_frame (const GpuKernel *copy, GpuQueue *queue, const GpuFrame *in,
     const GpuFrame *out);
 
+/* For the chroma that store_grey () of grey.cl does not reach. */
+GpuFill gpu_plan_neutral_chroma (const GpuFrame *frame);
+
 /* Adds the kernel that the next takes, or none if the format has no chroma. */
 GpuKernel *gpu_plane_add_fill (
     GpuOperation *operation, const GpuFormat *format);
 
-/* Makes neutral the chroma that store_grey () of grey.cl does not reach. */
-void gpu_fill_neutral_chroma (
-    const GpuKernel *fill, GpuQueue *queue, const GpuFrame *frame);
+/* The frame is an output, and so lies in one buffer. */
+void gpu_fill_planes (const GpuKernel *kernel, GpuQueue *queue,
+    const GpuFrame *frame, const GpuFill *fill);

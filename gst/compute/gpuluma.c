@@ -1,0 +1,61 @@
+/* Makes the luma of formats that kernels cannot read it from in passing.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "gpuluma.h"
+#include "gpusources.h"
+
+GpuKernel *
+gpu_luma_add_kernel (
+    GpuOperation *operation, const GpuFormat *stored, const GpuFormat *seen)
+{
+  GpuPacking planar = gpu_format_get_packing (seen, 0);
+
+  if (seen->model == GPU_MODEL_BAYER)
+    return gpu_operation_add_kernel (operation,
+        &(GpuRecipe){ .source = gpu_source_mosaic,
+            .in = planar,
+            .lanes = gpu_limits_get_stencil_lanes (
+                &operation->limits, planar.pitch, 1) },
+        "luma_of_mosaic");
+  if (seen->model != GPU_MODEL_RGB || seen->n_planes == 1)
+    return NULL;
+  return gpu_operation_add_kernel (operation,
+      &(GpuRecipe){ .source = gpu_source_luma,
+          .in = gpu_format_get_packing (stored, 0),
+          .out = planar },
+      "luma_of_rgb");
+}
+
+/* With the shift that luma.cl wants: in whole words of the host's byte order.
+ */
+static GpuSurface
+get_colour (const GpuFrame *frame, int component)
+{
+  GpuSurface colour = gpu_frame_get_component (frame, component);
+  int *shift = &colour.view.shift[0];
+
+  if (colour.packing.big_endian && colour.packing.pitch > 2) {
+    int byte = (*shift + colour.packing.depth - 1) / 8 - 1;
+
+    *shift += 8 * (2 - 2 * (byte % 4));
+  }
+  return colour;
+}
+
+void
+gpu_luma_enqueue (const GpuKernel *kernel, GpuQueue *queue,
+    const GpuFrame *frame, GpuSurface to)
+{
+  GpuSurface first = get_colour (frame, 0);
+
+  if (frame->format->model == GPU_MODEL_BAYER) {
+    GPU_LAUNCH (queue, kernel, gpu_kernel_cover_stencil (kernel, &to.view, 1),
+        GPU_SURFACE_ARGS (&first), GPU_SURFACE_ARGS (&to));
+  } else {
+    GpuSurface green = get_colour (frame, 1), blue = get_colour (frame, 2);
+
+    GPU_LAUNCH (queue, kernel, gpu_kernel_cover_view (kernel, &to.view),
+        GPU_SURFACE_ARGS (&first), GPU_SURFACE_ARGS (&green),
+        GPU_SURFACE_ARGS (&blue), GPU_SURFACE_ARGS (&to));
+  }
+}

@@ -1,0 +1,88 @@
+/* Tells the changes of the scene from those of its noise.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "padded.cl"
+
+/* A run of samples above each other shares one gain, which saves most of the
+ * work. Its window is 5 columns wide, and has a row more above and below. */
+enum {
+  RUN = GPU_RUN_ROWS,
+  WINDOW_PIXELS = 5 * (RUN + 2),
+};
+
+/* The changes in each column of a stretch's windows, with a vector more at each
+ * end. */
+typedef struct {
+  float_n sum[STRETCH + 2];
+  float_n squares[STRETCH + 2];
+  float_n largest_square[STRETCH + 2]; /* of the run's own rows */
+} Columns;
+
+INLINE void
+add_down (Columns *columns, int v, Picture changes, int x, int top)
+{
+  float_n sum = -0.0f, squares = -0.0f, largest = 0;
+
+#pragma unroll
+  for (int i = -1; i <= RUN; i++) {
+    float_n change =
+        *vector_at (changes, x, nearest_row (changes.shape, top + i));
+    float_n square = change * change;
+
+    sum += change;
+    squares += square;
+    if (i >= 0 && i < RUN)
+      largest = i == 0 ? square : GREATER (largest, square);
+  }
+  columns->sum[v] = sum;
+  columns->squares[v] = squares;
+  columns->largest_square[v] = largest;
+}
+
+INLINE float_n
+add_across (const float_n *middle)
+{
+  float_n sum = *middle;
+#if TILED
+  float lanes[] = { SPLIT (middle[-1]), SPLIT (*middle), SPLIT (middle[1]) };
+#endif
+
+#pragma unroll
+  for (int i = 1; i <= 2; i++)
+#if TILED
+    sum += (float_n) (JOIN (lanes, LANES - i)) +
+        (float_n) (JOIN (lanes, LANES + i));
+#else
+    sum += UNALIGNED (private const, float_n, (const float *) middle - i) +
+        UNALIGNED (private const, float_n, (const float *) middle + i);
+#endif
+  return sum;
+}
+
+INLINE float_n
+excess (float_n value, float allowed)
+{
+  return GREATER (value - allowed, (float_n) 0);
+}
+
+/* How far the scene itself has changed, in variances of what noise alone would
+ * change; per_variance is one over that. Three tests see different things: the
+ * squares in a window find detail that moved, its sum finds faint light and
+ * shade, and the largest square in the run finds a dot. */
+INLINE float_n
+get_surprise (
+    const Columns *columns, int v, float_n per_variance, float patience)
+{
+  float_n per_window = per_variance * (1.0f / WINDOW_PIXELS);
+  float_n sum = add_across (columns->sum + v);
+  float_n squares = add_across (columns->squares + v);
+  float_n surprise =
+      0.55f * excess (squares * per_window, 1.1f + 0.14f * patience) +
+      0.12f * excess (sum * sum * per_window, 2.1f * patience) +
+      0.1f *
+          excess (columns->largest_square[v] * per_variance, 10 + 2 * patience);
+
+  /* The square leaves nothing of the past after a clear change. */
+  surprise = LESSER (surprise, (float_n) 1e4f);
+  return surprise + 0.3f * surprise * surprise;
+}

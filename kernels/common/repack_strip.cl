@@ -1,0 +1,142 @@
+/* Repacks on a CPU: a work-item takes a strip, with one shuffle for each step.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Every step moves 16 bytes. What is too much, the next one overwrites. */
+
+typedef union {
+  uchar16 all;
+  uchar at[16];
+} Bytes;
+
+INLINE uchar16
+shuffle_bytes (uchar16 bytes, const GpuMove *move, local Bytes *spare)
+{
+#if HAS_AVX2
+  return as_uchar16 (
+      __builtin_ia32_pshufb128 (__builtin_astype (bytes, sse_bytes),
+          UNALIGNED (const, sse_bytes, move->shuffle)));
+#else
+  spare->all = bytes;
+  return choose_bytes (spare->at, move);
+#endif
+}
+
+/* The steps that can move 16 bytes without leaving the row. */
+INLINE int
+count_safe_steps (int row_bytes, int step_bytes)
+{
+  return row_bytes < 16 ? 0 : (row_bytes - 16) / step_bytes + 1;
+}
+
+/* Zeros follow the row's end. */
+INLINE uchar16
+load_step (Span row, ptrdiff_t x, bool is_safe, local Bytes *spare)
+{
+  if (is_safe || x + 16 <= row.count)
+    return UNALIGNED (global const, uchar16, row.first + x);
+
+  spare->all = 0;
+#pragma unroll 1
+  for (int i = 0; x + i < row.count; i++)
+    spare->at[i] = row.first[x + i];
+  return spare->all;
+}
+
+INLINE void
+store_step (
+    Span row, ptrdiff_t x, uchar16 bytes, bool is_safe, local Bytes *spare)
+{
+  if (is_safe || x + 16 <= row.count) {
+    UNALIGNED (global, uchar16, row.first + x) = bytes;
+    return;
+  }
+
+  spare->all = bytes;
+#pragma unroll 1
+  for (int i = 0; x + i < row.count; i++)
+    row.first[x + i] = spare->at[i];
+}
+
+INLINE void
+unpack_step (Span from, Span to, int step_bytes, const GpuMove *move,
+    ptrdiff_t step, bool is_safe, local Bytes *spare)
+{
+  uchar16 packed = load_step (from, step * step_bytes, is_safe, spare);
+
+  store_step (to, step * move->step_bytes,
+      finish_unpacking (shuffle_bytes (packed, move, spare), move), is_safe,
+      spare);
+}
+
+kernel void
+unpack (global const uchar *packed, GpuView view, global uchar *planar,
+    GpuRepacking plan)
+{
+  local Bytes spare;
+  Range rows = my_strip (view.height);
+
+  for (int y = rows.first; y < rows.end; y++) {
+#pragma unroll 1
+    for (int i = 0; i < plan.n_moves; i++) {
+      const GpuMove move = plan.moves[i];
+      Span from = find_span (packed, view, 0, y);
+      Span to = find_span (planar, move.planar, 0, y);
+      int safe = LESSER (count_safe_steps (from.count, plan.step_bytes),
+          count_safe_steps (to.count, move.step_bytes));
+      ptrdiff_t step = 0;
+
+#pragma unroll 4
+      for (; step < safe; step++)
+        unpack_step (from, to, plan.step_bytes, &move, step, true, &spare);
+      for (; step * move.step_bytes < to.count; step++)
+        unpack_step (from, to, plan.step_bytes, &move, step, false, &spare);
+    }
+  }
+}
+
+INLINE void
+pack_step (const Span *from, Span to, const GpuRepacking *plan, ptrdiff_t step,
+    bool is_safe, local Bytes *spare)
+{
+  uchar16 packed = (uchar16) (JOIN_16 (plan->fixed, 0));
+
+#pragma unroll
+  for (int i = 0; i < MOST_MOVES; i++) {
+    const GpuMove move = plan->moves[i];
+
+    if (i < plan->n_moves)
+      packed |= shuffle_bytes (
+          begin_packing (
+              load_step (from[i], step * move.step_bytes, is_safe, spare),
+              &move),
+          &move, spare);
+  }
+  store_step (to, step * plan->step_bytes, packed, is_safe, spare);
+}
+
+kernel void
+pack (global uchar *packed, GpuView view, global const uchar *planar,
+    GpuRepacking plan)
+{
+  local Bytes spare;
+  Range rows = my_strip (view.height);
+
+  for (int y = rows.first; y < rows.end; y++) {
+    Span to = find_span (packed, view, 0, y), from[MOST_MOVES];
+    int safe = count_safe_steps (to.count, plan.step_bytes);
+    ptrdiff_t step = 0;
+
+#pragma unroll
+    for (int i = 0; i < MOST_MOVES; i++) {
+      const GpuMove move = plan.moves[i];
+
+      from[i] = find_span (planar, move.planar, 0, y);
+      if (i < plan.n_moves)
+        safe = LESSER (safe, count_safe_steps (from[i].count, move.step_bytes));
+    }
+    for (; step < safe; step++)
+      pack_step (from, to, &plan, step, true, &spare);
+    for (; step * plan.step_bytes < to.count; step++)
+      pack_step (from, to, &plan, step, false, &spare);
+  }
+}
