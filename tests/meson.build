@@ -35,6 +35,7 @@ if build_tests
   subdir('elements')
   subdir('pipeline')
   subdir('delivery')
+  subdir('gpu-compile')
 endif
 
 bench_app_dep = dependency('gstreamer-app-1.0', version: gst_required,
