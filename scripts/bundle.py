@@ -44,7 +44,8 @@ def add_tests(build: Path, bundle: Path) -> None:
             if test["name"] not in LEFT_OUT_TESTS:
                 settings = [f"{name}={relocated(value)}" for name, value in test["env"].items()
                             if name != "LD_LIBRARY_PATH"]
-                print(test["name"], *settings, *map(relocated, test["cmd"]), file=commands)
+                print(test["name"], ",".join(test["suite"]), *settings,
+                      *map(relocated, test["cmd"]), file=commands)
 
 
 def add_libraries(bundle: Path) -> None:
@@ -66,6 +67,10 @@ def main(build: Path) -> None:
         for name in STOCK_PLUGINS:
             copy(stock / f"libgst{name}.so", bundle / "plugins" / f"libgst{name}.so")
         copy(ROOT / "scripts/bundle-run.sh", bundle / "run")
+        copy(ROOT / "scripts/bundle-report.sh", bundle / "report.sh")
+        copy(ROOT / "tests/bench/gpu_peers.py", bundle / "gpu_peers.py")
+        version = json.loads(output_of("meson", "introspect", "--projectinfo", build))["version"]
+        (bundle / "version.txt").write_text(f"{version}\n", encoding="utf-8")
         copy(ROOT / "COPYING", bundle / "COPYING")
         add_tests(build, bundle)
         add_libraries(bundle)

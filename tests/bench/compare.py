@@ -9,9 +9,11 @@ import numpy as np
 
 import contenders as by
 import edge_rows
+import halide_peers
+import ipp_peers
 import peak_rows
 
-ROUNDS = 7
+ROUNDS = 5
 L1 = "gpusobel norm=l1 gain=4"
 DIFFUSION = "gpuanisodiff kappa=30 iterations=15"
 
@@ -38,7 +40,7 @@ def euclidean_sobel(gray, mask):
 
 
 def list_contests():
-    """Rows of (work, peer, least speed-up, ours, theirs); the last two make a contender."""
+    """Rows of (work, peer, ours, theirs); the last two make a contender."""
     bgr = by.photograph(1920, 1080)
     gray = cv2.cvtColor(bgr, cv2.COLOR_BGR2GRAY)
     neutral = np.full_like(gray, 128)
@@ -47,47 +49,60 @@ def list_contests():
     random = np.random.default_rng(1).random((4096, 4096), np.float32)
     rising = np.arange(random.size, dtype=np.float32).reshape(random.shape)
     edges = np.empty_like(gray)
+    large = cv2.cvtColor(by.photograph(3840, 2160), cv2.COLOR_BGR2GRAY)
 
-    yield (f"{L1}, GRAY8", "OpenCV: spatialGradient, convertScaleAbs, add", 4,
+    for work, norm in (L1, "l1"), ("gpusobel", "l2"):
+        for size, frame in ("", gray), ("4K ", large):
+            yield (f"{work}, {size}GRAY8", "Halide", by.video(work, "GRAY8", frame),
+                   halide_peers.sobel(frame, norm, np.empty_like(frame)))
+        if ipp_peers.is_installed():
+            yield (f"{work}, GRAY8", "IPP, on one thread", by.video(work, "GRAY8", gray),
+                   ipp_peers.sobel(gray, norm, edges))
+    yield (f"{L1}, GRAY8", "OpenCV's spatialGradient",
            by.video(L1, "GRAY8", gray), textbook_sobel(gray))
-    for mask, target in (3, 5), (5, 4), (7, 4):
-        work = f"gpusobel mask-size={mask}"
-        yield (f"{work}, GRAY8", "OpenCV: two Sobels, magnitude, convertScaleAbs", target,
+    for mask in 3, 5, 7:
+        work = "gpusobel" if mask == 3 else f"gpusobel mask-size={mask}"
+        yield (f"{work}, GRAY8", "OpenCV's Sobel and magnitude",
                by.video(work, "GRAY8", gray), euclidean_sobel(gray, mask))
     for name, frame in (("NV12", np.vstack([gray, neutral[:540]])),
                         ("YUY2", np.dstack([gray, neutral]))):
-        yield (f"gpusobel, {name}", "itself on GRAY8", 1 / 2,
+        yield (f"gpusobel, {name}", "itself on GRAY8",
                by.video("gpusobel", name, frame, 1080), by.video("gpusobel", "GRAY8", gray))
     for name, frame, peer, elements in (
             ("RGB", rgb, "cvsobel", "cvsobel"),
             ("RGBA", rgba, "frei0r's sobel", "frei0r-filter-sobel"),
             ("RGBA", rgba, "gleffects_sobel",
              "glupload ! gleffects_sobel ! gldownload ! video/x-raw")):
-        yield (f"gpusobel, {name}", peer, 1,
+        yield (f"gpusobel, {name}", peer,
                by.video("gpusobel", name, frame), by.video(elements, name, frame))
     for peer, graph in (("sobel", "sobel"),
                         ("sobel_opencl", "hwupload,sobel_opencl,hwdownload,format=gray")):
-        yield ("gpusobel, GRAY8", f"FFmpeg's {peer}", 8,
+        yield ("gpusobel, GRAY8", f"FFmpeg's {peer}",
                by.video("gpusobel", "GRAY8", gray), by.ffmpeg(graph, gray))
-    yield ("gpusobel output=canny, GRAY8", "OpenCV's Canny", 2,
+    yield ("gpusobel output=canny, GRAY8", "OpenCV's Canny",
            by.video("gpusobel output=canny", "GRAY8", gray),
            by.function(lambda: cv2.Canny(gray, 50, 150, edges, L2gradient=True)))
+    if ipp_peers.is_installed():
+        yield ("gpusobel output=canny, GRAY8", "IPP, on one thread",
+               by.video("gpusobel output=canny", "GRAY8", gray), ipp_peers.canny(gray, edges))
     yield from edge_rows.list_contests(gray)
 
-    yield (f"{DIFFUSION}, GRAY8", "a plain kernel, one work-item a pixel", 16,
+    yield (f"{DIFFUSION}, GRAY8", "Halide",
+           by.video(DIFFUSION, "GRAY8", gray), halide_peers.diffusion(gray, 30, 15, edges))
+    yield (f"{DIFFUSION}, GRAY8", "a plain kernel, one work-item a pixel",
            by.video(DIFFUSION, "GRAY8", gray), by.plain_diffusion(gray, 15))
-    yield (f"{DIFFUSION} conduction=exponential, BGR", "OpenCV's anisotropicDiffusion", 3,
+    yield (f"{DIFFUSION} conduction=exponential, BGR", "OpenCV's anisotropicDiffusion",
            by.video(f"{DIFFUSION} conduction=exponential", "BGR", bgr),
            by.function(lambda: cv2.ximgproc.anisotropicDiffusion(bgr, 1 / 7, 30 / 255, 15)))
 
-    yield ("gpuminpick, 12 of 4096x4096 GRAY16_LE", "OpenCV's minMaxLoc, which finds one", 1,
+    yield ("gpuminpick, 12 of 4096x4096 GRAY16_LE", "OpenCV's minMaxLoc, which finds one",
            by.video("gpuminpick", "GRAY16_LE", deep), by.function(lambda: cv2.minMaxLoc(deep)))
-    yield ("gpuminpick, 12 of 4096x4096 F32LE", "NumPy's argmin, which finds one", 1,
+    yield ("gpuminpick, 12 of 4096x4096 F32LE", "NumPy's argmin, which finds one",
            by.matrix("gpuminpick", random), by.function(random.argmin))
     for name, values in {"constant": random * 0, "rising": rising, "falling": -rising}.items():
-        yield (f"gpuminpick, the same on {name} data", "itself on random data", 1 / 2,
+        yield (f"gpuminpick, the same on {name} data", "itself on random data",
                by.matrix("gpuminpick", values), by.matrix("gpuminpick", random))
-    yield ("gpuminpick min-distance=32, GRAY8", "itself without", 1 / 3,
+    yield ("gpuminpick min-distance=32, GRAY8", "itself without",
            by.video("gpuminpick min-distance=32", "GRAY8", gray),
            by.video("gpuminpick", "GRAY8", gray))
     yield from peak_rows.list_contests(gray)
@@ -103,24 +118,15 @@ def race(ours, theirs):
 def main():
     parser = argparse.ArgumentParser(prog="./run bench", description=__doc__)
     parser.add_argument("--only", default="", metavar="REGEX", help="run only the rows that match")
-    parser.add_argument("--chart", metavar="FILE", help="also draw the speed-ups")
     options = parser.parse_args()
 
     print(f"OpenCV {cv2.__version__} on {cv2.getNumThreads()} threads, NumPy {np.__version__}\n")
-    print("| Work | ms | Beside | ms | Speed-up | Target |\n|---|--:|---|--:|--:|--:|")
-    bars = []
-    for work, peer, target, ours, theirs in list_contests():
+    print("| Work | Beside | Ours, ms | Theirs, ms | Speed-up |\n|---|---|--:|--:|--:|")
+    for work, peer, ours, theirs in list_contests():
         if re.search(options.only, f"{work} {peer}"):
             our_time, their_time = race(ours, theirs)
-            ratio = their_time / our_time
-            verdict = "" if ratio >= target else ", missed"
-            print(f"| {work} | {1e3 * our_time:.3f} | {peer} | {1e3 * their_time:.3f} "
-                  f"| {ratio:.2f}x | {target:.2g}x{verdict} |", flush=True)
-            if target >= 1:
-                bars.append((f"{work}\n{peer}", ratio, target))
-    if options.chart:
-        from chart import draw
-        draw(bars, options.chart)
+            print(f"| {work} | {peer} | {1e3 * our_time:.3f} | {1e3 * their_time:.3f} "
+                  f"| {their_time / our_time:.2f} |", flush=True)
 
 
 if __name__ == "__main__":

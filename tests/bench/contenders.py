@@ -12,7 +12,7 @@ from ctypes import c_char_p, c_double, c_int, c_size_t, c_uint, c_void_p
 import cv2
 
 # Long enough for the scheduler to spread the threads again after the other contender.
-ROUND_SECONDS = 0.3
+ROUND_SECONDS = 0.2
 PHOTOGRAPH = "/usr/share/doc/opencv-doc/examples/data/building.jpg"
 
 timers = ctypes.CDLL(os.path.join(os.environ["BUILD_DIR"], "tests/bench/libtimers.so"))

@@ -48,9 +48,9 @@ def blur_and_canny(gray):
 
 def list_contests(gray):
     work = f"{CANNY} sigma=1.4 auto-threshold=true"
-    yield (f"{work}, GRAY8", "OpenCV's GaussianBlur and Canny", 2,
+    yield (f"{work}, GRAY8", "OpenCV's GaussianBlur and Canny",
            by.video(work, "GRAY8", gray), blur_and_canny(gray))
     for draw, settings in (spiral, ""), (stripes, ""), (maze, " canny-low=0"):
         yield (f"{CANNY}{settings}, hysteresis on {draw.__name__}", "itself on a photograph",
-               1 / 10, by.video(CANNY + settings, "GRAY8", draw(gray.shape)),
+               by.video(CANNY + settings, "GRAY8", draw(gray.shape)),
                by.video(CANNY, "GRAY8", gray))

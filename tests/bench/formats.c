@@ -1,14 +1,15 @@
 /* What each pixel format costs, beside GRAY8.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "formats.h"
-#include "trial.h"
+#include "sections.h"
 
 #include <gst/video/video.h>
 
 #define WIDTH 1920
 #define HEIGHT 1080
-#define ROUNDS 5
-#define FRAMES 6
+#define PASSES 3
+#define ROUNDS 3
+/* A round outlasts its first frames, which find the cores asleep. */
+#define ROUND_SECONDS 0.01
 
 typedef enum {
   SOBEL,
@@ -82,43 +83,79 @@ count_bytes (Work work, Format format)
 }
 
 static gdouble
+time_round (Trial *trial)
+{
+  return trial_time (
+      trial, 1 + (guint) (ROUND_SECONDS / trial_time (trial, 1)));
+}
+
+static gdouble
 compare_with_grey (Work work, Format format, Trial *grey_trial)
 {
   g_autoptr (Trial) trial = start (work, format);
   gdouble ratios[ROUNDS];
 
   for (gint i = 0; i < ROUNDS; i++)
-    ratios[i] = trial_time (trial, FRAMES) / trial_time (grey_trial, FRAMES);
+    ratios[i] = time_round (trial) / time_round (grey_trial);
   return quantile (ratios, ROUNDS, 0.5) / count_bytes (work, format) *
       count_bytes (work, describe (GST_VIDEO_FORMAT_GRAY8));
 }
 
-void
-formats_report (gboolean all)
+/* A disturbance may last for all rounds of one format, and would then be the
+ * worst of them all. So each is timed in several passes, seconds apart. */
+static void
+find_costs (Work work, GArray *formats, gdouble *costs)
+{
+  g_autofree gdouble *all = g_new (gdouble, (gsize) formats->len * PASSES);
+
+  for (gsize pass = 0; pass < PASSES; pass++) {
+    g_autoptr (Trial) grey = start (work, describe (GST_VIDEO_FORMAT_GRAY8));
+
+    for (gsize i = 0; i < formats->len; i++)
+      all[i * PASSES + pass] =
+          compare_with_grey (work, g_array_index (formats, Format, i), grey);
+  }
+  for (gsize i = 0; i < formats->len; i++)
+    costs[i] = quantile (all + i * PASSES, PASSES, 0.5);
+}
+
+static void
+report (gboolean each_format)
 {
   g_autoptr (GArray) formats = list_formats ();
+  g_autofree gdouble *costs = g_new (gdouble, (gsize) N_WORKS * formats->len);
 
-  g_print ("\n| Time for each byte, beside GRAY8 | Median | Worst (at most 2) "
-           "| Formats over 2 |\n|---|--:|---|--:|\n");
+  for (Work work = 0; work < N_WORKS; work++)
+    find_costs (work, formats, costs + (gsize) work * formats->len);
+  if (each_format)
+    g_print (
+        "\n| Time for each byte, beside GRAY8 | %s | %s | %s |\n|---|--:|--:|--:|\n",
+        elements[SOBEL], elements[DIFFUSION], elements[PICK]);
+  for (guint i = 0; each_format && i < formats->len; i++)
+    g_print ("| %s | %.2f | %.2f | %.2f |\n",
+        g_array_index (formats, Format, i).name,
+        costs[SOBEL * formats->len + i], costs[DIFFUSION * formats->len + i],
+        costs[PICK * formats->len + i]);
+
+  g_print (
+      "\n| Time for each byte of %u formats, beside GRAY8 | Median | Worst |\n|---|--:|--:|\n",
+      formats->len);
   for (Work work = 0; work < N_WORKS; work++) {
-    g_autoptr (Trial) grey = start (work, describe (GST_VIDEO_FORMAT_GRAY8));
-    g_autofree gdouble *costs = g_new (gdouble, formats->len);
-    guint worst = 0, n_over = 0;
+    gdouble *own = costs + (gsize) work * formats->len;
 
-    for (guint i = 0; i < formats->len; i++) {
-      Format format = g_array_index (formats, Format, i);
-
-      costs[i] = compare_with_grey (work, format, grey);
-      worst = costs[i] > costs[worst] ? i : worst;
-      n_over += costs[i] > 2;
-      if (all)
-        g_print (
-            "| %s, %s | %.2f | | |\n", elements[work], format.name, costs[i]);
-    }
-
-    gdouble most = costs[worst];
-    g_print ("| %s | %.2f | %.2f, %s | %u of %u |\n", elements[work],
-        quantile (costs, formats->len, 0.5), most,
-        g_array_index (formats, Format, worst).name, n_over, formats->len);
+    g_print ("| %s | %.2f | %.2f |\n", elements[work],
+        quantile (own, formats->len, 0.5), quantile (own, formats->len, 1));
   }
+}
+
+void
+report_formats (void)
+{
+  report (TRUE);
+}
+
+void
+report_format_summary (void)
+{
+  report (FALSE);
 }

@@ -1,8 +1,12 @@
-/* The default chain on live 1080p60 NV12.
+/* Chains on live 1080p NV12.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "live.h"
 
 #include <gst/app/app.h>
+
+#define DEFAULT_CHAIN ((LiveChain){ CHAIN, 60 })
+/* The camera pans to and fro over this many. */
+#define N_PICTURES 16
 
 typedef struct {
   GstElement *pipeline;
@@ -32,16 +36,21 @@ note_latency (
 /* Like a camera's, the frames cost nothing to make. The sink drops late ones
  * and has the filters drop them, as a video sink does. */
 static void
-start (Watch *watch, guint frames)
+start (Watch *watch, LiveChain chain, guint frames)
 {
-  g_autoptr (GstBuffer) frame =
-      gst_buffer_new_wrapped (scene_new (1920, 1620), (gsize) 1920 * 1620);
+  g_autoptr (GstBufferList) pictures = gst_buffer_list_new ();
+
+  for (gint i = 0; i < (gint) MIN (frames, N_PICTURES); i++)
+    gst_buffer_list_add (pictures,
+        gst_buffer_new_wrapped (
+            scene_new_later (1920, 1620, i), (gsize) 1920 * 1620));
 
   watch->begin = now ();
   watch->pipeline = launch (
       "appsrc name=source is-live=true format=time max-bytes=0 min-latency=0 "
-      "caps=video/x-raw,format=NV12,width=1920,height=1080,framerate=60/1 ! clocksync ! " CHAIN
-      " ! identity name=output ! queue ! fakesink name=sink sync=true qos=true max-lateness=5000000");
+      "caps=video/x-raw,format=NV12,width=1920,height=1080,framerate=%d/1 ! clocksync ! %s "
+      "! identity name=output ! queue ! fakesink name=sink sync=true qos=true max-lateness=5000000",
+      chain.rate, chain.elements);
 
   g_autoptr (GstElement) source =
       gst_bin_get_by_name (GST_BIN (watch->pipeline), "source");
@@ -51,10 +60,12 @@ start (Watch *watch, guint frames)
   gst_element_set_state (watch->pipeline, GST_STATE_PLAYING);
 
   for (guint i = 0; i < frames; i++) {
-    GstBuffer *buffer = gst_buffer_copy (frame);
+    guint phase = i % (2 * N_PICTURES - 2);
+    GstBuffer *buffer = gst_buffer_copy (gst_buffer_list_get (
+        pictures, MIN (phase, 2 * N_PICTURES - 2 - phase)));
 
-    GST_BUFFER_PTS (buffer) = i * GST_SECOND / 60;
-    GST_BUFFER_DURATION (buffer) = GST_SECOND / 60;
+    GST_BUFFER_PTS (buffer) = i * GST_SECOND / chain.rate;
+    GST_BUFFER_DURATION (buffer) = GST_SECOND / chain.rate;
     gst_app_src_push_buffer (GST_APP_SRC (source), buffer);
   }
   gst_app_src_end_of_stream (GST_APP_SRC (source));
@@ -85,13 +96,23 @@ watch_clear (Watch *watch)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Watch, watch_clear)
 
-static LiveResult
-run (guint frames, const gchar *new_mask)
+static gdouble
+time_first_frame (LiveChain chain)
 {
   g_auto (Watch) watch = { 0 };
 
-  live_time_first_frame ();
-  start (&watch, frames);
+  start (&watch, chain, 1);
+  finish (&watch);
+  return watch.first_arrival - watch.begin;
+}
+
+static LiveResult
+run (LiveChain chain, guint frames, const gchar *new_mask)
+{
+  g_auto (Watch) watch = { 0 };
+
+  time_first_frame (chain);
+  start (&watch, chain, frames);
   if (new_mask) {
     g_autoptr (GstElement) sobel =
         gst_bin_get_by_name (GST_BIN (watch.pipeline), "edges");
@@ -107,15 +128,15 @@ run (guint frames, const gchar *new_mask)
 }
 
 LiveResult
-live_run (void)
+live_run (LiveChain chain)
 {
-  return run (LIVE_FRAMES, NULL);
+  return run (chain, LIVE_FRAMES, NULL);
 }
 
 LiveResult
 live_change_mode (void)
 {
-  return run (LIVE_FRAMES / 4, "5");
+  return run (DEFAULT_CHAIN, LIVE_FRAMES / 4, "5");
 }
 
 gdouble
@@ -123,7 +144,7 @@ live_time_stop (gdouble delay)
 {
   g_auto (Watch) watch = { 0 };
 
-  start (&watch, LIVE_FRAMES);
+  start (&watch, DEFAULT_CHAIN, LIVE_FRAMES);
   g_usleep ((gulong) (delay * G_USEC_PER_SEC));
 
   gdouble begin = now ();
@@ -134,9 +155,5 @@ live_time_stop (gdouble delay)
 gdouble
 live_time_first_frame (void)
 {
-  g_auto (Watch) watch = { 0 };
-
-  start (&watch, 1);
-  finish (&watch);
-  return watch.first_arrival - watch.begin;
+  return time_first_frame (DEFAULT_CHAIN);
 }

@@ -1,4 +1,4 @@
-/* The default chain on live 1080p60 NV12.
+/* Chains on live 1080p NV12.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 #pragma once
 
@@ -6,6 +6,11 @@
 
 #define CHAIN "gpuanisodiff ! gpusobel name=edges ! gpuminpick"
 #define LIVE_FRAMES 600
+
+typedef struct {
+  const gchar *elements;
+  gint rate; /* frames a second */
+} LiveChain;
 
 /* Seconds from a frame's timestamp to its mapped output. */
 typedef struct {
@@ -15,8 +20,11 @@ typedef struct {
   gdouble longest_gap; /* between two outputs */
 } LiveResult;
 
-LiveResult live_run (void);
-/* The same for a shorter stream, early in which gpusobel gets another mask. */
+LiveResult live_run (LiveChain chain);
+
+/* The others are of the default chain at 60 frames a second. */
+
+/* A shorter stream, early in which gpusobel gets another mask. */
 LiveResult live_change_mode (void);
 
 /* Seconds that a stop takes, this many seconds after the start. */

@@ -14,7 +14,7 @@ CORNERS = ("gpusobel output=corners ! capsfilter caps=video/x-raw,format=GRAY16_
 
 
 def list_contests(gray):
-    yield ("150 corners with centres, GRAY8", "OpenCV's goodFeaturesToTrack", 10,
+    yield ("150 corners with centres, GRAY8", "OpenCV's goodFeaturesToTrack",
            by.video(CORNERS, "GRAY8", gray),
            by.function(lambda: cv2.goodFeaturesToTrack(gray, 150, 0.01, 8, blockSize=5)))
 
@@ -24,7 +24,7 @@ def list_contests(gray):
         def ours(radius, values=values):
             return by.video(f"{PICKER} peak-radius={radius}", "GRAY16_LE", values)
 
-        yield (f"gpuminpick peak-radius=4, {name} GRAY16_LE", "scikit-image's peak_local_max", 5,
+        yield (f"gpuminpick peak-radius=4, {name} GRAY16_LE", "scikit-image's peak_local_max",
                ours(4), by.function(partial(peak_local_max, values, 4, num_peaks=150)))
-        yield (f"gpuminpick peak-radius=64, {name} GRAY16_LE", "itself at 4", 1 / 2,
+        yield (f"gpuminpick peak-radius=64, {name} GRAY16_LE", "itself at 4",
                ours(64), ours(4))

@@ -3,6 +3,7 @@
 #include "trial.h"
 
 #include <gst/app/app.h>
+#include <gst/video/video.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -30,16 +31,31 @@ now (void)
 }
 
 guint8 *
+scene_new_later (gint width, gint height, gint frame)
+{
+  g_autofree gfloat *wave = g_new0 (gfloat, (gsize) width + height + frame);
+  g_autofree guint8 *stripes = g_malloc (width);
+  guint8 *scene = g_malloc ((gsize) width * height);
+  guint32 noise = 1 + frame;
+
+  for (gint i = 0; i < width + height + frame; i++)
+    wave[i] = 100 + 70 * sinf ((gfloat) i / 37);
+  for (gint x = 0; x < width; x++)
+    stripes[x] = (x + frame) / 122 % 2;
+  for (gint y = 0; y < height; y++) {
+    for (gint x = 0; x < width; x++) {
+      noise = noise * 1664525 + 1013904223;
+      scene[y * width + x] = (guint8) wave[x + frame + y * 5 / 8] +
+          60 * (stripes[x] ^ y / 94 % 2) + (noise >> 28);
+    }
+  }
+  return scene;
+}
+
+guint8 *
 scene_new (gint width, gint height)
 {
-  g_autoptr (GRand) rand = g_rand_new_with_seed (1);
-  guint8 *scene = g_malloc ((gsize) width * height);
-
-  for (gint y = 0; y < height; y++)
-    for (gint x = 0; x < width; x++)
-      scene[y * width + x] = (guint8) (120 + 100 * sin (x / 37.0 + y / 59.0) +
-          (g_rand_int (rand) & 15));
-  return scene;
+  return scene_new_later (width, height, 0);
 }
 
 static int
@@ -190,6 +206,28 @@ trial_new (const gchar *elements, const gchar *caps, gpointer frame, gsize size,
   if (route == TRIAL_RESIDENT)
     move_frame_to_device (trial, frame, size);
   return trial;
+}
+
+Trial *
+trial_new_for_scene (const gchar *elements, const gchar *format, gint width,
+    gint height, TrialRoute route)
+{
+  g_autofree gchar *caps = g_strdup_printf (
+      "video/x-raw,format=%s,width=%d,height=%d,framerate=30/1", format, width,
+      height);
+  GstVideoInfo info;
+
+  gst_video_info_set_format (
+      &info, gst_video_format_from_string (format), width, height);
+  return trial_new (elements, caps,
+      scene_new (info.stride[0], (gint) (info.size / info.stride[0] + 1)),
+      info.size, g_free, route);
+}
+
+gsize
+trial_get_frame_size (Trial *trial)
+{
+  return gst_buffer_get_size (trial->frame);
 }
 
 void

@@ -4,8 +4,6 @@
 #include "yardsticks.h"
 #include "yardstick-sources.h"
 
-#include <CL/cl.h>
-
 #define REPEATS 31
 #define PLAIN_REPEATS 3
 
@@ -15,7 +13,7 @@ struct Yardsticks {
   cl_command_queue queue;
   cl_program program;
   gchar name[256];
-  cl_bool shares_memory;
+  gchar *description;
   gboolean is_gpu;
   cl_uint units;
 };
@@ -33,6 +31,8 @@ yardsticks_new (void)
   Yardsticks *self = g_new0 (Yardsticks, 1);
   const char *source = gpu_source_yardsticks;
   cl_device_type type;
+  gchar driver[256];
+  cl_ulong local_bytes;
   cl_int status;
 
   self->keeper =
@@ -46,11 +46,18 @@ yardsticks_new (void)
   check (clGetDeviceInfo (device, CL_DEVICE_TYPE, sizeof type, &type, NULL));
   check (clGetDeviceInfo (device, CL_DEVICE_MAX_COMPUTE_UNITS,
       sizeof self->units, &self->units, NULL));
-  check (clGetDeviceInfo (device, CL_DEVICE_HOST_UNIFIED_MEMORY,
-      sizeof self->shares_memory, &self->shares_memory, NULL));
+  check (
+      clGetDeviceInfo (device, CL_DRIVER_VERSION, sizeof driver, driver, NULL));
+  check (clGetDeviceInfo (device, CL_DEVICE_LOCAL_MEM_SIZE, sizeof local_bytes,
+      &local_bytes, NULL));
   self->is_gpu = (type & CL_DEVICE_TYPE_GPU) != 0;
+  self->description = g_strdup_printf (
+      "%s (%s), driver %s, %u compute units, %u KiB of local memory",
+      self->name, self->is_gpu ? "a GPU" : "not a GPU", driver, self->units,
+      (guint) (local_bytes >> 10));
 
-  self->queue = clCreateCommandQueue (self->context, device, 0, &status);
+  self->queue = clCreateCommandQueue (
+      self->context, device, CL_QUEUE_PROFILING_ENABLE, &status);
   check (status);
   self->program =
       clCreateProgramWithSource (self->context, 1, &source, NULL, &status);
@@ -66,6 +73,7 @@ yardsticks_free (Yardsticks *self)
   clReleaseProgram (self->program);
   clReleaseCommandQueue (self->queue);
   trial_free (self->keeper);
+  g_free (self->description);
   g_free (self);
 }
 
@@ -75,10 +83,23 @@ yardsticks_get_device_name (const Yardsticks *self)
   return self->name;
 }
 
-gboolean
-yardsticks_shares_memory (const Yardsticks *self)
+const gchar *
+yardsticks_describe_device (const Yardsticks *self)
 {
-  return self->shares_memory != CL_FALSE;
+  return self->description;
+}
+
+gdouble
+get_device_seconds (cl_event first, cl_event last)
+{
+  cl_ulong start, end;
+
+  check (clWaitForEvents (1, &last));
+  check (clGetEventProfilingInfo (
+      first, CL_PROFILING_COMMAND_START, sizeof start, &start, NULL));
+  check (clGetEventProfilingInfo (
+      last, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL));
+  return 1e-9 * (gdouble) (end - start);
 }
 
 static cl_mem
@@ -114,16 +135,17 @@ time_work (Yardsticks *self, const Work *work, guint repeats)
   check (status);
   check (clSetKernelArg (kernel, 2, sizeof work->argument, &work->argument));
   for (guint i = 0; i < repeats; i++) {
-    gdouble start = now ();
+    g_autofree cl_event *events = g_new0 (cl_event, work->launches);
 
     for (gint j = 0; j < work->launches; j++) {
       check (clSetKernelArg (kernel, 0, sizeof (cl_mem), &buffers[j % 2]));
       check (clSetKernelArg (kernel, 1, sizeof (cl_mem), &buffers[1 - j % 2]));
       check (clEnqueueNDRangeKernel (self->queue, kernel, 2, NULL, work->global,
-          work->local, 0, NULL, NULL));
+          work->local, 0, NULL, &events[j]));
     }
-    check (clFinish (self->queue));
-    times[i] = now () - start;
+    times[i] = get_device_seconds (events[0], events[work->launches - 1]);
+    for (gint j = 0; j < work->launches; j++)
+      clReleaseEvent (events[j]);
   }
 
   clReleaseKernel (kernel);
@@ -136,7 +158,8 @@ gdouble
 yardsticks_time_pass (Yardsticks *self, const gchar *kernel, gsize size)
 {
   const size_t local[2] = { self->is_gpu ? 256 : 1, 1 };
-  gsize words = size / (self->is_gpu ? sizeof (cl_uint4) : sizeof (cl_uint16));
+  gsize words = size / (self->is_gpu ? sizeof (cl_uint4) : sizeof (cl_uint16)) /
+      (g_str_equal (kernel, "read") ? 4 : 1);
   gsize items =
       self->is_gpu ? words / local[0] * local[0] : (gsize) 4 * self->units;
   g_autofree gpointer zeros = g_malloc0 (size);

@@ -9,13 +9,15 @@ copy (global const WORD *in, global WORD *out, int run)
     out[i] = in[i];
 }
 
+/* Four quarters at once, which is quicker on a CPU. */
 kernel void
 read (global const WORD *in, global WORD *out, int run)
 {
+  int quarter = get_global_size (0) * run;
   WORD seen = 0;
 
   for (int i = get_global_id (0) * run, end = i + run; i < end; i++)
-    seen |= in[i];
+    seen |= in[i] | in[i + quarter] | in[i + 2 * quarter] | in[i + 3 * quarter];
   /* Never true, but the compiler cannot know. */
   if (all (seen == 0x12345678))
     out[0] = seen;

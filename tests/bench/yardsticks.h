@@ -5,6 +5,8 @@
 
 #include "trial.h"
 
+#include <CL/cl.h>
+
 typedef struct Yardsticks Yardsticks;
 
 Yardsticks *yardsticks_new (void);
@@ -12,7 +14,12 @@ void yardsticks_free (Yardsticks *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Yardsticks, yardsticks_free)
 
 const gchar *yardsticks_get_device_name (const Yardsticks *self);
-gboolean yardsticks_shares_memory (const Yardsticks *self);
+/* With its driver and its limits. */
+const gchar *yardsticks_describe_device (const Yardsticks *self);
+
+/* From the start of one command to the end of another, by the device's clock.
+ */
+gdouble get_device_seconds (cl_event first, cl_event last);
 
 /* Each gives a median, in seconds. @kernel is "copy" or "read". */
 gdouble yardsticks_time_pass (

@@ -13,6 +13,11 @@ from commands import ROOT, shell
 PIPELINE = ("videotestsrc pattern=black num-buffers=1 ! video/x-raw,format=GRAY8 ! gpuanisodiff ! "
             "gpusobel invert=true ! gpuminpick count=2 ! fakesink")
 PICKS = r"x=\(uint\)< 0, 1 >, y=\(uint\)< 0, 0 >, value=\(double\)< 255, 255 >"
+# Four squares, which meet at (7.5, 7.5).
+RECIPE = ("videotestsrc pattern=checkers-8 num-buffers=3 ! video/x-raw,format=GRAY8,"
+          "width=16,height=16 ! gpuanisodiff auto-kappa=true temporal=16 ! gpusobel output=corners "
+          "! video/x-raw,format=GRAY16_LE ! gpuminpick order=largest count=1 peak-radius=8 "
+          "center-radius=8 location=corners.csv ! fakesink")
 SYSTEM_PLUGINS = shell("pkg-config --variable=pluginsdir gstreamer-1.0").strip()
 
 
@@ -35,6 +40,8 @@ class Install(unittest.TestCase):
             ln -s {SYSTEM_PLUGINS}/libgst{{coreelements,videotestsrc}}.so stock""")
         self.environment.update(GST_PLUGIN_PATH=str(folder), GST_PLUGIN_SYSTEM_PATH="stock")
         self.assertRegex(self.shell(f"gst-launch-1.0 -m {PIPELINE}"), PICKS)
+        self.shell(f"gst-launch-1.0 {RECIPE}")
+        self.assertRegex((self.folder / "corners.csv").read_text(), r"\n2,.*,7\.5,7\.5\n$")
         exported = self.shell(f"nm -D --defined-only -j {folder}/libgstgpufilters.so").split()
         self.assertEqual(
             exported, ["gst_plugin_gpufilters_get_desc", "gst_plugin_gpufilters_register"])
@@ -81,7 +88,3 @@ class Install(unittest.TestCase):
             mv parent/build/app .
             rm -rf parent""")
         self.assertRegex(self.shell(f"./app {PIPELINE}"), PICKS)
-
-
-if __name__ == "__main__":
-    unittest.main()

@@ -6,4 +6,6 @@ source "$(dirname "$0")/../../scripts/common.sh"
 
 need_toolchain
 need_packages git xz-utils binutils build-essential debhelper
-"$PYTHON" "$ROOT/tests/delivery/test_install.py" --verbose
+build
+cd "$ROOT/tests/delivery"
+"$PYTHON" -B -m unittest --verbose test_install test_bundle
