@@ -20,6 +20,7 @@ typedef struct {
   float kappa_factor;
   float tolerance; /* see round_steadily () */
   int border;
+  int unused; /* Rusticl keeps a struct with padding in memory. */
 } Job;
 
 INLINE Surface

@@ -219,11 +219,36 @@ WRAPPER (cl_program, clCreateProgramWithBinary, cl_context context,
       devices, sizes, binaries, statuses);
 }
 
+/* A tiled kernel's variables belong in registers. */
+static void
+check_private_memory (cl_program program, cl_kernel kernel, const gchar *name)
+{
+  guint64 most =
+      g_ascii_strtoull (g_getenv ("CL_PROBE_MOST_PRIVATE_BYTES"), NULL, 10);
+  gchar options[1024] = "";
+  cl_device_id device = NULL;
+  cl_ulong bytes = G_MAXUINT64;
+
+  driver.clGetProgramInfo (
+      program, CL_PROGRAM_DEVICES, sizeof (cl_device_id), &device, NULL);
+  driver.clGetProgramBuildInfo (
+      program, device, CL_PROGRAM_BUILD_OPTIONS, sizeof options, options, NULL);
+  driver.clGetKernelWorkGroupInfo (
+      kernel, device, CL_KERNEL_PRIVATE_MEM_SIZE, sizeof bytes, &bytes, NULL);
+  if (bytes > most && !strstr (options, "-DTILED=0"))
+    g_error ("%s has %" G_GUINT64_FORMAT " bytes of private memory, with %s",
+        name, bytes, options);
+}
+
 WRAPPER (cl_kernel, clCreateKernel, cl_program program, const gchar *name,
     cl_int *error)
 {
   COUNT (kernels, 1);
-  return CREATE (clCreateKernel, 0, NULL, program, name);
+
+  cl_kernel kernel = CREATE (clCreateKernel, 0, NULL, program, name);
+  if (kernel && g_getenv ("CL_PROBE_MOST_PRIVATE_BYTES"))
+    check_private_memory (program, kernel, name);
+  return kernel;
 }
 
 WRAPPER (cl_mem, clCreateBuffer, cl_context context, cl_mem_flags flags,

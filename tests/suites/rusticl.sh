@@ -12,6 +12,8 @@ export OCL_ICD_VENDORS=/etc/OpenCL/vendors/rusticl.icd RUSTICL_ENABLE=llvmpipe
 export GALLIVM_PERF=nopt
 # LLVM 15's SPIR-V translator reads freed memory, and crashes if meson fills that with 1, 2 or 3.
 export MALLOC_PERTURB_=165
+# A struct with padding stays in memory, with all its copies, and may take minutes to compile.
+export CL_PROBE_MOST_PRIVATE_BYTES=1024
 # Its compiler is slow, so CI runs every kernel once, and Sobel in depth.
 if [[ -n ${ALL_ACCURACY_TESTS:-} ]]; then
   run_tests --suite accuracy
