@@ -69,6 +69,7 @@ enum {
 enum {
   GPU_NOISE_BLOCK = 8, /* pixels square */
   GPU_NOISE_OFFSET = 3, /* of the pixels around blocks, where there is room */
+  GPU_NOISE_TILED_PARTS = 2, /* work-items that share a block on a GPU */
 };
 
 #define GPU_NOISE_OCTAVES 26

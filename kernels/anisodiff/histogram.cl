@@ -24,9 +24,10 @@ bin_start (int bin)
   return ceil (as_float (as_int (1.0f) + (bin << BIN_SHIFT))) - 1;
 }
 
-/* A work-group counts in histograms of its own, if it has the room. */
+/* A work-group counts in histograms of its own, if it has the room beside the
+ * float8 that each work-item needs. */
 #define OWN_HISTOGRAMS \
-  (LOCAL_BYTES >= 4 * GPU_NOISE_HISTOGRAMS * GPU_NOISE_BINS)
+  (LOCAL_BYTES >= 4 * GPU_NOISE_HISTOGRAMS * GPU_NOISE_BINS + 32 * GROUP)
 #if OWN_HISTOGRAMS
 typedef local uint *Histogram;
 #else

@@ -1,14 +1,10 @@
 /* Measures the noise and the texture of a component, for auto-kappa.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "bars.cl"
 #include "histogram.cl"
-#include "rows.cl"
-#include "sums.cl"
+#include "responses.cl"
 
 enum {
-  BLOCK = GPU_NOISE_BLOCK,
-  SIDES = LANES / BLOCK, /* the blocks in a vector */
   BINS = GPU_NOISE_BINS,
   ALL_BINS = GPU_NOISE_HISTOGRAMS * BINS,
 };
@@ -38,78 +34,6 @@ begin_survey (global const uchar *source, GpuView view, GpuRange valid,
   }
 }
 
-/* Sums down the columns of a vector's blocks. */
-typedef struct {
-  float_n fine;
-  float_n middle;
-  float_n flat; /* pixels of a bar, or with no middle response */
-  float_n level;
-  float_n pixels; /* with no hole beside them */
-  float_n halves; /* the upper four rows, less the lower four */
-  float_n ends; /* the outer four rows, less the inner four */
-  float_n gradients[BLOCK / 2]; /* not summed: those of every other row */
-} Columns;
-
-/* The blocks begin at (x + 1, y + 1). */
-INLINE Columns
-measure_columns (Surface from, GpuRange valid, GpuBars bars, int x, int y)
-{
-  Columns sums = { 0, 0, 0, 0, HOLES ? 0 : BLOCK, 0, 0, { 0 } };
-  Row row = read_row (from, valid, x, y),
-      below = read_row (from, valid, x, y + 1);
-
-#pragma unroll IS_NVIDIA ? 2 : 1
-  for (int i = 0; i < BLOCK; i++) {
-    Row above = row;
-
-    row = below;
-    below = read_row (from, valid, x, y + i + 2);
-
-    float_n fine = fine_response (above, row, below);
-    float_n middle = below.slope - above.slope;
-    float_n rise = below.here - above.here;
-    float_n known = count_known (fine);
-
-    sums.fine += fill_holes (magnitude (fine), 0);
-    sums.middle += known * fill_holes (magnitude (middle), 0);
-    sums.flat += middle == 0 || are_in_bar (bars, row.here, magnitude (fine))
-        ? known
-        : (float_n) 0;
-    sums.level += known * fill_holes (row.here, 0);
-    if (HOLES)
-      sums.pixels += known;
-    sums.halves += (i < 4 ? 1.0f : -1.0f) * row.here;
-    sums.ends += (i < 2 || i >= 6 ? 1.0f : -1.0f) * row.here;
-    if (i % 2) {
-      sums.gradients[0] = sums.gradients[1];
-      sums.gradients[1] = sums.gradients[2];
-      sums.gradients[2] = sums.gradients[3];
-      sums.gradients[3] = magnitude (row.slope) + magnitude (rise);
-    }
-  }
-  return sums;
-}
-
-INLINE float8
-block_of (float_n all, int side)
-{
-  float lanes[] = { SPLIT (all) };
-
-  return side ? (float8) (JOIN_8 (lanes, LANES - BLOCK))
-              : (float8) (JOIN_8 (lanes, 0));
-}
-
-INLINE float
-coarse_response (float8 halves, float8 ends)
-{
-  const float8 across_halves = (float8) (1, 1, 1, 1, -1, -1, -1, -1);
-  const float8 across_ends = (float8) (1, 1, -1, -1, -1, -1, 1, 1);
-
-  return fabs (add_eight (halves * across_halves)) +
-      fabs (add_eight (halves * across_ends)) +
-      fabs (add_eight (ends * across_halves));
-}
-
 INLINE void
 count_gradients (Histogram histogram, float_n gradients, int side)
 {
@@ -126,41 +50,49 @@ count_gradients (Histogram histogram, float_n gradients, int side)
   }
 }
 
-/* Counts a block in the histograms if it shows noise, and in the extent unless
- * it belongs to a bar. */
 INLINE void
-count_block (const Columns *sums, int side, int column, int row, GpuBars bars,
-    float strong_response, Histogram bins, GpuExtent *extent)
+widen_extent (GpuExtent *extent, int column, int row)
 {
-  float pixels = add_eight (block_of (sums->pixels, side));
-  float share = 1 / GREATER (pixels, 1);
-  float fine = share * add_eight (block_of (sums->fine, side));
-  float level = share * add_eight (block_of (sums->level, side));
-  float flat = share * add_eight (block_of (sums->flat, side));
-  bool hole = pixels < BLOCK;
-
-  if (!hole && is_bar (bars, level, fine))
-    return;
   extent->left = LESSER (extent->left, column);
   extent->top = LESSER (extent->top, row);
   extent->right = GREATER (extent->right, column);
   extent->bottom = GREATER (extent->bottom, row);
-  extent->holes += hole;
+}
+
+INLINE void
+count_responses (Histogram bins, Block block)
+{
+  count_number (bins + FINE * BINS, BLOCK * BLOCK * block.fine);
+  count_number (bins + MIDDLE * BINS, BLOCK * BLOCK * block.middle);
+  if (block.pixels == BLOCK * BLOCK)
+    count_number (bins + COARSE * BINS, block.coarse);
+}
+
+/* Counts a block in the histograms if it shows noise, and in the extent unless
+ * it belongs to a bar. Each part counts its own gradients. */
+INLINE void
+count_block (Block block, const Columns *sums, int side, int column, int row,
+    GpuBars bars, float strong_response, Histogram bins, GpuExtent *extent)
+{
+  bool hole = block.pixels < BLOCK;
+
+  if (!hole && is_bar (bars, block.level, block.fine))
+    return;
+  if (my_part () == 0) {
+    widen_extent (extent, column, row);
+    extent->holes += hole;
+  }
 
   /* Graphics, clipped highlights and the rims of bars are partly flat, as noise
    * never is. */
-  if (hole || flat > (fine > strong_response ? 0.25f : 0.5f))
+  if (hole || block.flat > (block.fine > strong_response ? 0.25f : 0.5f))
     return;
-  extent->measured++;
-  count_number (bins + FINE * BINS, BLOCK * BLOCK * fine);
-  count_number (bins + MIDDLE * BINS,
-      BLOCK * BLOCK * share * add_eight (block_of (sums->middle, side)));
-  if (pixels == BLOCK * BLOCK)
-    count_number (bins + COARSE * BINS,
-        coarse_response (
-            block_of (sums->halves, side), block_of (sums->ends, side)));
+  if (my_part () == 0) {
+    extent->measured++;
+    count_responses (bins, block);
+  }
 #pragma unroll
-  for (int i = 0; i < BLOCK / 2; i++)
+  for (int i = 0; i < PART_ROWS / 2; i++)
     count_gradients (bins + GRADIENTS * BINS, sums->gradients[i], side);
 }
 
@@ -174,6 +106,7 @@ survey_blocks (global const uchar *source, GpuView view, GpuRange valid,
 #else
   Histogram bins = survey->bins;
 #endif
+  local float8 exchange[GROUP];
   const int own_bins = OWN_HISTOGRAMS ? ALL_BINS : 0;
   Surface from = open_surface (source, view, IN);
   GpuExtent extent = { INT_MAX, INT_MAX, -1, -1, 0, 0 };
@@ -185,17 +118,23 @@ survey_blocks (global const uchar *source, GpuView view, GpuRange valid,
     bins[bin] = 0;
   barrier (CLK_LOCAL_MEM_FENCE);
 
-  for (int i = 2 * first + SIDES * my_item (); i < 2 * end;
-       i += SIDES * items_in_group ()) {
-    int pair = i / 2 % grid.columns, row = i / 2 / grid.columns;
+  for (int i = 2 * first; i < 2 * end; i += SIDES * items_in_part ()) {
+    int wanted = i + SIDES * (my_item () - my_part () * items_in_part ());
+    /* Work-items past the end go along, for the barriers. */
+    int mine = LESSER (wanted, 2 * end - 1);
+    int pair = mine / 2 % grid.columns, row = mine / 2 / grid.columns;
     Columns sums = measure_columns (from, valid, bars,
-        grid.left + (2 * pair * grid.step + i % 2) * BLOCK,
+        grid.left + (2 * pair * grid.step + mine % 2) * BLOCK,
         grid.top + row * grid.step * BLOCK);
 
 #pragma unroll 1
-    for (int side = 0; side < SIDES; side++)
-      count_block (&sums, side, 2 * pair + i % 2 + side, row, bars,
-          sample_max (from) / 16.0f, bins, &extent);
+    for (int side = 0; side < SIDES; side++) {
+      Block block = add_up_block (&sums, side, exchange);
+
+      if (mine == wanted)
+        count_block (block, &sums, side, 2 * pair + mine % 2 + side, row, bars,
+            sample_max (from) / 16.0f, bins, &extent);
+    }
   }
   barrier (CLK_LOCAL_MEM_FENCE);
 

@@ -52,6 +52,7 @@ CASES = [
     one_pass("gpuanisodiff conduction=exponential", "RGBA", size=SMALL, checked=True),
     Case("gpuanisodiff conduction=tukey neighbors=4 iterations=12 min-value=1", "GRAY16_LE", SMALL),
     Case("gpuanisodiff auto-kappa=true iterations=1", "GRAY8", serial=("survey",)),
+    Case("gpuanisodiff auto-kappa=true iterations=1 min-value=1", "GRAY16_LE", serial=("survey",)),
     Case("gpuanisodiff temporal=16", "NV12", SMALL, frames=2),
     Case("gpuanisodiff temporal=16 auto-kappa=true min-value=1", "GRAY16_LE", (512, 256), frames=2),
 

@@ -59,7 +59,7 @@ count_pairs_per_group (const GpuKernel *kernel, int pairs)
   int share = gpu_divide_up (pairs, 2 * limits->compute_units);
 
   if (limits->tiled)
-    return MAX (kernel->group_size / 2, MIN_PAIRS_PER_GROUP);
+    return MIN_PAIRS_PER_GROUP;
   return MAX (
       MIN (share, limits->max_steps / STEPS_PER_PAIR), MIN_PAIRS_PER_GROUP);
 }
@@ -80,6 +80,8 @@ gpu_noise_meter_enqueue (GpuNoiseMeter *meter, GpuOperation *operation,
 
   blocks.pairs_per_group = count_pairs_per_group (survey, pairs);
   groups.groups[0] = gpu_divide_up (pairs, blocks.pairs_per_group);
+  if (operation->limits.tiled)
+    groups.items[0] -= groups.items[0] % GPU_NOISE_TILED_PARTS;
 
   GPU_LAUNCH (queue, begin, gpu_kernel_one_group (begin),
       GPU_SURFACE_ARGS (from), GPU_ARG (valid), GPU_ARG (results));
