@@ -8,12 +8,6 @@
 
 #include "greedy_strip.cl"
 
-/* A strip is read as this many bands at once. A core then has more loads under
- * way, and reads a large frame in two thirds of the time. */
-enum {
-  BANDS = 4
-};
-
 #if defined(__x86_64__) && IN_PITCH == 1
 /* Ranks of bytes fit in bytes, so a register takes twice as many. OpenCL has no
  * such vector, but the compilers for this processor do. */
@@ -54,6 +48,16 @@ scan_whole_segment (Values values, int left, int y)
 }
 #endif
 
+/* A core's own prefetching stops at each page. Reading several rows at once
+ * makes up for that on some processors, and halves the speed of others. */
+INLINE void
+prefetch_segment (Surface from, int left, int y)
+{
+#pragma unroll
+  for (int i = 0; !IS_RECORD && i < SEGMENT * IN_PITCH; i += 64)
+    prefetch_line (cell_address (from, left, y) + i);
+}
+
 INLINE rank_n
 scan_segment (Values values, int left, int y)
 {
@@ -86,26 +90,20 @@ scan (global const uchar *source, GpuView view, GpuRanking ranking,
   Search search =
       open_search (source, view, ranking, segment_keys, row_touched, 0);
   Range rows = my_strip (view.height);
-  int band = divide_up (rows.end - rows.first, BANDS);
 
-  for (int first = rows.first; first < rows.first + band; first++) {
-    Key best[BANDS] = { NO_KEY, NO_KEY, NO_KEY, NO_KEY };
+  for (int y = rows.first; y < rows.end; y++) {
+    Key best = NO_KEY;
 
     for (int i = 0; i * SEGMENT < view.width; i++) {
-#pragma unroll 1
-      for (int k = 0, y = first; y < rows.end; k++, y += band) {
-        Key key = make_segment_key (search.values,
-            scan_segment (search.values, i * SEGMENT, y), i * SEGMENT, y);
+      prefetch_segment (search.values.from, i * SEGMENT, y + 2);
 
-        set_key (segments_of_row (search, y), i, key);
-        best[k] = better_of (key, best[k]);
-      }
+      Key key = make_segment_key (search.values,
+          scan_segment (search.values, i * SEGMENT, y), i * SEGMENT, y);
+      set_key (segments_of_row (search, y), i, key);
+      best = better_of (key, best);
     }
-#pragma unroll 1
-    for (int k = 0, y = first; y < rows.end; k++, y += band) {
-      set_key (open_keys (row_keys, view.height, 0), y, best[k]);
-      row_touched[y] = false;
-    }
+    set_key (open_keys (row_keys, view.height, 0), y, best);
+    row_touched[y] = false;
   }
 }
 
