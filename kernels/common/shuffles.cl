@@ -77,12 +77,6 @@ weigh_bytes (ushort_n pairs, int low, int high)
       __builtin_ia32_pmaddubsw256 (__builtin_astype (pairs, avx2_bytes),
           __builtin_astype ((ushort16) (low | high << 8), avx2_bytes)));
 }
-
-INLINE short_n
-add_bytes (ushort_n pairs)
-{
-  return as_short16 (weigh_bytes (pairs, 1, 1));
-}
 #endif
 
 #if HAS_AVX2

@@ -1,20 +1,21 @@
-/* The most common job for AVX2, Sobel's 3 x 3 magnitude from bytes to bytes,
- * all in
- * registers. SPDX-License-Identifier: LGPL-2.1-or-later */
+/* The most common job on x86: Sobel's 3 x 3 magnitude, from bytes to bytes.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /* A lane of 16 bits holds a pair of pixels, so nothing is widened or narrowed.
  * The mask is taken along its diagonals, where it needs only sums of two
  * neighbours: (gx + gy) / 2 and (gx - gy) / 2 have weights of 1 and -1. */
 
+#include "../common/registers.cl"
+
 enum {
-  SPAN = 2 * LANES, /* pixels in a vector of pairs */
+  SPAN = REGISTER_BYTES, /* pixels in a vector of pairs */
   PASS_ROWS = 4, /* that share their loads */
 };
 
 /* Each pixel plus the one on its left, and plus the one on its right. */
 typedef struct {
-  short_n left;
-  short_n right;
+  Shorts left;
+  Shorts right;
 } Twos;
 
 typedef struct {
@@ -25,31 +26,64 @@ typedef struct {
 INLINE Pairs
 read_pairs (global const uchar *first)
 {
-  short_n sums[3];
+  Shorts sums[3];
 
 #pragma unroll
   for (int i = 0; i < 3; i++)
-    sums[i] = add_bytes (UNALIGNED (global const, ushort_n, first + i - 1));
+    sums[i] = add_bytes (UNALIGNED (global const, Shorts, first + i - 1));
   return (Pairs){ { sums[0], sums[1] }, { sums[1], sums[2] } };
 }
 
-/* In the order of lanes that unswap () undoes. */
-INLINE ushort_n
+/* Takes the sizes themselves for L1, and their squares for L2. */
+INLINE int_n
+level_of_strength (int_n strengths, GpuShading shading)
+{
+  float_n floats = CONVERT (float, strengths);
+
+  return wide_level_of_size (
+      NORM == GPU_NORM_L1 ? floats : square_root (floats), shading);
+}
+
+INLINE Shorts
+get_scaled_levels (Shorts gx, Shorts gy, GpuShading shading)
+{
+  Ints halves[2];
+
+#pragma unroll
+  for (int i = 0; i < 2; i++) {
+    Shorts both = interleave (gx, gy, i);
+
+    halves[i] = NORM == GPU_NORM_L1 ? add_products (ABSOLUTE (both), 1)
+                                    : add_products (both, both);
+  }
+#if REGISTER_BYTES == 64
+  return join_halves (level_of_strength (halves[0], shading),
+      level_of_strength (halves[1], shading));
+#else
+  int_n levels = level_of_strength ((int_n) (halves[0], halves[1]), shading);
+
+  return join_halves (levels.lo, levels.hi);
+#endif
+}
+
+INLINE Shorts
 get_levels (
     const Filter *filter, Twos above, Twos here, Twos below, int fast_case)
 {
-  short_n across = here.right - here.left;
-  short_n falling = below.right - above.left + across;
-  short_n rising = above.right - below.left + across;
+  GpuShading shading = filter->shading;
+  Shorts across = here.right - here.left;
+  Shorts falling = below.right - above.left + across;
+  Shorts rising = above.right - below.left + across;
 
   if (fast_case != FAST_TEXTBOOK)
-    return level_of_size (
-        swapped_size_of (falling + rising, falling - rising), filter->shading);
+    return get_scaled_levels (falling + rising, falling - rising, shading);
 
   falling = ABSOLUTE (falling);
   rising = ABSOLUTE (rising);
-  return level_of_textbook (
-      (short) 2 * GREATER (falling, rising), filter->shading);
+
+  Shorts size = (short) 2 * GREATER (falling, rising);
+  Shorts room = (short) (shading.on - shading.off);
+  return LESSER (size, room) + (short) shading.off;
 }
 
 /* sources are the rows from the one above the pass to the one below it. */
@@ -67,12 +101,11 @@ run_pass (const Filter *filter, global const uchar **sources, size_t x, int y,
 
     prefetch_line (
         sources[i + 2] + x + PASS_ROWS * (ptrdiff_t) filter->from.stride);
-
     prefetch_line (target + PASS_ROWS * (ptrdiff_t) filter->to.stride);
-    UNALIGNED (global, ushort_n, target) = unswap (
+    UNALIGNED (global, Shorts, target) =
         get_levels (filter, above.even, here.even, below.even, fast_case) |
         get_levels (filter, above.odd, here.odd, below.odd, fast_case)
-            << (ushort) 8);
+            << (short) 8;
     above = here;
     here = below;
   }
@@ -84,27 +117,22 @@ run_edges (const Filter *filter, global const uchar **sources, int border,
     int y, int fast_case)
 {
   int last = filter->from.width - 1, mirrors = border == GPU_BORDER_MIRROR;
-  short lefts[2 * TAPS + LANES] = { 0 }, rights[2 * TAPS + LANES] = { 0 };
-  Twos rows[TAPS];
+  Twos rows[TAPS] = { { 0, 0 } };
 
 #pragma unroll
-  for (int i = 0; i < PASS_ROWS + 2; i++) {
-    global const uchar *row = sources[i];
+  for (int k = 0; k < TAPS; k++) {
+#pragma unroll
+    for (int i = 0; i < PASS_ROWS; i++) {
+      global const uchar *row = sources[i + k];
 
-    lefts[2 * i] = row[mirrors] + row[0];
-    rights[2 * i] = row[0] + row[1];
-    lefts[2 * i + 1] = row[last - 1] + row[last];
-    rights[2 * i + 1] = row[last] + row[last - mirrors];
+      rows[k].left[2 * i] = row[mirrors] + row[0];
+      rows[k].right[2 * i] = row[0] + row[1];
+      rows[k].left[2 * i + 1] = row[last - 1] + row[last];
+      rows[k].right[2 * i + 1] = row[last] + row[last - mirrors];
+    }
   }
-#pragma unroll
-  for (int i = 0; i < TAPS; i++)
-    rows[i] = (Twos){ (short_n) (JOIN (lefts, 2 * i)),
-      (short_n) (JOIN (rights, 2 * i)) };
 
-  ushort_n all =
-      unswap (get_levels (filter, rows[0], rows[1], rows[2], fast_case));
-  ushort levels[] = { SPLIT (all) };
-
+  Shorts levels = get_levels (filter, rows[0], rows[1], rows[2], fast_case);
 #pragma unroll
   for (int i = 0; i < 2 * PASS_ROWS; i++)
     *cell_address (filter->to, i % 2 * last, y + i / 2) = levels[i];

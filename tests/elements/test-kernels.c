@@ -11,6 +11,7 @@ static const struct {
 } cases[] = {
   { "gpusobel", "GRAY8", 131, 35, "" },
   { "gpusobel", "GRAY8", 131, 11, "norm=l1 gain=4" },
+  { "gpusobel", "GRAY8", 131, 11, "norm=l1 gain=3 invert=true border=mirror" },
   { "gpusobel", "P010_10LE", 133, 35,
       "mask-size=7 border=mirror normalize=true" },
   { "gpusobel", "RGB", 35, 11,

@@ -147,8 +147,10 @@ disguise_preamble (void)
   if (looks (CL_PROBE_EMBEDDED))
     return "#pragma GCC poison double double2 double4 double8 double16 long long2 "
            "long4 long8 long16 ulong ulong2 ulong4 ulong8 ulong16\n";
+  /* Its registers are narrow too, so that one machine tests both widths. */
   if (looks (CL_PROBE_SMALL))
-    return "#pragma GCC poison double double2 double3 double4 double8 double16\n";
+    return "#pragma GCC poison double double2 double3 double4 double8 double16\n"
+           "#undef __AVX512BW__\n";
   return NULL;
 }
 

@@ -103,9 +103,11 @@ GST_END_TEST;
 
 GST_START_TEST (test_bytes_on_both_sides_of_whole_vectors_and_passes)
 {
-  static const gint widths[] = { 33, 34, 35, 64, 65, 66, 97 };
+  static const gint widths[] = { 33, 34, 35, 64, 65, 66, 67, 128, 129, 130,
+    193 };
   static const gchar *const settings[] = { "norm=l2 gain=1 invert=false",
-    "norm=l1 gain=4 invert=false", "norm=l1 gain=4 invert=true" };
+    "norm=l1 gain=4 invert=false", "norm=l1 gain=4 invert=true",
+    "norm=l1 gain=3 invert=false" };
   g_autoptr (Rig) rig = rig_new_for_kernel (__i__);
 
   for (gint i = 0; i < COUNT (widths); i++)
