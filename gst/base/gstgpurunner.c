@@ -6,6 +6,8 @@
 
 /* To sleep and be woken takes about a third of this. */
 #define BRIEF_MICROSECONDS 120
+/* From here on, it pays to spread the driver's workers. */
+#define LONG_MICROSECONDS 500
 
 struct _GstGpuRunner {
   /* Fields that come one a buffer have a past each, so the bottom ones get an
@@ -18,7 +20,7 @@ struct _GstGpuRunner {
   GpuBuffer *staging;
   /* Of the last frame, until it has been waited for. */
   GpuFence *unsettled;
-  gboolean last_wait_was_brief;
+  gint64 last_wait; /* microseconds */
 };
 
 GstGpuRunner *
@@ -95,13 +97,13 @@ gst_gpu_runner_reset (GstGpuRunner *runner)
 static gboolean
 wait_for_frame (GstGpuRunner *runner, GError **error)
 {
-  gint64 deadline = g_get_monotonic_time () + BRIEF_MICROSECONDS;
+  gint64 start = g_get_monotonic_time ();
   gboolean worked;
 
-  if (runner->last_wait_was_brief)
-    gpu_fence_watch (runner->unsettled, deadline);
+  if (runner->last_wait < BRIEF_MICROSECONDS)
+    gpu_fence_watch (runner->unsettled, start + BRIEF_MICROSECONDS);
   worked = gpu_fence_wait (runner->unsettled, runner->cancel, error);
-  runner->last_wait_was_brief = g_get_monotonic_time () < deadline;
+  runner->last_wait = g_get_monotonic_time () - start;
   return worked;
 }
 
@@ -144,6 +146,8 @@ gst_gpu_runner_run (
     if (work->out_layout)
       output = gst_gpu_output_begin (
           work->output, work->out_layout, device, queue, &out);
+    if (runner->last_wait >= LONG_MICROSECONDS)
+      gpu_queue_spread_workers (queue);
     gpu_operation_enqueue (runner->operation, queue,
         &(GpuJob){ work->params, gst_gpu_input_get_frame (input),
             output ? &out : NULL, work->in_layout->crop });

@@ -24,9 +24,10 @@ static void
 note_habits (GpuDeviceInfo *info, const char *driver, cl_uint vendor)
 {
   const cl_uint nvidia = 0x10de, intel = 0x8086;
+  gboolean is_pocl = g_str_equal (driver, "Portable Computing Language");
 
-  info->binaries_cost_a_build =
-      g_str_equal (driver, "Portable Computing Language");
+  info->binaries_cost_a_build = is_pocl;
+  info->workers_crowd = is_pocl && !is_gpu (info);
   info->wrap_alignment = info->wrap_granularity = 1;
   if (!is_gpu (info))
     return;

@@ -22,6 +22,8 @@ typedef struct {
   /* PoCL compiles every kernel once more to hand out a binary, and holds up all
    * running kernels meanwhile. */
   gboolean binaries_cost_a_build;
+  /* See gpu_queue_spread_workers (). */
+  gboolean workers_crowd;
   /* Its driver keeps a core busy for as long as a call waits. */
   gboolean waits_spin;
   /* What the address and the size of host memory must be multiples of, for

@@ -86,6 +86,31 @@ gpu_queue_launch (GpuQueue *queue, const GpuKernel *kernel, GpuGrid grid,
   track (queue, status, event, "run a kernel");
 }
 
+static void CL_CALLBACK
+yield_core (G_GNUC_UNUSED cl_event marker, G_GNUC_UNUSED cl_int status,
+    G_GNUC_UNUSED void *data)
+{
+  g_thread_yield ();
+}
+
+/* The worker that runs the marker yields. One that is queued behind it finds no
+ * work and goes back to sleep, and the kernel then wakes it on a free core. */
+void
+gpu_queue_spread_workers (GpuQueue *queue)
+{
+  cl_event marker;
+
+  /* If another queue's kernels come first, the workers are awake already. */
+  if (!queue->device->info.workers_crowd || queue->waits->len > 0)
+    return;
+  /* No result depends on these calls, so a failure is no error. */
+  if (clEnqueueMarkerWithWaitList (queue->handle, 0, NULL, &marker) ==
+      CL_SUCCESS) {
+    clSetEventCallback (marker, CL_COMPLETE, yield_core, NULL);
+    clReleaseEvent (marker);
+  }
+}
+
 void
 gpu_queue_read (GpuQueue *queue, cl_mem mem, gsize size, gpointer target)
 {

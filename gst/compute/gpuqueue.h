@@ -35,6 +35,12 @@ void gpu_queue_launch (GpuQueue *queue, const GpuKernel *kernel, GpuGrid grid,
   gpu_queue_launch (queue, kernel, grid, (const GpuArg[]){ __VA_ARGS__ }, \
       sizeof ((const GpuArg[]){ __VA_ARGS__ }) / sizeof (GpuArg))
 
+/* PoCL wakes a worker for each core while the calling thread still has one.
+ * Linux may then put two on one core, frame after frame, and leave another
+ * idle. Before a launch, this prevents that, for about 20 microseconds' work.
+ */
+void gpu_queue_spread_workers (GpuQueue *queue);
+
 /* target is filled when the batch's fence has passed, and must last that long.
  */
 void gpu_queue_read (GpuQueue *queue, cl_mem mem, gsize size, gpointer target);

@@ -337,6 +337,14 @@ WRAPPER (cl_int, clEnqueueNDRangeKernel, cl_command_queue queue,
       clEnqueueNDRangeKernel, FALSE, kernel, dimensions, offset, global, local);
 }
 
+/* No fault strikes it: whether there is one depends on the clock. */
+WRAPPER (cl_int, clEnqueueMarkerWithWaitList, cl_command_queue queue, EVENTS)
+{
+  COUNT (markers, 1);
+  return enqueued (THIS_CALL, event,
+      driver.clEnqueueMarkerWithWaitList (queue, n_waits, waits, event));
+}
+
 WRAPPER (cl_int, clEnqueueWriteBuffer, cl_command_queue queue, cl_mem buffer,
     cl_bool blocking, gsize offset, gsize size, const void *host, EVENTS)
 {

@@ -59,6 +59,7 @@ typedef struct {
   guint binaries;
   guint kernels;
   guint launches;
+  guint markers;
   /* Calls in which the host waits for the device. */
   guint stalls;
   /* Those on an event that had not ended. */

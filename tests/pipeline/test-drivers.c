@@ -75,6 +75,46 @@ GST_START_TEST (test_rusticl_on_a_gpu_gets_transfers_and_no_maps)
 }
 GST_END_TEST
 
+static gpointer
+prolong_the_wait (G_GNUC_UNUSED gpointer data)
+{
+  g_usleep (100000);
+  cl_probe_hold_kernels (FALSE);
+  return NULL;
+}
+
+static guint
+count_markers_of_frame (Rig *rig, const Picture *picture)
+{
+  cl_probe_take_counts ();
+  gst_buffer_unref (
+      rig_process (rig, picture->caps, picture_to_buffer (picture, NULL)));
+  return cl_probe_take_counts ().markers;
+}
+
+GST_START_TEST (test_only_pocl_on_a_cpu_has_its_workers_spread)
+{
+  static const ClProbeDisguise devices[] = { 0, SHARED_GPU,
+    CL_PROBE_OTHER_DRIVER };
+  g_autoptr (Picture) picture = scene_new ();
+  guint markers = 0;
+
+  cl_probe_disguise (devices[__i__]);
+  g_autoptr (Rig) rig = rig_new ("gpusobel", "kernel-variant=vector");
+
+  fail_unless_equals_int (count_markers_of_frame (rig, picture), 0);
+  /* A busy machine may come to a wait only when it is over. */
+  for (guint attempt = 0; attempt < 5 && markers == 0; attempt++) {
+    cl_probe_hold_kernels (TRUE);
+    GThread *timer = g_thread_new (NULL, prolong_the_wait, NULL);
+
+    markers = count_markers_of_frame (rig, picture);
+    g_thread_join (timer);
+  }
+  fail_unless_equals_int (markers, __i__ == 0);
+}
+GST_END_TEST
+
 GST_START_TEST (test_no_wait_in_a_driver_that_would_spin)
 {
   g_autoptr (Picture) picture =
@@ -177,6 +217,8 @@ drivers_suite (void)
   tcase_add_test (tests, test_mali_never_wraps);
   tcase_add_test (tests, test_a_refused_wrap_is_not_tried_again);
   tcase_add_test (tests, test_rusticl_on_a_gpu_gets_transfers_and_no_maps);
+  tcase_add_loop_test (
+      tests, test_only_pocl_on_a_cpu_has_its_workers_spread, 0, 3);
   tcase_add_test (tests, test_no_wait_in_a_driver_that_would_spin);
   tcase_add_loop_test (tests,
       test_frames_and_their_copies_have_the_alignment_asked_for, 0,
