@@ -6,6 +6,9 @@
 
 /* To sleep and be woken takes about a third of this. */
 #define BRIEF_MICROSECONDS 120
+/* So many brief waits earn a busy one, and any other wait costs as many. Work
+ * near the limit would otherwise lose a core on every other frame. */
+#define BUSY_CREDIT 8
 /* From here on, it pays to spread the driver's workers. */
 #define LONG_MICROSECONDS 500
 
@@ -21,6 +24,7 @@ struct _GstGpuRunner {
   /* Of the last frame, until it has been waited for. */
   GpuFence *unsettled;
   gint64 last_wait; /* microseconds */
+  gint credit;
 };
 
 GstGpuRunner *
@@ -100,10 +104,12 @@ wait_for_frame (GstGpuRunner *runner, GError **error)
   gint64 start = g_get_monotonic_time ();
   gboolean worked;
 
-  if (runner->last_wait < BRIEF_MICROSECONDS)
+  if (runner->credit >= BUSY_CREDIT)
     gpu_fence_watch (runner->unsettled, start + BRIEF_MICROSECONDS);
   worked = gpu_fence_wait (runner->unsettled, runner->cancel, error);
   runner->last_wait = g_get_monotonic_time () - start;
+  runner->credit += runner->last_wait < BRIEF_MICROSECONDS ? 1 : -BUSY_CREDIT;
+  runner->credit = CLAMP (runner->credit, 0, 2 * BUSY_CREDIT);
   return worked;
 }
 

@@ -38,9 +38,11 @@ scan_whole_segment (Values values, int left, int y)
 {
   rank_n best[2] = { (rank_n) LAST_RANK, (rank_n) LAST_RANK };
 
+  /* Constant columns need no arithmetic for their addresses. */
+  values.from.first_row = cell_address (values.from, left, y);
 #pragma unroll
   for (int i = 0; i < SEGMENT / LANES; i++) {
-    rank_n ranks = load_ranks (values, left + i * LANES, y, true);
+    rank_n ranks = load_ranks (values, i * LANES, 0, true);
 
     best[i % 2] = LESSER (best[i % 2], ranks);
   }
