@@ -1,47 +1,10 @@
 /* Finishes what a flood has left, in three launches for any picture.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Each run of weak pixels within a word is a node of sets.cl. Runs that touch
- * are joined, and those that end up in the set of the edges become edges. */
+/* Runs of weak pixels that touch are joined, and those that end up in the set
+ * of the edges become edges. */
 
-#include "bitmaps.cl"
-#include "sets.cl"
-
-enum {
-  RUNS = GPU_CANNY_RUNS,
-  EDGE_NODE = 0,
-};
-
-INLINE uint
-first_node (int at)
-{
-  return (at + 1) * RUNS;
-}
-
-INLINE uint
-run_starts (uint bits)
-{
-  return bits & ~(bits << 1);
-}
-
-/* The node of the run that holds a bit, which is given as a mask. */
-INLINE uint
-node_of_bit (int at, uint weak, uint bit)
-{
-  return first_node (at) + popcount (run_starts (weak) & (bit | (bit - 1))) - 1;
-}
-
-INLINE uint
-lowest_bit (uint bits)
-{
-  return bits & -bits;
-}
-
-INLINE uint
-lowest_run (uint bits)
-{
-  return bits & ~(bits + lowest_bit (bits));
-}
+#include "own_runs.cl"
 
 /* Joins each run of a word with the runs before it in raster order. */
 INLINE void
@@ -73,7 +36,8 @@ join_word (global uint *parents, int at, int words, Words here, Words above,
   }
 }
 
-/* Makes each run of the pixels that are still weak a set of its own. */
+/* Makes each run of the pixels that are still weak a set of its own, and with
+ * STREAMS joins those within the strip. */
 kernel void
 make_sets (global uint *bitmaps, int width, int height,
     global const int *is_unfinished, global uint *parents)
@@ -90,12 +54,15 @@ make_sets (global uint *bitmaps, int width, int height,
       int at = y * words + word;
 
       weak[at] &= ~edges[at];
-      if (weak[at])
-        *(global uint16 *) (parents + first_node (at)) = NO_PARENT;
-      if (at == 0)
-        parents[EDGE_NODE] = NO_PARENT;
+      if (!STREAMS && weak[at])
+        *(global uint16 *) (parents + first_node (at)) = first_node (at) +
+            (uint16) (0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+      if (!STREAMS && at == 0)
+        parents[EDGE_NODE] = EDGE_NODE;
     }
   }
+  if (STREAMS)
+    join_strip (parents, weak, edges, words, height, rows);
 }
 
 kernel void
@@ -109,7 +76,8 @@ join_runs (global uint *bitmaps, int width, int height,
 
   if (!*is_unfinished)
     return;
-  for (int y = rows.first; y < rows.end; y++) {
+  /* Of a strip, only the seam with the one above is left. */
+  for (int y = rows.first; y < LESSER (rows.first + 1, rows.end); y++) {
     for (int word = columns.first; word < columns.end; word++) {
       int at = y * words + word;
 
@@ -142,7 +110,7 @@ keep_linked_runs (global uint *bitmaps, int width, int height,
         uint run = lowest_run (rest);
 
         rest ^= run;
-        linked |= find_root (parents, node) == EDGE_NODE ? run : 0;
+        linked |= find_parents_root (parents, node) == EDGE_NODE ? run : 0;
       }
       edges[at] |= linked;
     }

@@ -1,14 +1,12 @@
 /* Disjoint sets that any number of work-items may join at once.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* A node is an index into the array of parents. Links go from a root to a node
- * that precedes it in a scrambled order, so they form no cycle, and a tree's
- * depth is near the logarithm of its size whatever shape the nodes have in the
- * picture. Node 0 precedes all others, so it stays a root. */
+/* A node is an index into the array of parents, and a root is its own parent.
+ * Links go from a root to one that precedes it in a scrambled order, so they
+ * form no cycle, and a tree's depth is near the logarithm of its size whatever
+ * shape the nodes have in the picture. Node 0 is first, so it stays a root. */
 
 #include "../common/lanes.cl"
-
-#define NO_PARENT UINT_MAX
 
 /* OpenCL C 1.2 has no atomic load or store. On a CPU, the exchanges that stand
  * in for them cost many times as much. */
@@ -46,15 +44,23 @@ find_root (global uint *parents, uint node)
 {
   uint parent = load_parent (parents, node);
 
-  while (parent != NO_PARENT) {
+  for (;;) {
     uint grandparent = load_parent (parents, parent);
 
-    if (grandparent != NO_PARENT)
-      store_parent (parents, node, grandparent);
+    if (grandparent == parent)
+      return parent;
+    store_parent (parents, node, grandparent);
     node = parent;
     parent = grandparent;
   }
-  return node;
+}
+
+/* Most nodes are within two steps of their root. From one step up, a CPU can
+ * predict where the search ends. */
+INLINE uint
+find_parents_root (global uint *parents, uint node)
+{
+  return find_root (parents, load_parent (parents, node));
 }
 
 /* Returns a node of the joined set that is at or near its root. */
@@ -69,8 +75,17 @@ join_sets (global uint *parents, uint a, uint b)
     uint second = a ^ b ^ first;
 
     /* The exchange fails if another work-item has just linked that root. */
-    if (a == b ||
-        atomic_cmpxchg (parents + second, NO_PARENT, first) == NO_PARENT)
+    if (a == b || atomic_cmpxchg (parents + second, second, first) == second)
       return first;
   }
+}
+
+/* For sets that no other work-item touches, except that of node 0. Its order is
+ * not that of join_sets (), so the two must not share a launch. */
+INLINE void
+join_own_sets (global uint *parents, uint a, uint b)
+{
+  a = find_parents_root (parents, a);
+  b = find_parents_root (parents, b);
+  store_parent (parents, GREATER (a, b), LESSER (a, b));
 }
