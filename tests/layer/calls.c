@@ -337,12 +337,21 @@ WRAPPER (cl_int, clEnqueueNDRangeKernel, cl_command_queue queue,
       clEnqueueNDRangeKernel, FALSE, kernel, dimensions, offset, global, local);
 }
 
-/* No fault strikes it: whether there is one depends on the clock. */
 WRAPPER (cl_int, clEnqueueMarkerWithWaitList, cl_command_queue queue, EVENTS)
 {
   COUNT (markers, 1);
+  if (disguise_refuses (CL_PROBE_REFUSES_MARKERS))
+    return CL_OUT_OF_RESOURCES;
   return enqueued (THIS_CALL, event,
       driver.clEnqueueMarkerWithWaitList (queue, n_waits, waits, event));
+}
+
+WRAPPER (cl_int, clSetEventCallback, cl_event event, cl_int status,
+    void (CL_CALLBACK *notify) (cl_event, cl_int, void *), void *data)
+{
+  if (disguise_refuses (CL_PROBE_REFUSES_CALLBACKS))
+    return CL_OUT_OF_RESOURCES;
+  return driver.clSetEventCallback (event, status, notify, data);
 }
 
 WRAPPER (cl_int, clEnqueueWriteBuffer, cl_command_queue queue, cl_mem buffer,

@@ -33,6 +33,10 @@ typedef enum {
   CL_PROBE_RUSTICL = 1 << 9,
   /* Cannot make a buffer over the caller's memory. */
   CL_PROBE_REFUSES_WRAPS = 1 << 10,
+  /* These stand in for faults, since the clock decides whether the plugin asks
+   * for a marker and its callback. */
+  CL_PROBE_REFUSES_MARKERS = 1 << 11,
+  CL_PROBE_REFUSES_CALLBACKS = 1 << 12,
 } ClProbeDisguise;
 
 #define CL_PROBE_BUILD_LOG "the compiler is out of order"

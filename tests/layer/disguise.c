@@ -169,6 +169,12 @@ disguise_check_image (void)
   return looks (CL_PROBE_SMALL) ? CL_INVALID_OPERATION : CL_SUCCESS;
 }
 
+gboolean
+disguise_refuses (ClProbeDisguise refusal)
+{
+  return looks (refusal);
+}
+
 cl_int
 disguise_check_launch (cl_command_queue queue, cl_kernel kernel,
     cl_uint dimensions, const gsize *local)

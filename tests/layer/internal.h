@@ -45,6 +45,7 @@ void disguise_kernel_info (cl_kernel_work_group_info name, gpointer value);
 const gchar *disguise_preamble (void);
 cl_int disguise_check_buffer (gsize size, gboolean wraps);
 cl_int disguise_check_image (void);
+gboolean disguise_refuses (ClProbeDisguise refusal);
 cl_int disguise_check_launch (cl_command_queue queue, cl_kernel kernel,
     cl_uint dimensions, const gsize *local);
 

@@ -84,34 +84,56 @@ prolong_the_wait (G_GNUC_UNUSED gpointer data)
 }
 
 static guint
-count_markers_of_frame (Rig *rig, const Picture *picture)
+count_markers_of_frame (
+    Rig *rig, const Picture *picture, const Picture *expected)
 {
   cl_probe_take_counts ();
-  gst_buffer_unref (
-      rig_process (rig, picture->caps, picture_to_buffer (picture, NULL)));
+  g_autoptr (GstBuffer) output =
+      rig_process (rig, picture->caps, picture_to_buffer (picture, NULL));
+  g_autoptr (Picture) actual = rig_read (rig, output);
+
+  assert_same_picture (actual, expected);
   return cl_probe_take_counts ().markers;
+}
+
+static guint
+count_markers_after_long_wait (ClProbeDisguise disguise)
+{
+  g_autoptr (Picture) picture = scene_new ();
+  g_autoptr (Picture) expected = filter_stepwise ("gpusobel", picture);
+  guint markers = 0;
+
+  cl_probe_disguise (disguise);
+  g_autoptr (Rig) rig = rig_new ("gpusobel", "kernel-variant=vector");
+
+  fail_unless_equals_int (count_markers_of_frame (rig, picture, expected), 0);
+  /* A busy machine may come to a wait only when it is over. */
+  for (guint attempt = 0; attempt < 5 && markers == 0; attempt++) {
+    cl_probe_hold_kernels (TRUE);
+    GThread *timer = g_thread_new (NULL, prolong_the_wait, NULL);
+
+    markers = count_markers_of_frame (rig, picture, expected);
+    g_thread_join (timer);
+  }
+  return markers;
 }
 
 GST_START_TEST (test_only_pocl_on_a_cpu_has_its_workers_spread)
 {
   static const ClProbeDisguise devices[] = { 0, SHARED_GPU,
     CL_PROBE_OTHER_DRIVER };
-  g_autoptr (Picture) picture = scene_new ();
-  guint markers = 0;
 
-  cl_probe_disguise (devices[__i__]);
-  g_autoptr (Rig) rig = rig_new ("gpusobel", "kernel-variant=vector");
+  fail_unless_equals_int (
+      count_markers_after_long_wait (devices[__i__]), __i__ == 0);
+}
+GST_END_TEST
 
-  fail_unless_equals_int (count_markers_of_frame (rig, picture), 0);
-  /* A busy machine may come to a wait only when it is over. */
-  for (guint attempt = 0; attempt < 5 && markers == 0; attempt++) {
-    cl_probe_hold_kernels (TRUE);
-    GThread *timer = g_thread_new (NULL, prolong_the_wait, NULL);
+GST_START_TEST (test_a_refused_marker_or_callback_costs_no_frame)
+{
+  ClProbeDisguise refusal =
+      __i__ ? CL_PROBE_REFUSES_CALLBACKS : CL_PROBE_REFUSES_MARKERS;
 
-    markers = count_markers_of_frame (rig, picture);
-    g_thread_join (timer);
-  }
-  fail_unless_equals_int (markers, __i__ == 0);
+  fail_unless_equals_int (count_markers_after_long_wait (refusal), 1);
 }
 GST_END_TEST
 
@@ -219,6 +241,8 @@ drivers_suite (void)
   tcase_add_test (tests, test_rusticl_on_a_gpu_gets_transfers_and_no_maps);
   tcase_add_loop_test (
       tests, test_only_pocl_on_a_cpu_has_its_workers_spread, 0, 3);
+  tcase_add_loop_test (
+      tests, test_a_refused_marker_or_callback_costs_no_frame, 0, 2);
   tcase_add_test (tests, test_no_wait_in_a_driver_that_would_spin);
   tcase_add_loop_test (tests,
       test_frames_and_their_copies_have_the_alignment_asked_for, 0,
