@@ -73,20 +73,19 @@ join_runs (global uint *bitmaps, int width, int height,
   global const uint *edges = bitmap (bitmaps, GPU_CANNY_EDGES, width, height);
   int words = count_words (width);
   Range rows = my_stream_rows (height), columns = my_stream_columns (words, 1);
-
-  if (!*is_unfinished)
-    return;
   /* Of a strip, only the seam with the one above is left. */
-  for (int y = rows.first; y < LESSER (rows.first + 1, rows.end); y++) {
-    for (int word = columns.first; word < columns.end; word++) {
-      int at = y * words + word;
+  int y = rows.first;
 
-      if (weak[at])
-        join_word (parents, at, words, read_three_words (weak, words, word, y),
-            y > 0 ? read_three_words (weak, words, word, y - 1)
-                  : (Words){ 0, 0, 0 },
-            find_touching (edges, words, height, word, y));
-    }
+  if (!*is_unfinished || y >= rows.end)
+    return;
+  for (int word = columns.first; word < columns.end; word++) {
+    int at = y * words + word;
+
+    if (weak[at])
+      join_word (parents, at, words, read_three_words (weak, words, word, y),
+          y > 0 ? read_three_words (weak, words, word, y - 1)
+                : (Words){ 0, 0, 0 },
+          find_touching (edges, words, height, word, y));
   }
 }
 

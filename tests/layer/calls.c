@@ -340,7 +340,7 @@ WRAPPER (cl_int, clEnqueueNDRangeKernel, cl_command_queue queue,
 WRAPPER (cl_int, clEnqueueMarkerWithWaitList, cl_command_queue queue, EVENTS)
 {
   COUNT (markers, 1);
-  if (disguise_refuses (CL_PROBE_REFUSES_MARKERS))
+  if (looks (CL_PROBE_REFUSES_MARKERS))
     return CL_OUT_OF_RESOURCES;
   return enqueued (THIS_CALL, event,
       driver.clEnqueueMarkerWithWaitList (queue, n_waits, waits, event));
@@ -349,7 +349,7 @@ WRAPPER (cl_int, clEnqueueMarkerWithWaitList, cl_command_queue queue, EVENTS)
 WRAPPER (cl_int, clSetEventCallback, cl_event event, cl_int status,
     void (CL_CALLBACK *notify) (cl_event, cl_int, void *), void *data)
 {
-  if (disguise_refuses (CL_PROBE_REFUSES_CALLBACKS))
+  if (looks (CL_PROBE_REFUSES_CALLBACKS))
     return CL_OUT_OF_RESOURCES;
   return driver.clSetEventCallback (event, status, notify, data);
 }

@@ -38,7 +38,7 @@ disguise_from_environment (void)
           g_getenv ("CL_PROBE_DEVICE"), keys, G_N_ELEMENTS (keys)));
 }
 
-static gboolean
+gboolean
 looks (ClProbeDisguise disguise)
 {
   return (g_atomic_int_get (&current) & disguise) != 0;
@@ -167,12 +167,6 @@ cl_int
 disguise_check_image (void)
 {
   return looks (CL_PROBE_SMALL) ? CL_INVALID_OPERATION : CL_SUCCESS;
-}
-
-gboolean
-disguise_refuses (ClProbeDisguise refusal)
-{
-  return looks (refusal);
 }
 
 cl_int

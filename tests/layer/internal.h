@@ -36,6 +36,7 @@ GMutexLocker *oclgrind_lock_compiler (void);
 cl_mem oclgrind_keep_buffer (cl_mem mem);
 
 /* disguise.c */
+gboolean looks (ClProbeDisguise disguise);
 void disguise_from_environment (void);
 void disguise_device_info (
     cl_device_id device, cl_device_info name, gsize size, gpointer value);
@@ -45,7 +46,6 @@ void disguise_kernel_info (cl_kernel_work_group_info name, gpointer value);
 const gchar *disguise_preamble (void);
 cl_int disguise_check_buffer (gsize size, gboolean wraps);
 cl_int disguise_check_image (void);
-gboolean disguise_refuses (ClProbeDisguise refusal);
 cl_int disguise_check_launch (cl_command_queue queue, cl_kernel kernel,
     cl_uint dimensions, const gsize *local);
 
