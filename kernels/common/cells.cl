@@ -156,22 +156,19 @@ write_quad (Cells cells, int i, uint4 values)
 INLINE ushort_n
 read_narrow (Cells cells)
 {
-  uint4 words = read_words (cells, 0, LESSER (LANES * cells.pitch, 16));
-
 #if LANES == 16
-  ushort8 low = as_ushort8 (words);
-
-  if (cells.pitch == 1)
-    return convert_ushort16 (as_uchar16 (words));
-
-  ushort8 high = as_ushort8 (read_words (cells, 16, 16));
-
-  return (ushort16) (SPLIT_8 (low), SPLIT_8 (high));
+  return cells.pitch == 1
+      ? convert_ushort16 (UNALIGNED (global const, uchar16, cells.first))
+      : UNALIGNED (global const, ushort16, cells.first);
 #elif LANES == 8
+  uint4 words = read_words (cells, 0, LANES * cells.pitch);
+
   return cells.pitch == 1
       ? convert_ushort8 (as_uchar8 ((uint2) (words.x, words.y)))
       : as_ushort8 (words);
 #else
+  uint4 words = read_words (cells, 0, LANES * cells.pitch);
+
   return cells.pitch == 1 ? convert_ushort4 (as_uchar4 (words.x))
                           : as_ushort4 ((uint2) (words.x, words.y));
 #endif
@@ -181,23 +178,23 @@ INLINE void
 write_narrow (Cells cells, ushort_n all)
 {
 #if LANES == 16
-  ushort lanes[] = { SPLIT (all) };
-  uint4 words = cells.pitch == 1 ? as_uint4 (convert_uchar16 (all))
-                                 : as_uint4 ((ushort8) (JOIN_8 (lanes, 0)));
-
-  if (cells.pitch == 2)
-    write_words (cells, 16, 16, as_uint4 ((ushort8) (JOIN_8 (lanes, 8))));
+  if (cells.pitch == 1)
+    UNALIGNED (global, uchar16, cells.first) = convert_uchar16 (all);
+  else
+    UNALIGNED (global, ushort16, cells.first) = all;
 #elif LANES == 8
   uint2 bytes = as_uint2 (convert_uchar8 (all));
   uint4 words =
       cells.pitch == 1 ? (uint4) (bytes.x, bytes.y, 0, 0) : as_uint4 (all);
+
+  write_words (cells, 0, LANES * cells.pitch, words);
 #else
   uint2 pairs = as_uint2 (all);
   uint4 words = cells.pitch == 1 ? (uint4) as_uint (convert_uchar4 (all))
                                  : (uint4) (pairs.x, pairs.y, 0, 0);
-#endif
 
-  write_words (cells, 0, LESSER (LANES * cells.pitch, 16), words);
+  write_words (cells, 0, LANES * cells.pitch, words);
+#endif
 }
 
 INLINE uint_n
@@ -207,6 +204,8 @@ read_any (Cells cells)
 
   if (cells.pitch <= 2)
     return CONVERT (uint, read_narrow (cells));
+  if (TILED ? false : cells.pitch == 4)
+    return UNALIGNED (global const, uint_n, cells.first);
 #pragma unroll
   for (int i = 0; i < LANES; i += 4) {
     uint4 quad = read_quad (cells, i / 4);
@@ -226,6 +225,10 @@ write_any (Cells cells, uint_n all)
 
   if (cells.pitch <= 2) {
     write_narrow (cells, CONVERT (ushort, all));
+    return;
+  }
+  if (TILED ? false : cells.pitch == 4) {
+    UNALIGNED (global, uint_n, cells.first) = all;
     return;
   }
 #pragma unroll

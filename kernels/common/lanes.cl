@@ -80,6 +80,13 @@ typedef float avx2_floats __attribute__ ((vector_size (32)));
 #define HAS_AVX2 0
 #endif
 
+#if HAS_AVX2 && defined(__AVX512BW__)
+#define HAS_AVX512 1
+typedef short avx512_shorts __attribute__ ((vector_size (64)));
+#else
+#define HAS_AVX512 0
+#endif
+
 /* PoCL's prefetch does nothing. Only compilers that go straight to machine code
  * know the builtin. */
 INLINE void

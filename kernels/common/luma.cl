@@ -50,7 +50,7 @@ load_luma (Colours colours, int x, int y)
       eights += samples * (ushort) (weights[c] / 8);
       rest += samples * (ushort) (weights[c] % 8);
     }
-    return (eights + (rest >> (ushort) 3)) / (ushort) 125;
+    return divide_by_125 (eights + (rest >> (ushort) 3));
   }
 
 #if IN_PITCH > 2

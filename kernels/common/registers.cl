@@ -3,7 +3,7 @@
 
 #include "lanes.cl"
 
-#ifdef __AVX512BW__
+#if HAS_AVX512
 #define REGISTER_BYTES 64
 #define BUILTIN(name) __builtin_ia32_##name##512
 #define EACH_16_BYTES(list, first) \

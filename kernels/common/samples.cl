@@ -168,6 +168,13 @@ narrow_to_samples (Surface surface, ushort_n cells)
   return cells >> (ushort) surface.shift[0] & (ushort) sample_max (surface);
 }
 
+/* For under 2 ^ 15. A compiler, which must allow for more, takes five steps. */
+INLINE ushort_n
+divide_by_125 (ushort_n all)
+{
+  return CONVERT (ushort, CONVERT (uint, all) * 33555 >> 16) >> (ushort) 6;
+}
+
 /* thousandths is 299 R + 587 G + 114 B, and the result is rounded. */
 INLINE ushort_n
 divide_luma (uint_n thousandths, int depth)
@@ -179,7 +186,7 @@ divide_luma (uint_n thousandths, int depth)
   if (TILED)
     return CONVERT (ushort, mul_hi (thousandths, (uint_n) 4294968));
   /* Dividing by 8 first lets a CPU do the rest of the division on 16 bits. */
-  return CONVERT (ushort, thousandths >> 3) / (ushort) 125;
+  return divide_by_125 (CONVERT (ushort, thousandths >> 3));
 }
 
 /* In thousandths, of one of a cell's bytes. */

@@ -4,11 +4,12 @@
 #include "lanes.cl"
 
 /* AVX2 widens and narrows each half of a vector by itself, which swaps the
- * second four lanes with the third. This does the same, and so undoes it. */
+ * second four lanes with the third. This does the same, and so undoes it.
+ * AVX-512 needs no swap. */
 INLINE ushort_n
 swap_quads (ushort_n all)
 {
-#if HAS_AVX2
+#if HAS_AVX2 && !HAS_AVX512
   return all.s012389ab4567cdef;
 #else
   return all;
@@ -19,7 +20,13 @@ swap_quads (ushort_n all)
 INLINE int_n
 add_squares_swapped (short_n a, short_n b)
 {
-#if HAS_AVX2
+#if HAS_AVX512
+  avx512_shorts both = __builtin_ia32_permvarhi512 (
+      __builtin_astype ((int16) (as_int8 (a), as_int8 (b)), avx512_shorts),
+      __builtin_astype (LANE_INDEX (int) * 0x10001 + 0x100000, avx512_shorts));
+
+  return as_int16 (__builtin_ia32_pmaddwd512 (both, both));
+#elif HAS_AVX2
   avx2_shorts low =
       __builtin_astype (__builtin_shufflevector (a, b, 0, 16, 1, 17, 2, 18, 3,
                             19, 8, 24, 9, 25, 10, 26, 11, 27),
@@ -43,7 +50,7 @@ add_squares (short_n a, short_n b)
 {
   int_n sums = add_squares_swapped (a, b);
 
-#if HAS_AVX2
+#if HAS_AVX2 && !HAS_AVX512
   return sums.s012389ab4567cdef;
 #else
   return sums;
@@ -55,7 +62,11 @@ add_squares (short_n a, short_n b)
 INLINE uint_n
 weigh_halves (uint_n pairs, uint weights)
 {
-#if HAS_AVX2
+#if HAS_AVX512
+  return as_uint16 (
+      __builtin_ia32_pmaddwd512 (__builtin_astype (pairs, avx512_shorts),
+          __builtin_astype ((uint16) weights, avx512_shorts)));
+#elif HAS_AVX2
   avx2_shorts by = __builtin_astype ((uint8) weights, avx2_shorts);
 
   return (uint16) (as_uint8 (__builtin_ia32_pmaddwd256 (

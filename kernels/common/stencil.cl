@@ -33,12 +33,13 @@ INLINE Result pass_down (const Across *rows);
  * alone, or else 0. The tile form takes 2 for 0. */
 INLINE int get_fast_case (const Filter *filter);
 
-/* The vector that a result is for. */
+/* The vector that a result is for. If x and y were neighbours, a CPU's compiler
+ * would keep them in one register, and work out each row's address anew. */
 typedef struct {
   int x;
-  int y;
   /* A constant: 0, or the filter's own if it lies wholly inside the picture. */
   int fast_case;
+  int y;
 } Spot;
 
 /* cells are the source's at that spot, for a filter that keeps some of them. */

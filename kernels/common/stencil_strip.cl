@@ -28,6 +28,7 @@ fill_line (local tap_n *line, Surface from, int border, Range columns, int y)
 
   for (; row < 0 && x < whole_end; x += LANES)
     *vector++ = 0;
+#pragma unroll IN_PITCH > 2 ? 1 : 4
   for (; x < whole_end; x += LANES)
     *vector++ = CONVERT (TAP, read_samples (from, x, row));
   for (; x < columns.end; x += LANES)
@@ -88,7 +89,7 @@ advance (Filter *filter, const Row *row, size_t v, Result due, int fast_case)
   ASSUME (x <= INT_MAX);
   /* This saves a third of the time on frames that are not in the cache. */
   prefetch_line (cell_address (row->from, x, row->y + RADIUS + 2));
-  store_result (filter, (Spot){ x, row->y, fast_case }, due,
+  store_result (filter, (Spot){ x, fast_case, row->y }, due,
       load_cells (fast_case ? trust (row->from) : row->from, x, row->y));
   return next;
 }

@@ -166,7 +166,7 @@ run_stencil (
 #pragma unroll UNROLLED_ROWS
     for (int i = 0; i < TILE_ROWS; i++) {
       read_row (&recent, from, margins, tile.x, top + i + RADIUS);
-      finish_row (&recent, filter, (Spot){ tile.x, top + i, 1 });
+      finish_row (&recent, filter, (Spot){ tile.x, 1, top + i });
     }
     return;
   }
@@ -179,6 +179,6 @@ run_stencil (
     else
       gather_row (&recent, from, border, tile.x, y + RADIUS);
     if (y >= top)
-      finish_row (&recent, filter, (Spot){ tile.x, y, 0 });
+      finish_row (&recent, filter, (Spot){ tile.x, 0, y });
   }
 }

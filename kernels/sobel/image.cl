@@ -38,6 +38,6 @@ run_stencil_on_image (
     take_row (&recent, row,
         gather_cells (from, tile.x, y + RADIUS, GPU_BORDER_CLAMP));
     if (y >= tile.rows.first)
-      finish_row (&recent, filter, (Spot){ tile.x, y, 0 });
+      finish_row (&recent, filter, (Spot){ tile.x, 0, y });
   }
 }

@@ -176,6 +176,6 @@ try_pairs (const Filter *filter, int border)
   if (fast_case == FAST_TEXTBOOK)
     run_pairs (filter, border, strip, FAST_TEXTBOOK);
   else
-    run_pairs (filter, border, strip, FAST_MAGNITUDE);
+    run_pairs (filter, border, strip, FAST_SHADED);
   return true;
 }

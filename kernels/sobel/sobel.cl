@@ -84,8 +84,9 @@ pass_down (const Across *rows)
   return (Result){ gx, gy, swapped_size_of (gx, gy) };
 }
 
+/* Pictures with no threshold. */
 enum {
-  FAST_MAGNITUDE = 1,
+  FAST_SHADED = 1,
   FAST_TEXTBOOK,
 };
 
@@ -102,28 +103,30 @@ get_fast_case (const Filter *filter)
             filter->area.height == filter->from.height
         ? FAST_WHOLE_FIELD
         : 0;
-  if (OUTPUT != GPU_OUTPUT_MAGNITUDE || to_strength (filter->shading.threshold))
+  if (OUTPUT == GPU_OUTPUT_CANNY || to_strength (filter->shading.threshold))
     return 0;
   if (!is_aligned (filter->to))
     return 0;
   if (TILED)
-    return FAST_MAGNITUDE;
-  return is_textbook (filter->shading) ? FAST_TEXTBOOK : FAST_MAGNITUDE;
+    return OUTPUT == GPU_OUTPUT_MAGNITUDE ? FAST_SHADED : 0;
+  return is_textbook (filter->shading) ? FAST_TEXTBOOK : FAST_SHADED;
 }
 
 INLINE void
 store_picture (const Filter *filter, Spot at, Result g, uint_n cells)
 {
   Surface to = at.fast_case ? trust (filter->to) : filter->to;
+  GpuShading shading = filter->shading;
   ushort_n levels;
 
+  if (at.fast_case)
+    shading.threshold = (GpuInt64){ 0, 0 };
   if (at.fast_case == FAST_TEXTBOOK)
-    levels =
-        level_of_textbook (ABSOLUTE (g.gx) + ABSOLUTE (g.gy), filter->shading);
-  else if (at.fast_case == FAST_MAGNITUDE)
-    levels = unswap (level_of_size (g.swapped_size, filter->shading));
+    levels = level_of_textbook (ABSOLUTE (g.gx) + ABSOLUTE (g.gy), shading);
+  else if (OUTPUT == GPU_OUTPUT_MAGNITUDE ? at.fast_case : false)
+    levels = unswap (level_of_size (g.swapped_size, shading));
   else
-    levels = level_of (g.gx, g.gy, filter->shading);
+    levels = level_of (g.gx, g.gy, shading);
 
   if (!TILED)
     prefetch_line (cell_address (to, at.x, at.y + 2));
