@@ -167,8 +167,10 @@ choose_thresholds (global const GpuHistogram *histogram, int n_fields,
     mean_between (bins, 0.98f * total, 0.995f * total) };
   float noise =
       estimate_noise (bands, least, total / (n_fields * FIELD_SAMPLES));
-  /* In a drawing, all edges may be as large as the largest. */
-  float contrast = fmin (bands.large, 0.6f * bands.largest);
+  /* In a drawing, all edges may be as large as the largest. Around a few things
+   * on a plain ground, the large ones are shading, which dim light loses. */
+  float contrast =
+      clamp (bands.large, 0.3f * bands.largest, 0.6f * bands.largest);
   float high = fmax (fmax (4.6f * noise, contrast), 1.6f * least);
   float low = fmax (fmax (2.6f * noise, 0.5f * contrast), 1.1f * least);
 
