@@ -44,16 +44,40 @@ is_direct (const GpuFormat *format)
       (format->model == GPU_MODEL_RGB || first->pitch == 2);
 }
 
-static void
-init_side (
-    Side *side, const GpuFormat *stored, gboolean uses_luma, GpuFormat *seen)
+/* Of the others, those where that can be done with luma alone. */
+static gboolean
+has_direct_luma (const GpuFormat *format)
 {
-  gboolean split_mosaic = stored->model == GPU_MODEL_BAYER && !uses_luma;
+  if (format->model == GPU_MODEL_RGB)
+    return format->components[0].pitch == 4 && !format->big_endian;
+  return format->model == GPU_MODEL_BAYER ||
+      (format->n_planes > 1 && format->components[0].n_more == 0);
+}
 
-  side->stored = *stored;
-  side->is_repacked = split_mosaic || !is_direct (stored);
-  *seen = side->is_repacked ? gpu_format_make_planar (stored, split_mosaic)
-                            : *stored;
+/* Returns the format as the operation sees it. */
+static GpuFormat
+choose_form (Side *side, const GpuOperation *operation)
+{
+  const GpuFormat *stored = &side->stored;
+  gboolean split_mosaic =
+      stored->model == GPU_MODEL_BAYER && !operation->klass->uses_luma;
+
+  side->is_repacked = split_mosaic ||
+      !(is_direct (stored) ||
+          (operation->reads_only_luma && has_direct_luma (stored)));
+  return side->is_repacked ? gpu_format_make_planar (stored, split_mosaic)
+                           : *stored;
+}
+
+void
+gpu_adapter_choose_formats (GpuAdapter *adapter)
+{
+  GpuOperation *operation = adapter->operation;
+
+  operation->in_format = choose_form (&adapter->in, operation);
+  operation->out_format = choose_form (&adapter->out, operation);
+  operation->unpacks_only_luma = adapter->in.is_repacked &&
+      operation->reads_only_luma && adapter->in.stored.model == GPU_MODEL_YUV;
 }
 
 GpuAdapter *
@@ -61,11 +85,11 @@ gpu_adapter_new (
     GpuOperation *operation, const GpuFormat *in, const GpuFormat *out)
 {
   GpuAdapter *adapter = g_new0 (GpuAdapter, 1);
-  gboolean uses_luma = operation->klass->uses_luma;
 
   adapter->operation = operation;
-  init_side (&adapter->in, in, uses_luma, &operation->in_format);
-  init_side (&adapter->out, out, uses_luma, &operation->out_format);
+  adapter->in.stored = *in;
+  adapter->out.stored = *out;
+  gpu_adapter_choose_formats (adapter);
   return adapter;
 }
 
@@ -99,6 +123,12 @@ has_alpha_plane (const GpuFormat *format)
   return format->alpha_depth > 0 && format->n_planes > 1;
 }
 
+static gboolean
+leaves_packed (const GpuOperation *operation)
+{
+  return operation->makes_own_luma && operation->unpacks_only_luma;
+}
+
 void
 gpu_adapter_configure (GpuAdapter *adapter)
 {
@@ -106,7 +136,7 @@ gpu_adapter_configure (GpuAdapter *adapter)
   GpuOperation *operation = adapter->operation;
   const GpuFormat *out = &operation->out_format;
 
-  adapter->make_luma = operation->klass->uses_luma
+  adapter->make_luma = operation->klass->uses_luma && !operation->makes_own_luma
       ? gpu_luma_add_kernel (
             operation, &adapter->in.stored, &operation->in_format)
       : NULL;
@@ -114,7 +144,7 @@ gpu_adapter_configure (GpuAdapter *adapter)
   if (operation->draws_only_luma && !adapter->out.is_repacked &&
       (is_planar_rgb (out) || has_alpha_plane (out)))
     adapter->copy = gpu_plane_add_copy (operation);
-  if (adapter->in.is_repacked)
+  if (adapter->in.is_repacked && !leaves_packed (operation))
     adapter->unpack = gpu_operation_add_kernel (operation, &repack, "unpack");
   if (adapter->out.is_repacked)
     adapter->pack = gpu_operation_add_kernel (operation, &repack, "pack");
@@ -134,21 +164,16 @@ reserve_frame (GpuAdapter *adapter, GpuQueue *queue, GpuScratch *scratch,
   return like;
 }
 
-/* stored is the frame as it came. */
 static void
-add_luma (GpuAdapter *adapter, GpuQueue *queue, const GpuFrame *stored,
-    GpuFrame *frame)
+add_room_for_luma (GpuAdapter *adapter, GpuQueue *queue, GpuFrame *frame)
 {
   const GpuFormat grey = { .depth = frame->format->depth,
     .n_planes = 1,
     .n_components = 1,
     .components = { { .pitch = frame->format->components[0].pitch } } };
-  GpuFrame luma = reserve_frame (adapter, queue, &adapter->luma, &grey, *frame);
 
-  frame->luma = luma.planes[0];
-  gpu_luma_enqueue (adapter->make_luma, queue,
-      frame->format->model == GPU_MODEL_BAYER ? frame : stored,
-      gpu_frame_get_component (&luma, 0));
+  frame->luma =
+      reserve_frame (adapter, queue, &adapter->luma, &grey, *frame).planes[0];
 }
 
 static guint
@@ -166,17 +191,32 @@ get_wanted_components (const GpuOperation *operation)
 static GpuFrame
 open_input (GpuAdapter *adapter, GpuQueue *queue, const GpuJob *job)
 {
-  const GpuOperation *operation = adapter->operation;
+  GpuOperation *operation = adapter->operation;
   GpuFrame frame = *job->in;
 
-  if (adapter->in.is_repacked) {
+  operation->luma_memory = NULL;
+  if (adapter->in.is_repacked)
     frame = reserve_frame (
         adapter, queue, &adapter->in.planes, &operation->in_format, frame);
+  if (leaves_packed (operation)) {
+    operation->luma_memory = job->in->planes[0].mem;
+    operation->luma_source = gpu_repack_plan_luma (job->in, &frame);
+    return frame;
+  }
+
+  if (adapter->in.is_repacked)
     gpu_repack (adapter->unpack, queue, job->in, &frame,
         get_wanted_components (operation));
+  if (operation->makes_own_luma) {
+    add_room_for_luma (adapter, queue, &frame);
+    operation->luma_memory = frame.planes[0].mem;
+    operation->luma_source.view = gpu_frame_get_component (&frame, 0).view;
+  } else if (adapter->make_luma) {
+    add_room_for_luma (adapter, queue, &frame);
+    gpu_luma_enqueue (adapter->make_luma, queue,
+        frame.format->model == GPU_MODEL_BAYER ? &frame : job->in,
+        gpu_frame_get_luma (&frame));
   }
-  if (adapter->make_luma)
-    add_luma (adapter, queue, job->in, &frame);
   return frame;
 }
 

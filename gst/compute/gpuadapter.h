@@ -18,6 +18,8 @@ void gpu_adapter_free (GpuAdapter *adapter);
 const GpuFormat *gpu_adapter_get_stored_input (const GpuAdapter *adapter);
 const GpuFormat *gpu_adapter_get_stored_output (const GpuAdapter *adapter);
 
+/* Before the subclass's configure: sets its formats again, for its modes. */
+void gpu_adapter_choose_formats (GpuAdapter *adapter);
 /* After the subclass's configure, and in place of its enqueue. */
 void gpu_adapter_configure (GpuAdapter *adapter);
 void gpu_adapter_enqueue (

@@ -31,6 +31,8 @@ gpu_format_get_luma_packing (const GpuFormat *format)
   GpuPacking packing = gpu_format_get_packing (format, 0);
 
   packing.rgb = format->model == GPU_MODEL_RGB && format->n_planes == 1;
+  /* A mosaic's is made by a kernel, in the host's byte order. */
+  packing.big_endian &= format->model != GPU_MODEL_BAYER;
   return packing;
 }
 

@@ -8,21 +8,22 @@ GpuKernel *
 gpu_luma_add_kernel (
     GpuOperation *operation, const GpuFormat *stored, const GpuFormat *seen)
 {
-  GpuPacking planar = gpu_format_get_packing (seen, 0);
+  GpuPacking luma = gpu_format_get_luma_packing (seen);
 
   if (seen->model == GPU_MODEL_BAYER)
     return gpu_operation_add_kernel (operation,
         &(GpuRecipe){ .source = gpu_source_mosaic,
-            .in = planar,
+            .in = gpu_format_get_packing (seen, 0),
+            .out = luma,
             .lanes = gpu_limits_get_stencil_lanes (
-                &operation->limits, planar.pitch, 1) },
+                &operation->limits, luma.pitch, 1) },
         "luma_of_mosaic");
   if (seen->model != GPU_MODEL_RGB || seen->n_planes == 1)
     return NULL;
   return gpu_operation_add_kernel (operation,
       &(GpuRecipe){ .source = gpu_source_luma,
           .in = gpu_format_get_packing (stored, 0),
-          .out = planar },
+          .out = luma },
       "luma_of_rgb");
 }
 

@@ -35,6 +35,8 @@ typedef struct {
   /* Optional. modes starts as zeros. */
   void (*get_modes) (
       gconstpointer params, const GpuFormat *format, GpuModes *modes);
+  /* Optional. If so, less is unpacked for it, and it may draw only grey. */
+  gboolean (*reads_only_luma) (const GpuModes *modes);
   /* Adds every kernel that the formats and modes need, and no others. Those of
    * the call before are gone; scratch and state are not. */
   void (*configure) (GpuOperation *operation);
@@ -53,12 +55,18 @@ struct _GpuOperation {
   GpuFormat in_format;
   GpuFormat out_format;
   GpuModes modes;
-
-  /* For configure to set. The first spares unpacking all but luma. With the
-   * second, the output's alpha, its other planes of RGB, and any chroma that is
-   * packed afterwards are not the operation's to draw. */
   gboolean reads_only_luma;
+  gboolean unpacks_only_luma; /* of a YUV format, that is */
+
+  /* For configure to set. With the first, the output's alpha, its other planes
+   * of RGB, and any chroma that is packed afterwards are not the operation's to
+   * draw. With the second, it gets only the room for such luma or a mosaic's.
+   */
   gboolean draws_only_luma;
+  gboolean makes_own_luma;
+  /* What to make it from, during enqueue. */
+  cl_mem luma_memory;
+  GpuLumaSource luma_source;
 
   /* For gpuoperation.c and gpurehearsal.c alone. */
   GpuAdapter *adapter;

@@ -65,6 +65,8 @@ gpu_plan_neutral_chroma (const GpuFrame *frame)
   if (format->depth > 8)
     fill.pattern = 0x00010001U * gpu_format_get_neutral_chroma (format)
         << chroma->shift % 16;
+  if (format->big_endian)
+    fill.pattern = GUINT32_SWAP_LE_BE (fill.pattern);
 
   fill.planes[0] = gpu_frame_get_plane (frame, chroma[0].plane).view;
   if (chroma[1].plane != chroma[0].plane)

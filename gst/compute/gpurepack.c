@@ -50,10 +50,10 @@ typedef struct {
 
 /* Steps are whole cells, and whole words of 4 bytes. */
 static Plan
-plan_new (const GpuKernel *kernel, const GpuFormat *format, GpuSurface bytes,
+plan_new (gboolean packs, const GpuFormat *format, GpuSurface bytes,
     int largest_pitch)
 {
-  return (Plan){ format, g_str_equal (kernel->name, "pack"), bytes,
+  return (Plan){ format, packs, bytes,
     { .step_bytes = largest_pitch % 3 == 0 ? 12 : 16 }, FALSE };
 }
 
@@ -133,9 +133,9 @@ launch (
         GPU_ARG (planar), GPU_ARG (plan->repacking));
 }
 
-static void
-repack_plane (const GpuKernel *kernel, GpuQueue *queue, const GpuFrame *stored,
-    const GpuFrame *planar, guint components, int plane)
+static Plan
+plan_plane (gboolean packs, const GpuFrame *stored, const GpuFrame *planar,
+    guint components, int plane)
 {
   const GpuFormat *format = stored->format;
   int count = gpu_format_count_with_alpha (format), largest_pitch = 1;
@@ -146,7 +146,7 @@ repack_plane (const GpuKernel *kernel, GpuQueue *queue, const GpuFrame *stored,
       largest_pitch = MAX (largest_pitch, format->components[i].pitch);
 
   plan = plan_new (
-      kernel, format, gpu_frame_get_plane (stored, plane), largest_pitch);
+      packs, format, gpu_frame_get_plane (stored, plane), largest_pitch);
   for (int i = 0; i < count; i++) {
     if (format->components[i].plane != plane)
       continue;
@@ -157,7 +157,13 @@ repack_plane (const GpuKernel *kernel, GpuQueue *queue, const GpuFrame *stored,
     else if (plan.packs)
       add_neutral_chroma (&plan, &format->components[i]);
   }
-  launch (kernel, queue, &plan, planar->planes[0].mem);
+  return plan;
+}
+
+static gboolean
+is_pack (const GpuKernel *kernel)
+{
+  return g_str_equal (kernel->name, "pack");
 }
 
 /* The even rows hold two sites, and the odd rows the other two. */
@@ -170,7 +176,7 @@ repack_mosaic (const GpuKernel *kernel, GpuQueue *queue, const GpuFrame *stored,
   int pitch = format->components[0].pitch;
 
   for (int parity = 0; parity < 2; parity++) {
-    Plan plan = plan_new (kernel, format,
+    Plan plan = plan_new (is_pack (kernel), format,
         gpu_frame_get_field (
             &by_parity, gpu_frame_get_plane (stored, 0), parity),
         2 * pitch);
@@ -187,9 +193,21 @@ void
 gpu_repack (const GpuKernel *kernel, GpuQueue *queue, const GpuFrame *stored,
     const GpuFrame *planar, guint components)
 {
-  if (planar->format->n_components > stored->format->n_components)
+  if (planar->format->n_components > stored->format->n_components) {
     repack_mosaic (kernel, queue, stored, planar);
-  else
-    for (int plane = 0; plane < stored->format->n_planes; plane++)
-      repack_plane (kernel, queue, stored, planar, components, plane);
+    return;
+  }
+  for (int i = 0; i < stored->format->n_planes; i++) {
+    Plan plan = plan_plane (is_pack (kernel), stored, planar, components, i);
+
+    launch (kernel, queue, &plan, planar->planes[0].mem);
+  }
+}
+
+GpuLumaSource
+gpu_repack_plan_luma (const GpuFrame *stored, const GpuFrame *planar)
+{
+  Plan plan = plan_plane (FALSE, stored, planar, 1, 0);
+
+  return (GpuLumaSource){ .view = plan.bytes.view, .plan = plan.repacking };
 }

@@ -17,3 +17,7 @@ GpuFormat gpu_format_make_planar (
  * Only chroma may be left out of packing, and is then neutral. */
 void gpu_repack (const GpuKernel *kernel, GpuQueue *queue,
     const GpuFrame *stored, const GpuFrame *planar, guint components);
+
+/* For a kernel that unpacks the luma in stored's first plane by itself. */
+GpuLumaSource gpu_repack_plan_luma (
+    const GpuFrame *stored, const GpuFrame *planar);

@@ -65,6 +65,15 @@ typedef struct {
   cl_uchar fixed[16]; /* bits that every packed step has besides */
 } GpuRepacking;
 
+/* The stored plane that an operation makes its own luma from. */
+typedef struct {
+  GpuView view; /* in bytes, unless it is a mosaic */
+  GpuRepacking plan; /* unless it is a mosaic */
+  /* The pixel at which the part of the luma that a kernel is given begins. */
+  cl_int left;
+  cl_int top;
+} GpuLumaSource;
+
 /* Planes to fill with the same four bytes. Their views are in bytes, and may
  * have no rows. */
 typedef struct {

@@ -15,7 +15,7 @@ store_grey_over (uint_n source_cells, Surface to, int x, int y, ushort_n levels)
 
     cells = CONVERT (uint, levels) * ones;
     if (to.packing.pitch == 4)
-      cells |= ~(255 * ones) & source_cells;
+      cells |= ~(sample_max (to) * ones) & source_cells;
   } else {
     cells = samples_to_cells (to, levels);
     if (to.packing.pitch == 2 && to.packing.depth == 8)

@@ -37,7 +37,7 @@ INLINE ushort_n
 load_luma (Colours colours, int x, int y)
 {
   const int weights[] = { 299, 587, 114 };
-  uint_n thousandths = 0;
+  uint_n samples[3];
 
   /* On a CPU it pays to stay within 16 bits, by counting in eights. */
   if (TILED ? false : IN_DEPTH == 8) {
@@ -45,10 +45,10 @@ load_luma (Colours colours, int x, int y)
 
 #pragma unroll
     for (int c = 0; c < 3; c++) {
-      ushort_n samples = load_samples (colours.of[c], x, y);
+      ushort_n bytes = load_samples (colours.of[c], x, y);
 
-      eights += samples * (ushort) (weights[c] / 8);
-      rest += samples * (ushort) (weights[c] % 8);
+      eights += bytes * (ushort) (weights[c] / 8);
+      rest += bytes * (ushort) (weights[c] % 8);
     }
     return divide_by_125 (eights + (rest >> (ushort) 3));
   }
@@ -61,15 +61,14 @@ load_luma (Colours colours, int x, int y)
   for (int c = 0; c < 3; c++) {
 #if IN_PITCH > 2
     int shift = colours.of[c].shift[0];
-    uint_n samples = (shift < 32 ? first : second) >> shift % 32 &
+
+    samples[c] = (shift < 32 ? first : second) >> shift % 32 &
         sample_max (colours.of[c]);
 #else
-    uint_n samples = CONVERT (uint, load_samples (colours.of[c], x, y));
+    samples[c] = CONVERT (uint, load_samples (colours.of[c], x, y));
 #endif
-
-    thousandths += weights[c] * samples;
   }
-  return divide_luma (thousandths, IN_DEPTH);
+  return luma_of_colours (samples[0], samples[1], samples[2], IN_DEPTH);
 }
 
 kernel void

@@ -47,13 +47,13 @@ luma_of_mosaic (global const uchar *source, GpuView source_view,
     global uchar *target, GpuView target_view)
 {
   Surface from = open_surface (source, source_view, IN);
-  Surface to = open_surface (target, target_view, IN);
+  Surface to = open_surface (target, target_view, OUT);
 
 #if TILED
   local StencilMemory memory;
 
   run_stencil (&to, from, GPU_BORDER_MIRROR, &memory);
 #else
-  convert_strip (from, to);
+  convert_area (from, to, (Range){ 0, from.width }, my_strip (from.height));
 #endif
 }

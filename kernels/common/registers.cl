@@ -19,19 +19,29 @@ enum {
 };
 
 typedef short Shorts __attribute__ ((ext_vector_type (SHORTS)));
+typedef ushort Words __attribute__ ((ext_vector_type (SHORTS)));
 typedef int Ints __attribute__ ((ext_vector_type (SHORTS / 2)));
 
 /* Builtins take only this other kind of vector. */
 #define OPERAND(type, value) \
   __builtin_astype (value, type __attribute__ ((vector_size (REGISTER_BYTES))))
 
-/* Adds the two bytes of each lane. */
+/* Multiplies the two bytes of each lane by small weights, and adds them. */
 INLINE Shorts
-add_bytes (Shorts pairs)
+weigh_bytes (Shorts pairs, int low, int high)
 {
-  return __builtin_astype (BUILTIN (pmaddubsw) (OPERAND (char, pairs),
-                               OPERAND (char, (Shorts) 0x101)),
+  return __builtin_astype (
+      BUILTIN (pmaddubsw) (OPERAND (char, pairs),
+          OPERAND (char, (Shorts) (short) (low | high << 8))),
       Shorts);
+}
+
+INLINE Shorts
+swap_bytes (Shorts words)
+{
+  Words all = __builtin_astype (words, Words);
+
+  return __builtin_astype (all << (ushort) 8 | all >> (ushort) 8, Shorts);
 }
 
 /* Half of the lanes of a, each followed by that of b. */

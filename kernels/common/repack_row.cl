@@ -1,7 +1,12 @@
-/* Repacks on a CPU: a work-item takes a strip, with one shuffle for each step.
+/* Repacks a row on a CPU, with one shuffle for each step.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /* Every step moves 16 bytes. What is too much, the next one overwrites. */
+
+#include "repack_step.cl"
+#if HAS_AVX2
+#include "repack_wide.cl"
+#endif
 
 typedef union {
   uchar16 all;
@@ -58,39 +63,22 @@ store_step (
 }
 
 INLINE void
-unpack_step (Span from, Span to, int step_bytes, const GpuMove *move,
-    ptrdiff_t step, bool is_safe, local Bytes *spare)
+unpack_row (
+    Span from, Span to, int step_bytes, const GpuMove *move, local Bytes *spare)
 {
-  uchar16 packed = load_step (from, step * step_bytes, is_safe, spare);
+  int safe = LESSER (count_safe_steps (from.count, step_bytes),
+      count_safe_steps (to.count, move->step_bytes));
+  ptrdiff_t step = 0;
 
-  store_step (to, step * move->step_bytes,
-      finish_unpacking (shuffle_bytes (packed, move, spare), move), is_safe,
-      spare);
-}
+#if HAS_AVX2
+  step = unpack_safe_steps (from, to, step_bytes, move, safe);
+#endif
+  for (; step * move->step_bytes < to.count; step++) {
+    uchar16 packed = load_step (from, step * step_bytes, step < safe, spare);
 
-kernel void
-unpack (global const uchar *packed, GpuView view, global uchar *planar,
-    GpuRepacking plan)
-{
-  local Bytes spare;
-  Range rows = my_strip (view.height);
-
-  for (int y = rows.first; y < rows.end; y++) {
-#pragma unroll 1
-    for (int i = 0; i < plan.n_moves; i++) {
-      const GpuMove move = plan.moves[i];
-      Span from = find_span (packed, view, 0, y);
-      Span to = find_span (planar, move.planar, 0, y);
-      int safe = LESSER (count_safe_steps (from.count, plan.step_bytes),
-          count_safe_steps (to.count, move.step_bytes));
-      ptrdiff_t step = 0;
-
-#pragma unroll 4
-      for (; step < safe; step++)
-        unpack_step (from, to, plan.step_bytes, &move, step, true, &spare);
-      for (; step * move.step_bytes < to.count; step++)
-        unpack_step (from, to, plan.step_bytes, &move, step, false, &spare);
-    }
+    store_step (to, step * move->step_bytes,
+        finish_unpacking (shuffle_bytes (packed, move, spare), move),
+        step < safe, spare);
   }
 }
 
@@ -114,29 +102,26 @@ pack_step (const Span *from, Span to, const GpuRepacking *plan, ptrdiff_t step,
   store_step (to, step * plan->step_bytes, packed, is_safe, spare);
 }
 
-kernel void
-pack (global uchar *packed, GpuView view, global const uchar *planar,
-    GpuRepacking plan)
+/* From row y of each plane. */
+INLINE void
+pack_row (global const uchar *planar, int y, Span to, const GpuRepacking *plan,
+    local Bytes *spare)
 {
-  local Bytes spare;
-  Range rows = my_strip (view.height);
-
-  for (int y = rows.first; y < rows.end; y++) {
-    Span to = find_span (packed, view, 0, y), from[MOST_MOVES];
-    int safe = count_safe_steps (to.count, plan.step_bytes);
-    ptrdiff_t step = 0;
+  int safe = count_safe_steps (to.count, plan->step_bytes);
+  Span from[MOST_MOVES];
+  ptrdiff_t step = 0;
 
 #pragma unroll
-    for (int i = 0; i < MOST_MOVES; i++) {
-      const GpuMove move = plan.moves[i];
+  for (int i = 0; i < MOST_MOVES; i++) {
+    const GpuMove move = plan->moves[i];
 
-      from[i] = find_span (planar, move.planar, 0, y);
-      if (i < plan.n_moves)
-        safe = LESSER (safe, count_safe_steps (from[i].count, move.step_bytes));
-    }
-    for (; step < safe; step++)
-      pack_step (from, to, &plan, step, true, &spare);
-    for (; step * plan.step_bytes < to.count; step++)
-      pack_step (from, to, &plan, step, false, &spare);
+    from[i] = find_span (planar, move.planar, 0, y);
+    if (i < plan->n_moves)
+      safe = LESSER (safe, count_safe_steps (from[i].count, move.step_bytes));
   }
+#if HAS_AVX2
+  step = pack_safe_steps (from, to, plan, safe);
+#endif
+  for (; step * plan->step_bytes < to.count; step++)
+    pack_step (from, to, plan, step, step < safe, spare);
 }

@@ -1,7 +1,5 @@
-/* Moves samples between one plane of any format and planes of their own.
+/* What every way of repacking does to one step: see GpuMove.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
-
-/* All of the layout is in the arguments, so one build serves every format. */
 
 #include "grid.cl"
 #include "samples.cl"
@@ -52,9 +50,3 @@ find_span (global const uchar *memory, GpuView view, int x, int y)
   return (Span){ cell_address (open_surface (memory, view, BYTES), x, y),
     view.width - x };
 }
-
-#if TILED
-#include "repack_tile.cl"
-#else
-#include "repack_strip.cl"
-#endif

@@ -7,7 +7,7 @@
 
 #include "border.cl"
 #include "cells.cl"
-#include "shuffles.cl"
+#include "colours.cl"
 
 /* Build options fix these, so the branches on them cost nothing. */
 #define IN ((GpuPacking){ IN_PITCH, IN_DEPTH, IN_BIG_ENDIAN, IN_RGB })
@@ -168,58 +168,6 @@ narrow_to_samples (Surface surface, ushort_n cells)
   return cells >> (ushort) surface.shift[0] & (ushort) sample_max (surface);
 }
 
-/* For under 2 ^ 15. A compiler, which must allow for more, takes five steps. */
-INLINE ushort_n
-divide_by_125 (ushort_n all)
-{
-  return CONVERT (ushort, CONVERT (uint, all) * 33555 >> 16) >> (ushort) 6;
-}
-
-/* thousandths is 299 R + 587 G + 114 B, and the result is rounded. */
-INLINE ushort_n
-divide_luma (uint_n thousandths, int depth)
-{
-  thousandths += 500;
-  if (depth > 8)
-    return CONVERT (ushort, thousandths / 1000);
-  /* 2 ^ 32 / 1000, rounded up, is exact this far. */
-  if (TILED)
-    return CONVERT (ushort, mul_hi (thousandths, (uint_n) 4294968));
-  /* Dividing by 8 first lets a CPU do the rest of the division on 16 bits. */
-  return divide_by_125 (CONVERT (ushort, thousandths >> 3));
-}
-
-/* In thousandths, of one of a cell's bytes. */
-INLINE uint
-luma_weight (Surface surface, int byte)
-{
-  return (surface.shift[0] == 8 * byte) * 299 +
-      (surface.shift[1] == 8 * byte) * 587 +
-      (surface.shift[2] == 8 * byte) * 114;
-}
-
-/* Of cells whose R, G and B are a byte each. */
-INLINE ushort_n
-luma_of_bytes (Surface surface, uint_n cells)
-{
-  uint_n thousandths = 0;
-
-#if TILED
-  /* No masks: each term takes back what the one before had too much. */
-#pragma unroll
-  for (int byte = 0; byte < 4; byte++)
-    thousandths += (cells >> 8 * byte) *
-        (luma_weight (surface, byte) -
-            (byte ? 256 * luma_weight (surface, byte - 1) : 0));
-#else
-#pragma unroll
-  for (int odd = 0; odd < 2; odd++)
-    thousandths += weigh_halves (cells >> 8 * odd & 0x00ff00ff,
-        luma_weight (surface, odd) | luma_weight (surface, odd + 2) << 16);
-#endif
-  return divide_luma (thousandths, 8);
-}
-
 INLINE ushort_n
 cells_to_samples (Surface surface, uint_n cells)
 {
@@ -227,18 +175,18 @@ cells_to_samples (Surface surface, uint_n cells)
     return narrow_to_samples (surface, CONVERT (ushort, cells));
 
   if (surface.packing.rgb)
-    return luma_of_bytes (surface, cells);
+    return luma_of_cells (cells, surface.shift, surface.packing.depth);
   return CONVERT (ushort, cells >> surface.shift[0] & sample_max (surface));
 }
 
 INLINE uint_n
 samples_to_cells (Surface surface, ushort_n samples)
 {
-  if (surface.packing.depth == 8 * surface.packing.pitch)
-    return CONVERT (uint, swap_if_big_endian (surface, samples));
-  if (surface.packing.pitch == 2)
-    return CONVERT (uint, samples << (ushort) surface.shift[0]);
-  return CONVERT (uint, samples) << surface.shift[0];
+  if (surface.packing.pitch > 2)
+    return CONVERT (uint, samples) << surface.shift[0];
+  if (surface.packing.depth < 8 * surface.packing.pitch)
+    samples <<= (ushort) surface.shift[0];
+  return CONVERT (uint, swap_if_big_endian (surface, samples));
 }
 
 INLINE ushort_n

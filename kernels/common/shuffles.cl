@@ -80,17 +80,6 @@ weigh_halves (uint_n pairs, uint weights)
 }
 
 #if HAS_AVX2
-/* Multiplies the two bytes of each lane by small weights, and adds them. */
-INLINE ushort_n
-weigh_bytes (ushort_n pairs, int low, int high)
-{
-  return as_ushort16 (
-      __builtin_ia32_pmaddubsw256 (__builtin_astype (pairs, avx2_bytes),
-          __builtin_astype ((ushort16) (low | high << 8), avx2_bytes)));
-}
-#endif
-
-#if HAS_AVX2
 /* The even or the odd lanes of a, each followed by that of b. */
 INLINE avx2_shorts
 pair_up (short_n a, short_n b, bool odd)

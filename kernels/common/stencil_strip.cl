@@ -28,7 +28,6 @@ fill_line (local tap_n *line, Surface from, int border, Range columns, int y)
 
   for (; row < 0 && x < whole_end; x += LANES)
     *vector++ = 0;
-#pragma unroll IN_PITCH > 2 ? 1 : 4
   for (; x < whole_end; x += LANES)
     *vector++ = CONVERT (TAP, read_samples (from, x, row));
   for (; x < columns.end; x += LANES)

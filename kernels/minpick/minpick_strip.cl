@@ -8,47 +8,78 @@
 
 #include "greedy_strip.cl"
 
-#if defined(__x86_64__) && IN_PITCH == 1
-/* Ranks of bytes fit in bytes, so a register takes twice as many. OpenCL has no
- * such vector, but the compilers for this processor do. */
-typedef uchar uchar32 __attribute__ ((ext_vector_type (32)));
+#if defined(__x86_64__) && IN_PITCH <= 2
+/* A cache line of ranks, which for bytes fit in bytes. OpenCL has no such
+ * vector, but the compilers for this processor do. */
+#if IN_PITCH == 1
+typedef uchar Cell;
+#else
+typedef ushort Cell;
+#endif
+enum {
+  STEP = 64 / IN_PITCH
+};
+typedef Cell Step __attribute__ ((ext_vector_type (STEP)));
+
+INLINE Step
+read_step (Values values, int x)
+{
+  Surface from = values.from;
+  Step cells = UNALIGNED (global const, Step, cell_address (from, x, 0));
+
+#if IN_BIG_ENDIAN
+  cells = cells << (Cell) 8 | cells >> (Cell) 8;
+#endif
+  if (IN_DEPTH < 8 * IN_PITCH)
+    cells = cells >> (Cell) from.shift[0] & (Cell) sample_max (from);
+  return (cells ^ (Cell) values.ranking.flip) - (Cell) values.ranking.best;
+}
 
 INLINE rank_n
-scan_whole_segment (Values values, int left, int y)
+fold_step (Step ranks)
 {
-  global const uchar *first = cell_address (values.from, left, y);
-  union {
-    uchar32 bytes;
-    rank_n pairs;
-  } best = { (uchar32) UCHAR_MAX };
+  rank_n halves = __builtin_astype (LESSER (ranks.lo, ranks.hi), rank_n);
 
-#pragma unroll
-  for (int i = 0; i < SEGMENT; i += 32) {
-    uchar32 ranks = (UNALIGNED (global const, uchar32, first + i) ^
-                        (uchar) values.ranking.flip) -
-        (uchar) values.ranking.best;
-
-    best.bytes = LESSER (best.bytes, ranks);
-  }
-  return LESSER (best.pairs >> 8, best.pairs & (RANK) UCHAR_MAX);
+  return IN_PITCH == 2 ? halves
+                       : LESSER (halves >> 8, halves & (RANK) UCHAR_MAX);
 }
 #else
-INLINE rank_n
-scan_whole_segment (Values values, int left, int y)
+enum {
+  STEP = LANES
+};
+typedef rank_n Step;
+
+INLINE Step
+read_step (Values values, int x)
 {
-  rank_n best[2] = { (rank_n) LAST_RANK, (rank_n) LAST_RANK };
+  return load_ranks (values, x, 0, true);
+}
 
-  /* Constant columns need no arithmetic for their addresses. */
-  values.from.first_row = cell_address (values.from, left, y);
-#pragma unroll
-  for (int i = 0; i < SEGMENT / LANES; i++) {
-    rank_n ranks = load_ranks (values, i * LANES, 0, true);
-
-    best[i % 2] = LESSER (best[i % 2], ranks);
-  }
-  return LESSER (best[0], best[1]);
+INLINE rank_n
+fold_step (Step ranks)
+{
+  return ranks;
 }
 #endif
+
+/* count is at least a step. The last one may overlap the one before. */
+INLINE rank_n
+scan_steps (Values values, int left, int y, int count)
+{
+  /* Constant columns need no arithmetic for their addresses. */
+  values.from.first_row = cell_address (values.from, left, y);
+
+  Step best = read_step (values, count - STEP);
+#pragma unroll
+  for (int x = 0; x < SEGMENT - STEP; x += STEP) {
+    if (x < count - STEP) {
+      Step ranks = read_step (values, x);
+
+      best = LESSER (best, ranks);
+    }
+  }
+  return fold_step (best);
+}
 
 /* A core's own prefetching stops at each page. Reading several rows at once
  * makes up for that on some processors, and halves the speed of others. */
@@ -67,7 +98,9 @@ scan_segment (Values values, int left, int y)
   rank_n best = LAST_RANK;
 
   if (IN_PITCH <= 4 && right - left == SEGMENT)
-    return scan_whole_segment (values, left, y);
+    return scan_steps (values, left, y, SEGMENT);
+  if (STEP > LANES && right - left >= STEP)
+    return scan_steps (values, left, y, right - left);
 
   for (int x = left; x < right; x += LANES) {
     rank_n ranks = load_ranks (values, x, y, false);
@@ -87,24 +120,37 @@ make_segment_key (Values values, rank_n ranks, int left, int y)
 
 kernel void
 scan (global const uchar *source, GpuView view, GpuRanking ranking,
-    global uint *segment_keys, global uint *row_keys, global uchar *row_touched)
+    global uint *segment_keys, global uint *row_keys, global uchar *row_touched,
+    global const uchar *stored, GpuLumaSource layout)
 {
+  local Bytes spare;
   Search search =
       open_search (source, view, ranking, segment_keys, row_touched, 0);
   Range rows = my_strip (view.height);
 
   for (int y = rows.first; y < rows.end; y++) {
-    Key best = NO_KEY;
+    Values values = search.values;
+    Keys segments = segments_of_row (search, y);
+    uint best = UINT_MAX, best_place = NO_KEY.place;
 
+    if (IS_LAZY)
+      values.from = develop_row (
+          (LumaSource){ stored, &layout, &spare }, values.from, rows, y);
     for (int i = 0; i * SEGMENT < view.width; i++) {
-      prefetch_segment (search.values.from, i * SEGMENT, y + 2);
+      if (!IS_LAZY)
+        prefetch_segment (values.from, i * SEGMENT, y + 2);
 
-      Key key = make_segment_key (search.values,
-          scan_segment (search.values, i * SEGMENT, y), i * SEGMENT, y);
-      set_key (segments_of_row (search, y), i, key);
-      best = better_of (key, best);
+      Key key = make_segment_key (
+          values, scan_segment (values, i * SEGMENT, y), i * SEGMENT, y);
+      set_key (segments, i, key);
+      /* Of equal ranks, the first has the least place. */
+      if ((key.rank < best) | (IS_MATRIX & (best_place == NO_KEY.place))) {
+        best = key.rank;
+        best_place = key.place;
+      }
     }
-    set_key (open_keys (row_keys, view.height, 0), y, best);
+    set_key (
+        open_keys (row_keys, view.height, 0), y, (Key){ best, best_place });
     row_touched[y] = false;
   }
 }
@@ -135,6 +181,8 @@ make_exact (Search search, Key key)
   int y = key_y (key);
   int right = LESSER (key_x (key) + SEGMENT, search.values.from.width);
 
+  if (IS_LAZY)
+    develop_around (search.source, search.values.from, key, search.reach);
 #pragma unroll 1
   for (int x = key_x (key); x < right && y < search.values.from.height;
        x += LANES) {
@@ -167,10 +215,15 @@ rule_out (Search search, Keys rows, GpuPickBox box)
 kernel void
 pick (global const uchar *source, GpuView view, GpuRanking ranking,
     global uint *segment_keys, global uint *row_keys, global uchar *row_touched,
-    global ushort *ruled_out, GpuPickRound round, global uint *results)
+    global ushort *ruled_out, GpuPickRound round, global uint *results,
+    global const uchar *stored, GpuLumaSource layout)
 {
-  pick_greedily (
-      open_search (source, view, ranking, segment_keys, row_touched, ruled_out),
-      open_keys (row_keys, view.height, 0), round,
+  local Bytes spare;
+  Search search =
+      open_search (source, view, ranking, segment_keys, row_touched, ruled_out);
+
+  search.source = (LumaSource){ stored, &layout, &spare };
+  search.reach = round.reach;
+  pick_greedily (search, open_keys (row_keys, view.height, 0), round,
       open_results (results, round.count));
 }

@@ -1,7 +1,7 @@
 /* Keeps the best key of each segment of a row, as picks rule pixels out.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "keys.cl"
+#include "lazy_luma.cl"
 
 enum {
   SEGMENT = GPU_PICK_SEGMENT
@@ -15,6 +15,8 @@ typedef struct {
   /* One bit for each pixel, set where it is ruled out. A row's bits mean
    * something only once it is touched, so no frame has to clear them all. */
   global ushort *ruled_out;
+  LumaSource source;
+  int reach; /* of a pick */
 } Search;
 
 INLINE Search

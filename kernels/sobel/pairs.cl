@@ -30,7 +30,8 @@ read_pairs (global const uchar *first)
 
 #pragma unroll
   for (int i = 0; i < 3; i++)
-    sums[i] = add_bytes (UNALIGNED (global const, Shorts, first + i - 1));
+    sums[i] =
+        weigh_bytes (UNALIGNED (global const, Shorts, first + i - 1), 1, 1);
   return (Pairs){ { sums[0], sums[1] }, { sums[1], sums[2] } };
 }
 

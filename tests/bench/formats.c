@@ -45,6 +45,7 @@ list_formats (void)
   static const Format mosaics[] = {
     { "video/x-bayer", "bggr", (gsize) WIDTH * HEIGHT, (gsize) WIDTH * HEIGHT },
     { "video/x-bayer", "bggr12le", 2UL * WIDTH * HEIGHT, 2UL * WIDTH * HEIGHT },
+    { "video/x-bayer", "bggr12be", 2UL * WIDTH * HEIGHT, 2UL * WIDTH * HEIGHT },
   };
   g_autoptr (GstElementFactory) factory = gst_element_factory_find ("gpusobel");
   GArray *formats = g_array_new (FALSE, FALSE, sizeof (Format));

@@ -154,6 +154,25 @@ GST_START_TEST (test_every_element)
 }
 GST_END_TEST;
 
+/* Without centres, luma is made only near each pick. */
+GST_START_TEST (test_picks_in_a_region_see_the_mosaic_around_it)
+{
+  static const gchar *const settings[] = { "min-distance=1", "min-distance=40",
+    "min-distance=300", "min-distance=9 center-radius=3" };
+  const Kind *kind = &kinds[5 * __i__];
+  g_autoptr (Rig) rig = rig_new ("gpuminpick",
+      "kernel-variant=vector count=60 region-x=5 region-y=3 region-width=1090");
+
+  for (gint i = 0; i < COUNT (settings); i++) {
+    g_autoptr (Picture) mosaic =
+        grey_new (kind, 1101, 150, i % 2 ? PATTERN_SCENE : PATTERN_NOISE);
+
+    rig_set (rig, "%s", settings[i]);
+    check_mosaic_picks (rig, kind, mosaic->components[0]);
+  }
+}
+GST_END_TEST;
+
 GST_START_TEST (test_a_site_is_averaged_along_its_own_motion)
 {
   g_autoptr (Rig) bayer = rig_new ("gpuanisodiff", "temporal=8");
@@ -200,6 +219,8 @@ add_tests (TCase *tests)
 {
   tcase_add_loop_test (
       tests, test_every_element, 0, N_ELEMENTS * COUNT (kinds));
+  tcase_add_loop_test (
+      tests, test_picks_in_a_region_see_the_mosaic_around_it, 0, 2);
   tcase_add_test (tests, test_a_site_is_averaged_along_its_own_motion);
   tcase_add_test (tests, test_marks_are_drawn_on_the_mosaic);
 }

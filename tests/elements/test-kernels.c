@@ -41,6 +41,7 @@ static const struct {
   { "gpusobel", "GBRA_10BE", 35, 5, "" },
   { "gpuanisodiff", "GRAY16_LE", 35, 19, "temporal=4 min-value=20000" },
   { "gpuminpick", "GRAY8", 261, 19, "" },
+  { "gpuminpick", "v210", 37, 9, "region-x=7 min-distance=3" },
   { "gpuminpick", "P010_10LE", 261, 9,
       "order=largest min-distance=6 count=20 draw=true" },
   { "gpuminpick", "RGB", 37, 9,

@@ -101,12 +101,22 @@ get_modes (gconstpointer data, const GpuFormat *format, GpuModes *modes)
   modes->of[MODE_DRAW] = params->draw && format->model != GPU_MODEL_MATRIX;
 }
 
+static gboolean
+reads_only_luma (const GpuModes *modes)
+{
+  return !modes->of[MODE_DRAW];
+}
+
 static void
 configure (GpuOperation *operation)
 {
   MinPick *self = (MinPick *) operation;
 
-  operation->reads_only_luma = !operation->modes.of[MODE_DRAW];
+  /* Peaks and centres look at all of the luma. */
+  operation->makes_own_luma = (operation->in_format.model == GPU_MODEL_BAYER ||
+                                  operation->unpacks_only_luma) &&
+      !gpu_search_uses_tiles (operation) && !operation->modes.of[MODE_PEAKS] &&
+      !operation->modes.of[MODE_CENTERS];
   if (operation->modes.of[MODE_PEAKS])
     gpu_peaks_configure (&self->peaks, operation);
   else
@@ -149,9 +159,11 @@ launch_search (MinPick *self, GpuQueue *queue, const GpuJob *job,
   GpuSurface luma = gpu_frame_get_luma (job->in);
   GpuSearch search = { gpu_surface_crop (luma, area), ranking,
     (int) params->count,
-    (int) CLAMP (params->min_distance, 1, GPU_MAX_SIZE) - 1,
-    self->results.mem };
+    (int) CLAMP (params->min_distance, 1, GPU_MAX_SIZE) - 1, self->results.mem,
+    self->parent.luma_memory, self->parent.luma_source };
 
+  search.luma_source.left = area->x;
+  search.luma_source.top = area->y;
   if (params->peak_radius > 0) {
     int left = region->x - area->x, top = region->y - area->y;
 
@@ -240,6 +252,7 @@ const GpuOperationClass gpu_minpick_class = {
   .params_size = sizeof (GpuMinPickParams),
   .uses_luma = TRUE,
   .get_modes = get_modes,
+  .reads_only_luma = reads_only_luma,
   .configure = configure,
   .enqueue = enqueue,
 };

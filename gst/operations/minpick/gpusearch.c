@@ -19,10 +19,16 @@ gpu_search_add_kernel (
     GpuOperation *operation, const char *source, const char *name)
 {
   const GpuFormat *format = &operation->in_format;
+  gboolean from_mosaic =
+      operation->makes_own_luma && format->model == GPU_MODEL_BAYER;
+  g_autofree char *defines = g_strdup_printf (
+      "-DFLOATS=%d -DFROM_PACKED=%d -DFROM_MOSAIC=%d -DMOSAIC_BIG_ENDIAN=%d",
+      format->value_type == GPU_VALUE_FLOAT,
+      operation->makes_own_luma && !from_mosaic, from_mosaic,
+      from_mosaic && format->big_endian);
   const GpuRecipe recipe = {
     .source = source,
-    .defines =
-        format->value_type == GPU_VALUE_FLOAT ? "-DFLOATS=1" : "-DFLOATS=0",
+    .defines = defines,
     .in = gpu_format_get_luma_packing (format),
     .lanes = gpu_search_uses_tiles (operation) ? GPU_PICK_TILE_LANES
                                                : GPU_PICK_STRIP_LANES,

@@ -16,6 +16,9 @@ typedef struct {
   int count;
   int reach; /* how far from a pick no other may lie */
   cl_mem results; /* as in results.cl */
+  /* If the operation makes its own luma. */
+  cl_mem stored;
+  GpuLumaSource luma_source;
 } GpuSearch;
 
 /* Else it works on strips, and one work-item makes all the picks. */

@@ -79,13 +79,15 @@ enqueue_on_strips (
   GPU_LAUNCH (queue, self->scan,
       gpu_kernel_cover_view (self->scan, &from->view), GPU_SURFACE_ARGS (from),
       GPU_ARG (search->ranking), GPU_ARG (self->keys.mem),
-      GPU_ARG (self->row_keys.mem), GPU_ARG (self->row_touched.mem));
+      GPU_ARG (self->row_keys.mem), GPU_ARG (self->row_touched.mem),
+      GPU_ARG (search->stored), GPU_ARG (search->luma_source));
   while (gpu_search_next_round (search, self->pick, steps, &round))
     GPU_LAUNCH (queue, self->pick, gpu_kernel_one_group (self->pick),
         GPU_SURFACE_ARGS (from), GPU_ARG (search->ranking),
         GPU_ARG (self->keys.mem), GPU_ARG (self->row_keys.mem),
         GPU_ARG (self->row_touched.mem), GPU_ARG (self->ruled_out.mem),
-        GPU_ARG (round), GPU_ARG (search->results));
+        GPU_ARG (round), GPU_ARG (search->results), GPU_ARG (search->stored),
+        GPU_ARG (search->luma_source));
 }
 
 void

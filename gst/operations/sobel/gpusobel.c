@@ -105,6 +105,12 @@ get_modes (gconstpointer data, const GpuFormat *format, GpuModes *modes)
       get_exact_strength (mode, format).size > sizeof (cl_int);
 }
 
+static gboolean
+reads_only_luma (const GpuModes *modes)
+{
+  return !modes->of[MODE_OVERLAY] && modes->of[MODE_PLANES] <= 1;
+}
+
 /* 64 bits only where they decide something, and the device has them. */
 static GpuStrengthType
 choose_strength (const GpuOperation *operation)
@@ -159,7 +165,6 @@ configure (GpuOperation *operation)
         &self->exact, operation, &self->kind, mode[MODE_STEPS] != 0);
   }
   operation->draws_only_luma = !mode[MODE_OVERLAY];
-  operation->reads_only_luma = !mode[MODE_OVERLAY] && mode[MODE_PLANES] <= 1;
   self->fill = mode[MODE_PLANES] || mode[MODE_OUTPUT] == GPU_OUTPUT_CANNY
       ? gpu_plane_add_fill (operation, drawn)
       : NULL;
@@ -399,6 +404,7 @@ const GpuOperationClass gpu_sobel_class = {
   .params_size = sizeof (GpuSobelParams),
   .uses_luma = TRUE,
   .get_modes = get_modes,
+  .reads_only_luma = reads_only_luma,
   .configure = configure,
   .enqueue = enqueue,
 };

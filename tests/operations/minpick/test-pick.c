@@ -171,9 +171,28 @@ GST_START_TEST (test_the_region_limits_the_search)
 }
 GST_END_TEST;
 
+/* Their luma is unpacked only near each pick. */
+GST_START_TEST (test_picks_reach_across_the_segments_of_packed_formats)
+{
+  static const gchar *const formats[] = { "IYU1", "v210", "Y412_BE" };
+  static const gint distances[] = { 1, 9, 40, 300 };
+  g_autoptr (Rig) rig = rig_new ("gpuminpick",
+      "kernel-variant=vector count=60 region-x=%d region-y=%d", 7 * __i__,
+      __i__);
+
+  for (gint i = 0; i < COUNT (distances); i++) {
+    rig_set (rig, "min-distance=%d", distances[i]);
+    check_pattern (
+        rig, formats[__i__], 1101, 150, i % 2 ? PATTERN_SCENE : PATTERN_NOISE);
+  }
+}
+GST_END_TEST;
+
 void
 add_tests (TCase *tests)
 {
+  tcase_add_loop_test (
+      tests, test_picks_reach_across_the_segments_of_packed_formats, 0, 3);
   tcase_add_loop_test (tests, test_every_size, 0, N_PICKERS);
   tcase_add_loop_test (tests, test_every_count, 0, N_PICKERS);
   tcase_add_loop_test (tests, test_a_pick_keeps_its_coordinates, 0, N_PICKERS);
