@@ -74,8 +74,8 @@ enum {
 
 #define GPU_NOISE_OCTAVES 26
 #define GPU_NOISE_BINS (GPU_NOISE_OCTAVES * 16)
-#define GPU_NOISE_HISTOGRAMS 4
-#define GPU_NOISE_FIGURES 7
+#define GPU_NOISE_HISTOGRAMS 5
+#define GPU_NOISE_FIGURES 8
 
 /* The pairs of blocks that are looked at: every step-th, across and down. */
 typedef struct {

@@ -16,6 +16,7 @@ enum {
   MIDDLE, /* (1 0 -1) x (1 0 -1) */
   COARSE, /* the three lowest Walsh functions that vary both ways */
   GRADIENTS, /* of pixels */
+  SEAMS, /* blocks, by how much more they bend where JPEG's meet */
 };
 
 /* One work-group. */
@@ -81,6 +82,8 @@ count_block (Block block, const Columns *sums, int side, int column, int row,
   if (my_part () == 0) {
     widen_extent (extent, column, row);
     extent->holes += hole;
+    if (!hole)
+      count_number (bins + SEAMS * BINS, GREATER (block.seams, 0));
   }
 
   /* Graphics, clipped highlights and the rims of bars are partly flat, as noise
@@ -176,6 +179,7 @@ enum {
   MEDIAN_BLOCKS,
   TEXTURE,
   EDGES,
+  SEAM_STEP, /* not that, but in samples */
   FIGURES = GPU_NOISE_FIGURES,
 };
 
@@ -195,6 +199,7 @@ constant Figure figure_rules[FIGURES] = {
   { MIDDLE, false, 0.35f, 0.55f, 1.57f * BLOCK *BLOCK },
   { GRADIENTS, false, 0.45f, 0.55f, 2.1f },
   { GRADIENTS, false, 0.988f, 0.992f, 5.6f },
+  { SEAMS, false, 0.4f, 0.6f, 4 * BLOCK },
 };
 
 /* 0 up to from, 1 from to on, and a straight line between. */
@@ -234,6 +239,16 @@ choose_kappa (local const float *figures, float sigma)
       pow (1.03f - sigma / fmax (figures[EDGES], sigma), -0.13f);
 }
 
+/* A coarse JPEG leaves nothing of faint noise but steps between its blocks.
+ * Fine ones have small steps too, and patterns large ones. level is one of
+ * JPEG's 256. */
+INLINE float
+get_sigma_of_seams (float step, float level)
+{
+  return step * ramp (step / level, 2.5f, 3) *
+      (1 - ramp (step / level, 10, 14));
+}
+
 /* One work-group. */
 kernel void
 finish_survey (global GpuSurvey *survey, GpuBlockGrid grid,
@@ -267,7 +282,11 @@ finish_survey (global GpuSurvey *survey, GpuBlockGrid grid,
     float sigma = rank > 0 ? choose_sigma (figures) : 0;
     float kappa =
         rank > 0 ? kappa_per_sigma * choose_kappa (figures, sigma) : 0;
+    float seams =
+        get_sigma_of_seams (figures[SEAM_STEP], ((1 << IN_DEPTH) - 1) / 255.0f);
 
-    noises[index] = (GpuNoise){ fmax (kappa, GPU_MIN_KAPPA), sigma };
+    kappa = fmax (kappa, kappa_per_sigma * seams);
+    noises[index] =
+        (GpuNoise){ fmax (kappa, GPU_MIN_KAPPA), fmax (sigma, seams) };
   }
 }

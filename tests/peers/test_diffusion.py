@@ -96,6 +96,15 @@ class AutoKappaTest(unittest.TestCase):
                 with self.subTest(name, quality=quality):
                     self.assertLessEqual(loss_to_best_kappa(auto, fixed, noisy, clean), 1.5)
 
+    def test_within_1_5_db_when_jpeg_leaves_only_blocks(self):
+        random = np.random.default_rng(5)
+        with Element("gpuanisodiff auto-kappa=true") as auto, Element("gpuanisodiff") as fixed:
+            for name in "stuff.jpg", "licenseplate_motion.jpg", "text_defocus.jpg":
+                clean = photograph(name)
+                noisy = through_jpeg(with_noise(clean, 5, random), 50)
+                with self.subTest(name):
+                    self.assertLessEqual(loss_to_best_kappa(auto, fixed, noisy, clean), 1.5)
+
     def test_within_1_5_db_between_bars(self):
         random = np.random.default_rng(4)
         with Element("gpuanisodiff auto-kappa=true") as auto, Element("gpuanisodiff") as fixed:

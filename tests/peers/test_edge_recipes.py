@@ -57,6 +57,13 @@ class EdgeRecipeTest(unittest.TestCase):
                     np.testing.assert_allclose(ratios, 1, atol=0.2)
                     self.assertGreater(min(map(share_near, found, usual)), 0.9)
 
+    def test_things_on_a_plain_ground_keep_their_edges_in_dim_light(self):
+        with Element(CANNY) as canny:
+            for scene in map(photograph, ("stuff.jpg", "pca_test1.jpg")):
+                usual, dim = (np.count_nonzero(canny.filter(exposed(scene / darker)))
+                              for darker in (1, 4))
+                self.assertAlmostEqual(dim / usual, 1, delta=0.2)
+
     def test_a_covered_camera_shows_no_edges(self):
         for sigma in 0, 1.4:
             with Element(f"{CANNY} sigma={sigma}") as canny:

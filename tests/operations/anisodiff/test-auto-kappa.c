@@ -161,6 +161,35 @@ GST_START_TEST (test_noise_that_lacks_the_finest_detail_is_found)
 }
 GST_END_TEST;
 
+/* Flat squares of 8 x 8, whose seams lie offset pixels before JPEG's. */
+static gdouble
+measure_squares (Rig *rig, gint size, gdouble sigma, gint offset)
+{
+  g_autoptr (Picture) levels = picture_new ("GRAY8", size, size, PATTERN_BLACK);
+  g_autoptr (Picture) in = picture_new ("GRAY8", size, size, PATTERN_BLACK);
+
+  fill_with_noise (levels->components[0], 128, sigma);
+  FOR_EACH_SAMPLE (in->components[0], x, y)
+    AT (in->components[0], x, y) =
+        AT (levels->components[0], (x + offset) >> 3, (y + offset) >> 3);
+  return measure (rig, in);
+}
+
+GST_START_TEST (test_only_faint_steps_between_jpegs_blocks_are_noise)
+{
+  g_autoptr (Rig) rig = auto_kappa_new (__i__);
+
+  /* The meter lays out its own blocks in two ways. */
+  for (gint size = 240; size <= 242; size += 2) {
+    /* Neighbours differ by 1.13 sigma on average. */
+    check_near (measure_squares (rig, size, 4, 0), 1.48 * 1.13 * 4, 0.1);
+    fail_unless (measure_squares (rig, size, 4, 2) < 0.01);
+    fail_unless (measure_squares (rig, size, 1, 0) < 0.01);
+    fail_unless (measure_squares (rig, size, 25, 0) < 0.01);
+  }
+}
+GST_END_TEST;
+
 GST_START_TEST (test_holes_count_in_no_measurement)
 {
   g_autoptr (Rig) rig = auto_kappa_new (__i__);
@@ -226,6 +255,8 @@ add_tests (TCase *tests)
       tests, test_a_speck_on_a_flat_frame_is_no_noisy_picture, 0, N_VARIANTS);
   tcase_add_loop_test (
       tests, test_noise_that_lacks_the_finest_detail_is_found, 0, N_VARIANTS);
+  tcase_add_loop_test (tests,
+      test_only_faint_steps_between_jpegs_blocks_are_noise, 0, N_VARIANTS);
   tcase_add_loop_test (
       tests, test_holes_count_in_no_measurement, 0, N_VARIANTS);
   tcase_add_loop_test (tests, test_a_clean_frame_stays_clean, 0, N_VARIANTS);
