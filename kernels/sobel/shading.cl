@@ -201,8 +201,8 @@ level_at (float origin, float_n steps, GpuShading shading)
 INLINE bool
 is_textbook (GpuShading shading)
 {
-  bool is_its_mode = (MASK == 3) & (NORM == GPU_NORM_L1) &
-      (OUTPUT == GPU_OUTPUT_MAGNITUDE);
+  bool is_its_mode =
+      (MASK == 3) & (NORM == GPU_NORM_L1) & (OUTPUT == GPU_OUTPUT_MAGNITUDE);
 
   return is_its_mode && shading.scale == 1;
 }
