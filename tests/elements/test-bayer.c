@@ -159,7 +159,7 @@ GST_START_TEST (test_picks_in_a_region_see_the_mosaic_around_it)
 {
   static const gchar *const settings[] = { "min-distance=1", "min-distance=40",
     "min-distance=300", "min-distance=9 center-radius=3" };
-  const Kind *kind = &kinds[5 * __i__];
+  const Kind *kind = &kinds[__i__ ? 5 : 0];
   g_autoptr (Rig) rig = rig_new ("gpuminpick",
       "kernel-variant=vector count=60 region-x=5 region-y=3 region-width=1090");
 
