@@ -146,7 +146,7 @@ gpu_adapter_configure (GpuAdapter *adapter)
     adapter->copy = gpu_plane_add_copy (operation);
   if (adapter->in.is_repacked && !leaves_packed (operation))
     adapter->unpack = gpu_operation_add_kernel (operation, &repack, "unpack");
-  if (adapter->out.is_repacked)
+  if (adapter->out.is_repacked && !operation->draws_nothing)
     adapter->pack = gpu_operation_add_kernel (operation, &repack, "pack");
 }
 
@@ -294,7 +294,7 @@ gpu_adapter_enqueue (GpuAdapter *adapter, GpuQueue *queue, const GpuJob *job)
   seen.in = &in;
   seen.out = job->out ? &out : NULL;
   operation->klass->enqueue (operation, queue, &seen);
-  if (!job->out)
+  if (!job->out || operation->draws_nothing)
     return;
 
   if (packs_grey)

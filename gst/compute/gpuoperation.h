@@ -58,11 +58,12 @@ struct _GpuOperation {
   gboolean reads_only_luma;
   gboolean unpacks_only_luma; /* of a YUV format, that is */
 
-  /* For configure to set. With the first, the output's alpha, its other planes
-   * of RGB, and any chroma that is packed afterwards are not the operation's to
-   * draw. With the second, it gets only the room for such luma or a mosaic's.
-   */
+  /* For configure to set. */
+  gboolean draws_nothing;
+  /* The output's alpha, its other planes of RGB, and any chroma that is packed
+   * afterwards are then not the operation's to draw. */
   gboolean draws_only_luma;
+  /* It then gets only the room for unpacked luma, or for a mosaic's. */
   gboolean makes_own_luma;
   /* What to make it from, during enqueue. */
   cl_mem luma_memory;
