@@ -41,6 +41,14 @@ add_across (Surface map, int subsampling, int x, int y)
   return add_pairs (add_pairs (last[0], last[1]), add_pairs (last[2], last[3]));
 }
 
+/* The same for a vector that lies wholly inside, with two columns a sample. */
+INLINE float_n
+add_two_across (Surface map, int x, int y)
+{
+  return add_pairs (CONVERT (float, read_samples (map, 2 * x, y)),
+      CONVERT (float, read_samples (map, 2 * x + LANES, y)));
+}
+
 /* The mean of the map under each sample, from 0 to 1. */
 INLINE float_n
 coverage (Surface map, GpuBlend blend, int x, int y)
@@ -49,6 +57,16 @@ coverage (Surface map, GpuBlend blend, int x, int y)
   int top = LESSER (y * down, map.height - 1);
   int rows = LESSER (down, map.height - top);
   float_n total = 0;
+
+  /* The usual cases need no loops. A single row counts twice. */
+  if (across <= 2 && down <= across && rows == down &&
+      (x + LANES) * across <= map.width) {
+    if (across == 1)
+      return CONVERT (float, read_samples (map, x, top)) * (1.0f / 65535);
+    total =
+        add_two_across (map, x, top) + add_two_across (map, x, top + rows - 1);
+    return total * (1.0f / (4 * 65535));
+  }
 
 #pragma unroll 1
   for (int row = top; row < top + rows; row++)
