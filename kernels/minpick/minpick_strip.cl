@@ -82,10 +82,12 @@ scan_steps (Values values, int left, int y, int count)
 }
 
 /* A core's own prefetching stops at each page. Reading several rows at once
- * makes up for that on some processors, and halves the speed of others. */
+ * makes up for that on some processors, and halves the speed of others. Two
+ * long rows ahead would crowd the first cache. */
 INLINE void
-prefetch_segment (Surface from, int left, int y)
+prefetch_below_segment (Surface from, int left, int y)
 {
+  y += from.stride > 4096 ? 1 : 2;
 #pragma unroll
   for (int i = 0; !IS_RECORD && i < SEGMENT * IN_PITCH; i += 64)
     prefetch_line (cell_address (from, left, y) + i);
@@ -138,7 +140,7 @@ scan (global const uchar *source, GpuView view, GpuRanking ranking,
           (LumaSource){ stored, &layout, &spare }, values.from, rows, y);
     for (int i = 0; i * SEGMENT < view.width; i++) {
       if (!IS_LAZY)
-        prefetch_segment (values.from, i * SEGMENT, y + 2);
+        prefetch_below_segment (values.from, i * SEGMENT, y);
 
       Key key = make_segment_key (
           values, scan_segment (values, i * SEGMENT, y), i * SEGMENT, y);
