@@ -157,6 +157,12 @@ scan (global const uchar *source, GpuView view, GpuRanking ranking,
   }
 }
 
+INLINE rank_n
+last_rank_where (ushort bits)
+{
+  return AS (RANK, CONVERT (RANK_MASK, bits_to_mask (bits)));
+}
+
 INLINE Key
 rescan_segment (Search search, int left, int y)
 {
@@ -165,13 +171,26 @@ rescan_segment (Search search, int left, int y)
   rank_n best = LAST_RANK;
   ushort always_out = 0xffff;
 
-#pragma unroll 1
-  for (int x = left; x < right; x += LANES, bits++) {
-    rank_n ranks = load_ranks (search.values, x, y, false) |
-        AS (RANK, CONVERT (RANK_MASK, bits_to_mask (*bits)));
+  /* Many picks spend half of their time here. */
+  if (IN_PITCH <= 2 && right - left == SEGMENT) {
+    search.values.from.first_row = cell_address (search.values.from, left, y);
+#pragma unroll
+    for (int i = 0; i < SEGMENT / LANES; i++) {
+      rank_n ranks = load_ranks (search.values, i * LANES, 0, true) |
+          last_rank_where (bits[i]);
 
-    best = LESSER (best, ranks);
-    always_out &= *bits;
+      best = LESSER (best, ranks);
+      always_out &= bits[i];
+    }
+  } else {
+#pragma unroll 1
+    for (int x = left; x < right; x += LANES, bits++) {
+      rank_n ranks =
+          load_ranks (search.values, x, y, false) | last_rank_where (*bits);
+
+      best = LESSER (best, ranks);
+      always_out &= *bits;
+    }
   }
   return always_out == 0xffff ? NO_KEY
                               : make_segment_key (search.values, best, left, y);
