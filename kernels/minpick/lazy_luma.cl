@@ -19,6 +19,13 @@ typedef struct {
   local Bytes *spare;
 } LumaSource;
 
+INLINE Surface
+open_mosaic (LumaSource source)
+{
+  return open_surface (source.memory, source.layout->view,
+      (GpuPacking){ IN_PITCH, IN_DEPTH, MOSAIC_BIG_ENDIAN });
+}
+
 INLINE void
 unpack_area (LumaSource source, Surface luma, Range columns, Range rows)
 {
@@ -44,9 +51,7 @@ develop (LumaSource source, Surface luma, GpuPickBox box)
 
   luma.first_row = cell_address (luma, -left, -top);
 #if FROM_MOSAIC
-  convert_area (open_surface (source.memory, source.layout->view,
-                    (GpuPacking){ IN_PITCH, IN_DEPTH, MOSAIC_BIG_ENDIAN }),
-      luma, columns, rows);
+  convert_area (open_mosaic (source), luma, columns, rows);
 #elif FROM_PACKED
   unpack_area (source, luma, columns, rows);
 #endif

@@ -7,6 +7,9 @@
 #include "segments.cl"
 
 #include "greedy_strip.cl"
+#if FROM_MOSAIC
+#include "mosaic_scan.cl"
+#endif
 
 #if defined(__x86_64__) && IN_PITCH <= 2
 /* A cache line of ranks, which for bytes fit in bytes. OpenCL has no such
@@ -120,6 +123,32 @@ make_segment_key (Values values, rank_n ranks, int left, int y)
   return rank > values.ranking.worst ? NO_KEY : make_key (rank, left, y);
 }
 
+/* Returns the best of the row's keys. */
+INLINE Key
+scan_row (Search search, Range strip, int y)
+{
+  Values values = search.values;
+  Keys segments = segments_of_row (search, y);
+  uint best = UINT_MAX, best_place = NO_KEY.place;
+
+  if (FROM_PACKED)
+    values.from = develop_row (search.source, values.from, strip, y);
+  for (int i = 0; i * SEGMENT < values.from.width; i++) {
+    if (!FROM_PACKED)
+      prefetch_below_segment (values.from, i * SEGMENT, y);
+
+    Key key = make_segment_key (
+        values, scan_segment (values, i * SEGMENT, y), i * SEGMENT, y);
+    set_key (segments, i, key);
+    /* Of equal ranks, the first has the least place. */
+    if ((key.rank < best) | (IS_MATRIX & (best_place == NO_KEY.place))) {
+      best = key.rank;
+      best_place = key.place;
+    }
+  }
+  return (Key){ best, best_place };
+}
+
 kernel void
 scan (global const uchar *source, GpuView view, GpuRanking ranking,
     global uint *segment_keys, global uint *row_keys, global uchar *row_touched,
@@ -128,31 +157,16 @@ scan (global const uchar *source, GpuView view, GpuRanking ranking,
   local Bytes spare;
   Search search =
       open_search (source, view, ranking, segment_keys, row_touched, 0);
-  Range rows = my_strip (view.height);
+  Range strip = my_strip (view.height);
 
-  for (int y = rows.first; y < rows.end; y++) {
-    Values values = search.values;
-    Keys segments = segments_of_row (search, y);
-    uint best = UINT_MAX, best_place = NO_KEY.place;
-
-    if (IS_LAZY)
-      values.from = develop_row (
-          (LumaSource){ stored, &layout, &spare }, values.from, rows, y);
-    for (int i = 0; i * SEGMENT < view.width; i++) {
-      if (!IS_LAZY)
-        prefetch_below_segment (values.from, i * SEGMENT, y);
-
-      Key key = make_segment_key (
-          values, scan_segment (values, i * SEGMENT, y), i * SEGMENT, y);
-      set_key (segments, i, key);
-      /* Of equal ranks, the first has the least place. */
-      if ((key.rank < best) | (IS_MATRIX & (best_place == NO_KEY.place))) {
-        best = key.rank;
-        best_place = key.place;
-      }
-    }
-    set_key (
-        open_keys (row_keys, view.height, 0), y, (Key){ best, best_place });
+  search.source = (LumaSource){ stored, &layout, &spare };
+#if FROM_MOSAIC
+  scan_mosaic (search, strip);
+#endif
+  for (int y = strip.first; y < strip.end; y++) {
+    set_key (open_keys (row_keys, view.height, 0), y,
+        FROM_MOSAIC ? best_of_all (segments_of_row (search, y))
+                    : scan_row (search, strip, y));
     row_touched[y] = false;
   }
 }

@@ -173,6 +173,29 @@ GST_START_TEST (test_picks_in_a_region_see_the_mosaic_around_it)
 }
 GST_END_TEST;
 
+/* The regions end in a short segment, at the border, and within one vector. */
+GST_START_TEST (test_picks_follow_order_and_range_in_any_columns)
+{
+  static const gint regions[][2] = { { 0, 0 }, { 0, 261 }, { 40, 259 },
+    { 299, 1 }, { 0, 1 }, { 100, 7 } };
+  const Kind *kind = &kinds[__i__];
+  gint peak = (1 << kind->depth) - 1;
+  g_autoptr (Picture) mosaic = grey_new (kind, 300, 11, PATTERN_NOISE);
+  g_autoptr (Rig) rig =
+      rig_new ("gpuminpick", "kernel-variant=vector count=40");
+
+  for (gint i = 0; i < 4 * COUNT (regions); i++) {
+    gint margin = i / 2 % 2 ? peak * 2 / 5 : 0;
+
+    rig_set (rig,
+        "order=%s min-value=%d max-value=%d region-x=%d region-width=%d",
+        i % 2 ? "largest" : "smallest", margin, peak - margin,
+        regions[i / 4][0], regions[i / 4][1]);
+    check_mosaic_picks (rig, kind, mosaic->components[0]);
+  }
+}
+GST_END_TEST;
+
 GST_START_TEST (test_a_site_is_averaged_along_its_own_motion)
 {
   g_autoptr (Rig) bayer = rig_new ("gpuanisodiff", "temporal=8");
@@ -221,6 +244,8 @@ add_tests (TCase *tests)
       tests, test_every_element, 0, N_ELEMENTS * COUNT (kinds));
   tcase_add_loop_test (
       tests, test_picks_in_a_region_see_the_mosaic_around_it, 0, 2);
+  tcase_add_loop_test (tests, test_picks_follow_order_and_range_in_any_columns,
+      0, COUNT (kinds));
   tcase_add_test (tests, test_a_site_is_averaged_along_its_own_motion);
   tcase_add_test (tests, test_marks_are_drawn_on_the_mosaic);
 }
