@@ -68,14 +68,18 @@ run_on_blank_frame (GpuOperation *twin, gconstpointer params, GError **error)
   if (queue)
     input = blank_frame_new (twin->device, queue,
         gpu_adapter_get_stored_input (twin->adapter), &in, error);
-  if (input)
+  if (!input)
+    return FALSE;
+  if (!twin->draws_nothing) {
     output = blank_frame_new (twin->device, queue,
         gpu_adapter_get_stored_output (twin->adapter), &out, error);
-  if (!output)
-    return FALSE;
+    if (!output)
+      return FALSE;
+  }
 
   gpu_operation_enqueue (twin, queue,
-      &(GpuJob){ params, &in, &out, { 0, 0, FRAME_SIZE, FRAME_SIZE } });
+      &(GpuJob){ params, &in, output ? &out : NULL,
+          { 0, 0, FRAME_SIZE, FRAME_SIZE } });
   fence = gpu_queue_end_batch (queue);
   return gpu_fence_wait (fence, GPU_NEVER_CANCEL, error);
 }
