@@ -21,8 +21,8 @@ INLINE float2
 corner_vector (Field field, Patch patch, int corner, int2 subsampling)
 {
   return vector_of (field, (patch.x / CELL + corner % 2) << subsampling.x,
-             (patch.top / CELL + corner / 2) << subsampling.y) /
-      convert_float2 ((int2) 1 << subsampling);
+             (patch.top / CELL + corner / 2) << subsampling.y) *
+      (1 / convert_float2 ((int2) 1 << subsampling));
 }
 
 INLINE uchar_n
