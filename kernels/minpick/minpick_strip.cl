@@ -157,16 +157,16 @@ scan (global const uchar *source, GpuView view, GpuRanking ranking,
   local Bytes spare;
   Search search =
       open_search (source, view, ranking, segment_keys, row_touched, 0);
+  Keys rows = open_keys (row_keys, view.height, 0);
   Range strip = my_strip (view.height);
 
   search.source = (LumaSource){ stored, &layout, &spare };
 #if FROM_MOSAIC
-  scan_mosaic (search, strip);
+  scan_mosaic (search, strip, rows);
 #endif
   for (int y = strip.first; y < strip.end; y++) {
-    set_key (open_keys (row_keys, view.height, 0), y,
-        FROM_MOSAIC ? best_of_all (segments_of_row (search, y))
-                    : scan_row (search, strip, y));
+    if (!FROM_MOSAIC)
+      set_key (rows, y, scan_row (search, strip, y));
     row_touched[y] = false;
   }
 }

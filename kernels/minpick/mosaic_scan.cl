@@ -48,21 +48,46 @@ rank_vector (Surface from, Rows rows, int x, Range columns, GpuRanking ranking,
   }
 }
 
-INLINE uint
-least_of_lanes (Pairs all)
+/* As words whose least has the least rank, from bit RANK_SHIFT on. */
+enum {
+  RANK_SHIFT = IN_PITCH == 1 ? 20 : 4
+};
+
+INLINE uint16
+to_words (Pairs all)
 {
-#if PAIRS == 32
-  return lowest_word (convert_uint16 (LESSER (all.lo, all.hi)));
-#elif PAIRS == 16
-  return lowest_word (convert_uint16 (all));
+#if HAS_AVX512
+  uint16 words = __builtin_astype (all, uint16);
 #else
-  return lowest_word ((uint16) (all, all));
+  uint16 words = (uint16) (as_uint8 (all), as_uint8 (all));
 #endif
+
+  return IN_PITCH == 1 ? LESSER (words, words << 16) : words;
 }
 
-INLINE void
-rank_columns (
-    Surface from, Rows rows, Range columns, GpuRanking ranking, uint *ranks)
+/* Each half of the result has what is left of one argument. */
+INLINE uint16
+fold_two (uint16 a, uint16 b)
+{
+  return LESSER ((uint16) (a.lo, b.lo), (uint16) (a.hi, b.hi));
+}
+
+/* Of each row. Together they take half the steps that they would alone. */
+INLINE uint4
+least_ranks (const Least *least)
+{
+  uint16 a = fold_two (to_words (least->of[0]), to_words (least->of[1]));
+  uint16 b = fold_two (to_words (least->of[2]), to_words (least->of[3]));
+  uint16 all = LESSER (
+      (uint16) (a.s012389ab, b.s012389ab), (uint16) (a.s4567cdef, b.s4567cdef));
+
+  all = LESSER (all, all.s23016745ab89efcd);
+  all = LESSER (all, all.s1032547698badcfe);
+  return all.s048c >> RANK_SHIFT;
+}
+
+INLINE uint4
+rank_columns (Surface from, Rows rows, Range columns, GpuRanking ranking)
 {
   int last = last_vector (from);
   Least least;
@@ -73,10 +98,8 @@ rank_columns (
   for (int x = columns.first; last > 0 && x < columns.end; x += PIXELS)
     rank_vector (
         from, rows, LESSER (GREATER (x, 1), last), columns, ranking, &least);
-#pragma unroll
-  for (int i = 0; i < MOSAIC_ROWS; i++)
-    ranks[i] = least_of_lanes (least.of[i]) / 16;
 
+  uint4 ranks = least_ranks (&least);
 #pragma unroll 1
   for (int x = 0; x < columns.end; x += get_column_step (from)) {
     uint means[MOSAIC_ROWS];
@@ -84,34 +107,61 @@ rank_columns (
     if (x < columns.first)
       continue;
     average_column (from, rows, x, means);
+    ranks = LESSER (
+        ranks, ((uint4) (JOIN_4 (means, 0)) ^ ranking.flip) - ranking.best);
+  }
+  return ranks;
+}
+
+/* One for each of the rows that share their loads. */
+typedef struct {
+  uint4 ranks;
+  uint4 places;
+} FourKeys;
+
+INLINE Key
+key_of_row (FourKeys keys, int i)
+{
+  return (Key){ keys.ranks[i], keys.places[i] };
+}
+
+/* Returns the best key of each row. Only the first count are in the strip. */
+INLINE FourKeys
+scan_rows (Search search, int y, int count)
+{
+  Surface from = open_mosaic (search.source);
+  Rows rows = find_rows (from, search.source.layout->top + y);
+  GpuRanking ranking = search.values.ranking;
+  int width = search.values.from.width, left = search.source.layout->left;
+  FourKeys best = { NO_KEY.rank, NO_KEY.place };
+
+  for (int x = 0; x < width; x += SEGMENT) {
+    uint4 ranks = rank_columns (from, rows,
+        (Range){ left + x, left + LESSER (x + SEGMENT, width) }, ranking);
+    uint4 out = as_uint4 (ranks > ranking.worst);
+    FourKeys keys = { ranks | out,
+      ((uint) y + (uint4) (0, 1, 2, 3)) << 16 | (uint) x | out };
+
 #pragma unroll
     for (int i = 0; i < MOSAIC_ROWS; i++)
-      ranks[i] = LESSER (ranks[i], (means[i] ^ ranking.flip) - ranking.best);
+      if (i < count)
+        set_key (segments_of_row (search, y + i), (uint) x / SEGMENT,
+            key_of_row (keys, i));
+    best.places = keys.ranks < best.ranks ? keys.places : best.places;
+    best.ranks = LESSER (best.ranks, keys.ranks);
   }
+  return best;
 }
 
 INLINE void
-scan_mosaic (Search search, Range strip)
+scan_mosaic (Search search, Range strip, Keys row_keys)
 {
-  Surface from = open_mosaic (search.source);
-  GpuRanking ranking = search.values.ranking;
-  int width = search.values.from.width, left = search.source.layout->left;
-
   for (int y = strip.first; y < strip.end; y += MOSAIC_ROWS) {
-    Rows rows = find_rows (from, search.source.layout->top + y);
+    FourKeys best = scan_rows (search, y, strip.end - y);
 
-    for (int x = 0; x < width; x += SEGMENT) {
-      uint ranks[MOSAIC_ROWS];
-
-      rank_columns (from, rows,
-          (Range){ left + x, left + LESSER (x + SEGMENT, width) }, ranking,
-          ranks);
 #pragma unroll
-      for (int i = 0; i < MOSAIC_ROWS; i++)
-        if (y + i < strip.end)
-          set_key (segments_of_row (search, y + i), (uint) x / SEGMENT,
-              ranks[i] > ranking.worst ? NO_KEY
-                                       : make_key (ranks[i], x, y + i));
-    }
+    for (int i = 0; i < MOSAIC_ROWS; i++)
+      if (y + i < strip.end)
+        set_key (row_keys, y + i, key_of_row (best, i));
   }
 }
