@@ -236,22 +236,6 @@ complete_grey (const GpuAdapter *adapter, GpuQueue *queue, const GpuFrame *in,
     gpu_copy_plane (adapter->copy, queue, in, out, drawn[alpha].plane);
 }
 
-/* The same while packing, which needs no copies and no filling. */
-static void
-pack_grey (const GpuAdapter *adapter, GpuQueue *queue,
-    const GpuFrame *stored_in, const GpuFrame *stored_out, GpuFrame planes)
-{
-  guint alpha = 1U << planes.format->n_components;
-  gboolean is_rgb = is_planar_rgb (planes.format);
-
-  if (is_rgb)
-    planes.planes[1] = planes.planes[2] = planes.planes[0];
-  if (has_alpha_plane (planes.format))
-    gpu_repack (adapter->unpack, queue, stored_in, &planes, alpha);
-  gpu_repack (adapter->pack, queue, stored_out, &planes,
-      is_rgb ? ALL_COMPONENTS : LUMA | alpha);
-}
-
 /* Fills the extra chroma row from the one above it in its field. */
 static void
 repeat_last_chroma_row (GpuQueue *queue, const GpuFrame *frame)
@@ -294,11 +278,11 @@ gpu_adapter_enqueue (GpuAdapter *adapter, GpuQueue *queue, const GpuJob *job)
   seen.in = &in;
   seen.out = job->out ? &out : NULL;
   operation->klass->enqueue (operation, queue, &seen);
-  if (!job->out || operation->draws_nothing)
+  if (!job->out)
     return;
 
   if (packs_grey)
-    pack_grey (adapter, queue, &stored_in, &stored_out, out);
+    gpu_pack_grey (adapter->pack, queue, &stored_out, &out, &stored_in);
   else if (adapter->out.is_repacked)
     gpu_repack (adapter->pack, queue, &stored_out, &out, ALL_COMPONENTS);
   else if (operation->draws_only_luma)

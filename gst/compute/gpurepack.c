@@ -44,6 +44,7 @@ typedef struct {
   const GpuFormat *format;
   gboolean packs;
   GpuSurface bytes;
+  GpuSurface original; /* the same plane of the frame that alpha is kept from */
   GpuRepacking repacking;
   gboolean has_work;
 } Plan;
@@ -53,7 +54,7 @@ static Plan
 plan_new (gboolean packs, const GpuFormat *format, GpuSurface bytes,
     int largest_pitch)
 {
-  return (Plan){ format, packs, bytes,
+  return (Plan){ format, packs, bytes, bytes,
     { .step_bytes = largest_pitch % 3 == 0 ? 12 : 16 }, FALSE };
 }
 
@@ -94,23 +95,37 @@ add_move (Plan *plan, const GpuComponent *component, int depth, GpuSurface to)
   }
 }
 
-/* Packs the same sample everywhere, with no plane to read it from. */
+/* Sets the bits that a packed step has if all of a component is one sample. */
 static void
-add_neutral_chroma (Plan *plan, const GpuComponent *component)
+set_bits_of_step (Plan *plan, const GpuComponent *component, int depth,
+    int sample, cl_uchar *step)
 {
-  GpuRepacking *repacking = &plan->repacking;
-  int neutral = gpu_format_get_neutral_chroma (plan->format);
   int word_bytes = count_word_bytes (plan->format);
 
-  add_move (plan, component, plan->format->depth, (GpuSurface){ 0 });
+  add_move (plan, component, depth, (GpuSurface){ 0 });
 
-  const GpuMove *move = &repacking->moves[--repacking->n_moves];
-  for (gsize i = 0; i < sizeof repacking->fixed; i++) {
+  const GpuMove *move = &plan->repacking.moves[--plan->repacking.n_moves];
+  for (gsize i = 0; i < sizeof move->shuffle; i++) {
     int byte = move->shuffle[i];
 
     if (byte != NO_BYTE)
-      repacking->fixed[i] |=
-          neutral * move->factors[byte / 2] >> 8 * (byte % word_bytes);
+      step[i] |= sample * move->factors[byte / 2] >> 8 * (byte % word_bytes);
+  }
+}
+
+/* Packs a component that has no plane to be read from. */
+static void
+add_left_out (Plan *plan, int component)
+{
+  const GpuFormat *format = plan->format;
+
+  if (component < format->n_components) {
+    set_bits_of_step (plan, &format->components[component], format->depth,
+        gpu_format_get_neutral_chroma (format), plan->repacking.fixed);
+  } else {
+    set_bits_of_step (plan, &format->components[component], format->alpha_depth,
+        (1 << format->alpha_depth) - 1, plan->repacking.kept);
+    plan->repacking.keeps = TRUE;
   }
 }
 
@@ -128,7 +143,11 @@ launch (
       : gpu_kernel_cover (
             kernel, steps * MAX (plan->repacking.n_moves, 1), view->height);
 
-  if (plan->has_work)
+  if (plan->has_work && plan->packs)
+    GPU_LAUNCH (queue, kernel, grid, GPU_SURFACE_ARGS (&plan->bytes),
+        GPU_ARG (planar), GPU_ARG (plan->repacking),
+        GPU_SURFACE_ARGS (&plan->original));
+  else if (plan->has_work)
     GPU_LAUNCH (queue, kernel, grid, GPU_SURFACE_ARGS (&plan->bytes),
         GPU_ARG (planar), GPU_ARG (plan->repacking));
 }
@@ -155,7 +174,7 @@ plan_plane (gboolean packs, const GpuFrame *stored, const GpuFrame *planar,
           i < format->n_components ? format->depth : format->alpha_depth,
           gpu_frame_get_component (planar, i));
     else if (plan.packs)
-      add_neutral_chroma (&plan, &format->components[i]);
+      add_left_out (&plan, i);
   }
   return plan;
 }
@@ -201,6 +220,41 @@ gpu_repack (const GpuKernel *kernel, GpuQueue *queue, const GpuFrame *stored,
     Plan plan = plan_plane (is_pack (kernel), stored, planar, components, i);
 
     launch (kernel, queue, &plan, planar->planes[0].mem);
+  }
+}
+
+/* Of one plane. Where they multiply it alike, one shuffle does for all. */
+static void
+merge_moves (GpuRepacking *repacking)
+{
+  GpuMove *first = repacking->moves;
+
+  for (; repacking->n_moves > 1; repacking->n_moves--) {
+    const GpuMove *last = first + repacking->n_moves - 1;
+
+    if (memcmp (first->factors, last->factors, sizeof last->factors) != 0)
+      return;
+    for (gsize i = 0; i < sizeof last->shuffle; i++)
+      first->shuffle[i] = MIN (first->shuffle[i], last->shuffle[i]);
+  }
+}
+
+void
+gpu_pack_grey (const GpuKernel *pack, GpuQueue *queue, const GpuFrame *stored,
+    const GpuFrame *planar, const GpuFrame *original)
+{
+  const guint luma = 1, colours = 7;
+  gboolean is_rgb = stored->format->model == GPU_MODEL_RGB;
+  GpuFrame grey = *planar;
+
+  grey.planes[1] = grey.planes[2] = grey.planes[0];
+  for (int i = 0; i < stored->format->n_planes; i++) {
+    Plan plan = plan_plane (TRUE, stored, &grey, is_rgb ? colours : luma, i);
+
+    merge_moves (&plan.repacking);
+    if (plan.repacking.keeps)
+      plan.original = gpu_frame_get_plane (original, i);
+    launch (pack, queue, &plan, grey.planes[0].mem);
   }
 }
 

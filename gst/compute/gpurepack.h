@@ -14,9 +14,14 @@ GpuFormat gpu_format_make_planar (
 
 /* kernel is unpack or pack of repack.cl, which says the direction. planar lies
  * in one buffer. components has a bit for each that is moved, alpha included.
- * Only chroma may be left out of packing, and is then neutral. */
+ * Packing needs them all. */
 void gpu_repack (const GpuKernel *kernel, GpuQueue *queue,
     const GpuFrame *stored, const GpuFrame *planar, guint components);
+
+/* Packs planar's first plane as a grey picture. Any alpha is that of original,
+ * which then has the format of stored. */
+void gpu_pack_grey (const GpuKernel *pack, GpuQueue *queue,
+    const GpuFrame *stored, const GpuFrame *planar, const GpuFrame *original);
 
 /* For a kernel that unpacks the luma in stored's first plane by itself. */
 GpuLumaSource gpu_repack_plan_luma (

@@ -63,6 +63,8 @@ typedef struct {
   cl_int n_moves;
   GpuMove moves[4];
   cl_uchar fixed[16]; /* bits that every packed step has besides */
+  cl_int keeps; /* whether it also has bits of the original frame's step */
+  cl_uchar kept[16]; /* which */
 } GpuRepacking;
 
 /* The stored plane that an operation makes its own luma from. */

@@ -4,6 +4,10 @@
 #include "grid.cl"
 #include "samples.cl"
 
+enum {
+  PREFETCHED_BYTES = 4096
+};
+
 typedef struct {
   Surface of[3];
 } Colours;
@@ -26,6 +30,9 @@ load_words (Surface cells, int x, int y, int second)
 
   cells.packing.pitch = 4;
   cells.width *= 2;
+
+  prefetch_line (cell_address (cells, 2 * x, y) + PREFETCHED_BYTES);
+  prefetch_line (cell_address (cells, 2 * x + LANES, y) + PREFETCHED_BYTES);
 
   uint_n low = load_cells (cells, 2 * x, y);
   uint_n high = load_cells (cells, 2 * x + LANES, y);

@@ -31,12 +31,13 @@ unpack (global const uchar *packed, GpuView view, global uchar *planar,
 
 kernel void
 pack (global uchar *packed, GpuView view, global const uchar *planar,
-    GpuRepacking plan)
+    GpuRepacking plan, global const uchar *original, GpuView original_view)
 {
   local Bytes spare;
   Range rows = my_strip (view.height);
 
   for (int y = rows.first; y < rows.end; y++)
-    pack_row (planar, y, find_span (packed, view, 0, y), &plan, &spare);
+    pack_row (planar, y, find_span (original, original_view, 0, y),
+        find_span (packed, view, 0, y), &plan, &spare);
 }
 #endif

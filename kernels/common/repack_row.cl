@@ -1,11 +1,13 @@
 /* Repacks a row on a CPU, with one shuffle for each step.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Every step moves 16 bytes. What is too much, the next one overwrites. */
+/* Whole registers are moved. What is too much, the next step overwrites. */
 
 #include "repack_step.cl"
 #if HAS_AVX2
 #include "repack_wide.cl"
+#else
+#define REGISTER_BYTES 16
 #endif
 
 typedef union {
@@ -26,11 +28,13 @@ shuffle_bytes (uchar16 bytes, const GpuMove *move, local Bytes *spare)
 #endif
 }
 
-/* The steps that can move 16 bytes without leaving the row. */
+/* The steps from which on a whole register lies inside the row. */
 INLINE int
 count_safe_steps (int row_bytes, int step_bytes)
 {
-  return row_bytes < 16 ? 0 : (row_bytes - 16) / step_bytes + 1;
+  return row_bytes < REGISTER_BYTES
+      ? 0
+      : (row_bytes - REGISTER_BYTES) / step_bytes + 1;
 }
 
 /* Zeros follow the row's end. */
@@ -83,11 +87,14 @@ unpack_row (
 }
 
 INLINE void
-pack_step (const Span *from, Span to, const GpuRepacking *plan, ptrdiff_t step,
-    bool is_safe, local Bytes *spare)
+pack_step (const Span *from, Span original, Span to, const GpuRepacking *plan,
+    ptrdiff_t step, bool is_safe, local Bytes *spare)
 {
   uchar16 packed = (uchar16) (JOIN_16 (plan->fixed, 0));
 
+  if (plan->keeps)
+    packed |= keep_bits (
+        load_step (original, step * plan->step_bytes, is_safe, spare), plan);
 #pragma unroll
   for (int i = 0; i < MOST_MOVES; i++) {
     const GpuMove move = plan->moves[i];
@@ -104,8 +111,8 @@ pack_step (const Span *from, Span to, const GpuRepacking *plan, ptrdiff_t step,
 
 /* From row y of each plane. */
 INLINE void
-pack_row (global const uchar *planar, int y, Span to, const GpuRepacking *plan,
-    local Bytes *spare)
+pack_row (global const uchar *planar, int y, Span original, Span to,
+    const GpuRepacking *plan, local Bytes *spare)
 {
   int safe = count_safe_steps (to.count, plan->step_bytes);
   Span from[MOST_MOVES];
@@ -120,8 +127,8 @@ pack_row (global const uchar *planar, int y, Span to, const GpuRepacking *plan,
       safe = LESSER (safe, count_safe_steps (from[i].count, move.step_bytes));
   }
 #if HAS_AVX2
-  step = pack_safe_steps (from, to, plan, safe);
+  step = pack_safe_steps (from, original, to, plan, safe);
 #endif
   for (; step * plan->step_bytes < to.count; step++)
-    pack_step (from, to, plan, step, step < safe, spare);
+    pack_step (from, original, to, plan, step, step < safe, spare);
 }

@@ -26,6 +26,12 @@ begin_packing (uchar16 planar, const GpuMove *move)
       as_ushort8 (planar) * (ushort8) (JOIN_8 (move->factors, 0)));
 }
 
+INLINE uchar16
+keep_bits (uchar16 original, const GpuRepacking *plan)
+{
+  return original & (uchar16) (JOIN_16 (plan->kept, 0));
+}
+
 /* The bytes that the move chooses of the 16 at from. */
 INLINE uchar16
 choose_bytes (local const uchar *from, const GpuMove *move)

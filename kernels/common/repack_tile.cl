@@ -120,11 +120,14 @@ unpack (global const uchar *packed, GpuView view, global uchar *planar,
 
 kernel void
 pack (global uchar *packed, GpuView view, global const uchar *planar,
-    GpuRepacking plan)
+    GpuRepacking plan, global const uchar *original, GpuView original_view)
 {
   local uint from[PLANAR_WORDS], to[PACKED_WORDS];
   uchar16 bytes = (uchar16) (JOIN_16 (plan.fixed, 0));
 
+  if (plan.keeps)
+    load_span (to, find_my_span (original, original_view, plan.step_bytes),
+        plan.step_bytes);
 #pragma unroll
   for (int i = 0; i < MOST_MOVES; i++) {
     const GpuMove move = plan.moves[i];
@@ -135,6 +138,8 @@ pack (global uchar *packed, GpuView view, global const uchar *planar,
   }
   barrier (CLK_LOCAL_MEM_FENCE);
 
+  if (plan.keeps)
+    bytes |= keep_bits (take_step (to, plan.step_bytes), &plan);
 #pragma unroll
   for (int i = 0; i < MOST_MOVES; i++) {
     const GpuMove move = plan.moves[i];

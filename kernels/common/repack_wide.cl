@@ -9,48 +9,79 @@ enum {
 };
 
 INLINE Words
-join_steps (const uint4 *steps)
-{
-#if HAS_AVX512
-  return __builtin_astype ((uint16) (JOIN_4 (steps, 0)), Words);
-#else
-  return __builtin_astype ((uint8) (steps[0], steps[1]), Words);
-#endif
-}
-
-INLINE Words
 for_each_step (const void *sixteen_bytes)
 {
   uint4 one = UNALIGNED (const, uint4, sixteen_bytes);
-  uint4 steps[] = { one, one, one, one };
 
-  return join_steps (steps);
+#if HAS_AVX512
+  return __builtin_astype ((uint16) (one, one, one, one), Words);
+#else
+  return __builtin_astype ((uint8) (one, one), Words);
+#endif
+}
+
+/* In the register, each step has 16 bytes to itself. */
+#if HAS_AVX512
+INLINE Words
+count_up (void)
+{
+  ushort16 low =
+      (ushort16) (0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+  Words all;
+
+  all.lo = low;
+  all.hi = low + (ushort) 16;
+  return all;
+}
+
+INLINE Words
+permute_words (Words all, Words indices)
+{
+  return __builtin_astype (
+      BUILTIN (permvarhi) (OPERAND (short, all), OPERAND (short, indices)),
+      Words);
 }
 
 INLINE Words
 load_steps (Span row, ptrdiff_t step, ptrdiff_t step_bytes)
 {
-  uint4 steps[WIDE_STEPS];
+  Words gaps = (count_up () >> (ushort) 3) * (ushort) (8 - step_bytes / 2);
 
-#pragma unroll
-  for (int i = 0; i < WIDE_STEPS; i++)
-    steps[i] = UNALIGNED (global, uint4, row.first + (step + i) * step_bytes);
-  return join_steps (steps);
+  return permute_words (
+      UNALIGNED (global, Words, row.first + step * step_bytes),
+      count_up () - gaps);
 }
 
 INLINE void
 store_steps (Span row, ptrdiff_t step, ptrdiff_t step_bytes, Words all)
 {
-  union {
-    Words all;
-    uint4 steps[WIDE_STEPS];
-  } parts = { all };
+  ushort per_word = 512 / step_bytes + 1; /* in 256ths of a step */
+  Words gaps =
+      (count_up () * per_word >> (ushort) 8) * (ushort) (8 - step_bytes / 2);
 
-#pragma unroll
-  for (int i = 0; i < WIDE_STEPS; i++)
-    UNALIGNED (global, uint4, row.first + (step + i) * step_bytes) =
-        parts.steps[i];
+  UNALIGNED (global, Words, row.first + step * step_bytes) =
+      permute_words (all, count_up () + gaps);
 }
+#else
+INLINE Words
+load_steps (Span row, ptrdiff_t step, ptrdiff_t step_bytes)
+{
+  global uchar *first = row.first + step * step_bytes;
+
+  return __builtin_astype ((uint8) (UNALIGNED (global, uint4, first),
+                               UNALIGNED (global, uint4, first + step_bytes)),
+      Words);
+}
+
+INLINE void
+store_steps (Span row, ptrdiff_t step, ptrdiff_t step_bytes, Words all)
+{
+  global uchar *first = row.first + step * step_bytes;
+
+  UNALIGNED (global, ushort8, first) = all.lo;
+  UNALIGNED (global, ushort8, first + step_bytes) = all.hi;
+}
+#endif
 
 INLINE Words
 shuffle_steps (Words all, const GpuMove *move)
@@ -60,14 +91,14 @@ shuffle_steps (Words all, const GpuMove *move)
       Words);
 }
 
-/* These two return how many of a row's safe steps they have done. */
+/* These two return how many of a row's steps they have done. */
 INLINE ptrdiff_t
 unpack_safe_steps (
     Span from, Span to, int step_bytes, const GpuMove *move, int safe)
 {
   ptrdiff_t step = 0;
 
-  for (; step + WIDE_STEPS <= safe; step += WIDE_STEPS) {
+  for (; step < safe; step += WIDE_STEPS) {
     Words shuffled = shuffle_steps (load_steps (from, step, step_bytes), move);
 
     prefetch_line (from.first + step * step_bytes + PREFETCHED_BYTES);
@@ -80,13 +111,20 @@ unpack_safe_steps (
 }
 
 INLINE ptrdiff_t
-pack_safe_steps (const Span *from, Span to, const GpuRepacking *plan, int safe)
+pack_safe_steps (const Span *from, Span original, Span to,
+    const GpuRepacking *plan, int safe)
 {
   ptrdiff_t step = 0;
 
-  for (; step + WIDE_STEPS <= safe; step += WIDE_STEPS) {
+  for (; step < safe; step += WIDE_STEPS) {
     Words packed = for_each_step (plan->fixed);
 
+    if (plan->keeps) {
+      prefetch_line (
+          original.first + step * plan->step_bytes + PREFETCHED_BYTES);
+      packed |= load_steps (original, step, plan->step_bytes) &
+          for_each_step (plan->kept);
+    }
 #pragma unroll
     for (int i = 0; i < MOST_MOVES; i++) {
       const GpuMove *move = &plan->moves[i];
