@@ -90,6 +90,7 @@ typedef struct {
 typedef struct {
   cl_float level;
   cl_float roughness; /* negative if there are no bars */
+  cl_float sigma; /* of their own noise */
 } GpuBars;
 
 /* The box of blocks between the bars, and two kinds of block in it. */

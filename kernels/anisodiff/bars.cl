@@ -19,6 +19,7 @@ typedef struct {
   float level;
   float roughness;
   float pixels;
+  float flat; /* pixels with no roughness */
 } Probe;
 
 INLINE Probe
@@ -29,10 +30,10 @@ take_probe (Surface from, GpuRange valid, int probe, int vector)
   int x = probe == 0 ? 0 : room_x * (probe & 1 ? 15 : 17) / 32;
   int y = probe == 0 ? 0 : room_y * (probe & 2 ? 15 : 17) / 32;
   Row above = { 0, 0, 0 }, row = above, below = above;
-  float_n level = 0, roughness = 0, known = 0;
+  float_n level = 0, roughness = 0, known = 0, flat = 0;
 
   if (room_x < 0 || room_y < 0)
-    return (Probe){ 0, 0, 0 };
+    return (Probe){ 0, 0, 0, 0 };
 
 #pragma unroll 1
   for (int i = -2; i < PROBE_ROWS; i++) {
@@ -47,24 +48,31 @@ take_probe (Surface from, GpuRange valid, int probe, int vector)
     level += count_known (fine) * fill_holes (row.here, 0);
     roughness += fill_holes (magnitude (fine), 0);
     known += count_known (fine);
+    flat += fine == 0 ? (float_n) 1 : 0;
   }
-  return (Probe){ add_lanes (level), add_lanes (roughness), add_lanes (known) };
+  return (Probe){ add_lanes (level), add_lanes (roughness), add_lanes (known),
+    add_lanes (flat) };
 }
 
 /* The roughness is infinite if there is nothing to measure. */
 INLINE GpuBars
 get_means (local const Probe *vectors)
 {
-  float level = 0, roughness = 0, pixels = 0;
+  float level = 0, roughness = 0, pixels = 0, flat = 0;
 
   for (int i = 0; i < PROBE_VECTORS; i++) {
     level += vectors[i].level;
     roughness += vectors[i].roughness;
     pixels += vectors[i].pixels;
+    flat += vectors[i].flat;
   }
   if (pixels == 0)
-    return (GpuBars){ 0, INFINITY };
-  return (GpuBars){ level / pixels, roughness / pixels };
+    return (GpuBars){ 0, INFINITY, 0 };
+
+  roughness /= pixels;
+  /* White noise is 4.8 sigma rough. Graphics are partly flat. */
+  return (GpuBars){ level / pixels, roughness,
+    flat < pixels / 4 ? roughness / 4.8f : 0 };
 }
 
 /* The corner is part of a bar if it is far smoother than all of the middle. The
@@ -81,10 +89,13 @@ find_bars (Surface from, GpuRange valid, local Probe *probes)
 
   for (int i = 1; i < PROBES; i++)
     middle = fmin (middle, get_means (probes + i * PROBE_VECTORS).roughness);
-  if (middle == INFINITY || middle < 3 * corner.roughness)
-    return (GpuBars){ 0, -1 };
+  /* Clipping halves the noise of a black corner. */
+  float times = corner.level < corner.roughness ? 6 : 3;
+  if (middle == INFINITY || middle < times * corner.roughness)
+    return (GpuBars){ 0, -1, 0 };
   /* Compression leaves the bars flat in some places and not in others. */
-  return (GpuBars){ corner.level, fmax (corner.roughness, middle / 20) };
+  return (GpuBars){ corner.level, fmax (corner.roughness, middle / 20),
+    corner.sigma };
 }
 
 /* Takes the means of a block. */

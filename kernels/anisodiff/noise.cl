@@ -60,13 +60,29 @@ widen_extent (GpuExtent *extent, int column, int row)
   extent->bottom = GREATER (extent->bottom, row);
 }
 
-INLINE void
-count_responses (Histogram bins, Block block)
+/* 0 up to from, 1 from to on, and a straight line between. */
+INLINE float
+ramp (float value, float from, float to)
 {
-  count_number (bins + FINE * BINS, BLOCK * BLOCK * block.fine);
-  count_number (bins + MIDDLE * BINS, BLOCK * BLOCK * block.middle);
+  return clamp ((value - from) / (to - from), 0.0f, 1.0f);
+}
+
+/* Noise that is clipped at black loses nearly half of its strength, and would
+ * pass for that of the whole frame. White is left as it is: it is often a page,
+ * whose print a higher kappa would blur. */
+INLINE float
+get_unclipping (Block block)
+{
+  return 1 + 0.8f * ramp (block.level / (block.middle + 0.01f), 1.4f, 0.6f);
+}
+
+INLINE void
+count_responses (Histogram bins, Block block, float gain)
+{
+  count_number (bins + FINE * BINS, BLOCK * BLOCK * gain * block.fine);
+  count_number (bins + MIDDLE * BINS, BLOCK * BLOCK * gain * block.middle);
   if (block.pixels == BLOCK * BLOCK)
-    count_number (bins + COARSE * BINS, block.coarse);
+    count_number (bins + COARSE * BINS, gain * block.coarse);
 }
 
 /* Counts a block in the histograms if it shows noise, and in the extent unless
@@ -76,6 +92,7 @@ count_block (Block block, const Columns *sums, int side, int column, int row,
     GpuBars bars, float strong_response, Histogram bins, GpuExtent *extent)
 {
   bool hole = block.pixels < BLOCK;
+  float gain = get_unclipping (block);
 
   if (!hole && is_bar (bars, block.level, block.fine))
     return;
@@ -92,11 +109,11 @@ count_block (Block block, const Columns *sums, int side, int column, int row,
     return;
   if (my_part () == 0) {
     extent->measured++;
-    count_responses (bins, block);
+    count_responses (bins, block, gain);
   }
 #pragma unroll
   for (int i = 0; i < PART_ROWS / 2; i++)
-    count_gradients (bins + GRADIENTS * BINS, sums->gradients[i], side);
+    count_gradients (bins + GRADIENTS * BINS, gain * sums->gradients[i], side);
 }
 
 /* Each work-group takes a run of the pairs of blocks. */
@@ -202,13 +219,6 @@ constant Figure figure_rules[FIGURES] = {
   { SEAMS, false, 0.4f, 0.6f, 4 * BLOCK },
 };
 
-/* 0 up to from, 1 from to on, and a straight line between. */
-INLINE float
-ramp (float value, float from, float to)
-{
-  return clamp ((value - from) / (to - from), 0.0f, 1.0f);
-}
-
 /* JPEG and H.264 remove the finest noise and leave the middle frequencies. But
  * a clean photograph has more of those as well. They count as noise as far as
  * they are alike from block to block, as strong as the coarse ones, and weak
@@ -279,9 +289,10 @@ finish_survey (global GpuSurvey *survey, GpuBlockGrid grid,
   barrier (CLK_LOCAL_MEM_FENCE);
 
   if (my_item () == 0) {
-    float sigma = rank > 0 ? choose_sigma (figures) : 0;
+    /* What passed for bars may be a page, and its noise the only to be seen. */
+    float sigma = rank > 0 ? choose_sigma (figures) : survey->bars.sigma;
     float kappa =
-        rank > 0 ? kappa_per_sigma * choose_kappa (figures, sigma) : 0;
+        kappa_per_sigma * (rank > 0 ? choose_kappa (figures, sigma) : sigma);
     float seams =
         get_sigma_of_seams (figures[SEAM_STEP], ((1 << IN_DEPTH) - 1) / 255.0f);
 

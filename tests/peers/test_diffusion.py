@@ -8,7 +8,7 @@ import numpy as np
 from medpy.filter.smoothing import anisotropic_diffusion
 from scipy import ndimage
 
-from footage import through_jpeg, with_noise
+from footage import filmed, through_jpeg, with_noise
 from plugin import PHOTOGRAPHS, VARIANTS, Element, deepened, differences, photograph
 
 NOT_IN_THE_FIT = ("box.png", "pca_test1.jpg", "right.jpg", "leuvenB.jpg")
@@ -103,6 +103,15 @@ class AutoKappaTest(unittest.TestCase):
                 clean = photograph(name)
                 noisy = through_jpeg(with_noise(clean, 5, random), 50)
                 with self.subTest(name):
+                    self.assertLessEqual(loss_to_best_kappa(auto, fixed, noisy, clean), 1.5)
+
+    def test_within_1_5_db_on_a_dark_scene_after_jpeg(self):
+        random = np.random.default_rng(6)
+        clean = cv2.cvtColor(filmed("Megamind.avi", 210)[0], cv2.COLOR_BGR2GRAY)
+        with Element("gpuanisodiff auto-kappa=true") as auto, Element("gpuanisodiff") as fixed:
+            for sigma in 10, 14, 20:
+                noisy = through_jpeg(with_noise(clean, sigma, random))
+                with self.subTest(sigma=sigma):
                     self.assertLessEqual(loss_to_best_kappa(auto, fixed, noisy, clean), 1.5)
 
     def test_within_1_5_db_between_bars(self):

@@ -136,6 +136,34 @@ GST_START_TEST (test_bars_do_not_hide_the_noise)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_noise_that_is_clipped_at_black_counts_in_full)
+{
+  g_autoptr (GRand) rand = g_rand_new_with_seed (1);
+  g_autoptr (Rig) rig = auto_kappa_new (__i__);
+  g_autoptr (Picture) clean = picture_new ("GRAY8", 322, 242, PATTERN_BLACK);
+  g_autoptr (Picture) black = picture_new_noisy (clean, 20, rand);
+
+  plane_fill (clean->components[0], 128);
+  g_autoptr (Picture) grey = picture_new_noisy (clean, 20, rand);
+
+  check_near (measure (rig, black), measure (rig, grey), 0.25);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_the_noise_of_a_page_is_found)
+{
+  g_autoptr (Rig) rig = auto_kappa_new (__i__);
+  g_autoptr (Picture) in = picture_new ("GRAY8", 322, 242, PATTERN_BLACK);
+
+  /* Print that leaves a margin, and most of the paper in each block. */
+  fill_with_noise (in->components[0], 200, 4);
+  FOR_EACH_SAMPLE (in->components[0], x, y)
+    if (x > 30 && y > 30 && x % 5 == 0 && y % 5 == 0)
+      AT (in->components[0], x, y) = 20;
+  check_near (measure (rig, in), 1.48 * 4, 0.3);
+}
+GST_END_TEST;
+
 GST_START_TEST (test_a_speck_on_a_flat_frame_is_no_noisy_picture)
 {
   g_autoptr (Rig) rig = auto_kappa_new (__i__);
@@ -251,6 +279,9 @@ add_tests (TCase *tests)
   tcase_add_loop_test (
       tests, test_each_component_has_its_own_kappa, 0, 2 * N_VARIANTS);
   tcase_add_loop_test (tests, test_bars_do_not_hide_the_noise, 0, N_VARIANTS);
+  tcase_add_loop_test (
+      tests, test_noise_that_is_clipped_at_black_counts_in_full, 0, N_VARIANTS);
+  tcase_add_loop_test (tests, test_the_noise_of_a_page_is_found, 0, N_VARIANTS);
   tcase_add_loop_test (
       tests, test_a_speck_on_a_flat_frame_is_no_noisy_picture, 0, N_VARIANTS);
   tcase_add_loop_test (
