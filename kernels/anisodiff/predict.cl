@@ -50,7 +50,8 @@ copy_counts (global const uchar *from, global uchar *to, int pitch, int rows)
   }
 }
 
-/* What comes from outside the picture has no past. */
+/* What comes from outside the picture takes the edge's past, worth one frame
+ * at most. Where the picture is flat, noise alone turns vectors outward. */
 INLINE void
 move_counts (global const uchar *counts, global uchar *moved, GpuPadded shape,
     Patch patch, int2 motion)
@@ -67,14 +68,17 @@ move_counts (global const uchar *counts, global uchar *moved, GpuPadded shape,
 
   uchar_n inside =
       CONVERT (uchar, AS (uint, x + LANE_INDEX (int)) < (uint) shape.width);
-  for (int y = patch.top; y < patch.bottom; y++) {
-    uchar_n old = read_counts (counts +
-        index_of (
-            shape, within_apron (shape, x), nearest_row (shape, y + motion.y)));
+  int edge_x = GREATER (LESSER (x, shape.width - LANES), 0);
 
+  for (int y = patch.top; y < patch.bottom; y++) {
+    int row = nearest_row (shape, y + motion.y);
+    uchar_n old =
+        read_counts (counts + index_of (shape, within_apron (shape, x), row));
+    uchar_n edge = read_counts (counts + index_of (shape, edge_x, row));
+
+    edge = LESSER (edge, (uchar_n) GPU_COUNT_STEPS);
     *(global uchar_n *) (moved + index_of (shape, patch.x, y)) =
-        (uint) (y + motion.y) < (uint) shape.height ? old & inside
-                                                    : (uchar_n) 0;
+        row == y + motion.y ? bitselect (edge, old, inside) : edge;
   }
 }
 

@@ -302,6 +302,30 @@ GST_START_TEST (test_a_wide_frame_has_no_seams)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_a_flat_scene_is_averaged_up_to_its_edges)
+{
+  static const gint edges[][4] = { { 0, 0, WIDTH, 1 },
+    { 0, HEIGHT - 1, WIDTH, 1 }, { 0, 0, 1, HEIGHT },
+    { WIDTH - 1, 0, 1, HEIGHT } };
+  g_auto (Shoot) shoot = shoot_start (__i__, "", "GRAY8", WIDTH, HEIGHT);
+  gdouble error = 0;
+
+  plane_fill (shoot.clean->components[0], 100);
+  hold (&shoot, FRAMES, SIGMA);
+  for (gint i = 0; i < FRAMES * COUNT (edges); i++) {
+    const gint *edge = edges[i % COUNT (edges)];
+
+    hold (&shoot, 1, SIGMA);
+    error += plane_error (plane_window (shoot.out->components[0], edge[0],
+                              edge[1], edge[2], edge[3]),
+        plane_window (
+            shoot.clean->components[0], edge[0], edge[1], edge[2], edge[3]));
+  }
+  error /= FRAMES * COUNT (edges);
+  fail_unless (error < 0.55 * SIGMA, "the error is %.2f", error);
+}
+GST_END_TEST;
+
 GST_START_TEST (test_a_clean_still_scene_comes_out_as_it_is)
 {
   g_auto (Shoot) shoot = shoot_start (__i__, "", "I420", 67, 35);
@@ -496,6 +520,8 @@ add_tests (TCase *tests)
       test_the_same_frames_give_the_same_bytes_and_variants_agree, 0,
       N_VARIANTS);
   tcase_add_test (tests, test_a_wide_frame_has_no_seams);
+  tcase_add_loop_test (
+      tests, test_a_flat_scene_is_averaged_up_to_its_edges, 0, N_VARIANTS);
   tcase_add_loop_test (
       tests, test_a_clean_still_scene_comes_out_as_it_is, 0, N_VARIANTS);
   tcase_add_loop_test (
