@@ -14,6 +14,7 @@ check_format (Rig *rig, const gchar *format)
     { 3, 5, ",colorimetry=1:0:0:0" },
     { 66, 6, ",colorimetry=2:0:0:0" },
     { 131, 35, "" },
+    { 291, 2, "" }, /* where even 4:1:1 chroma fills the widest register */
     { 37, 21, ",interlace-mode=interleaved" },
     { 18, 10, ",interlace-mode=interleaved" },
   };
