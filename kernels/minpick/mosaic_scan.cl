@@ -23,17 +23,18 @@ mask_outside (int first, Range columns)
       Pairs);
 }
 
-/* ~sum is -sum - 1, so ranking needs only a sign and an offset. */
+/* ~sum is -sum - 1, so ranking needs only a sign and an offset. is_inside
+ * promises that all of the vector lies within columns. */
 INLINE void
-rank_vector (Surface from, Rows rows, int x, Range columns, GpuRanking ranking,
-    Least *least)
+rank_vector (Surface from, Rows rows, ptrdiff_t x, Range columns,
+    bool is_inside, GpuRanking ranking, Least *least)
 {
   int sign = ranking.flip | 1;
   Sums sums[MOSAIC_ROWS];
 
   sum_vector (
       from, rows, x, sign, (ROUNDING ^ ranking.flip) - 16 * ranking.best, sums);
-  if (x < columns.first || x + PIXELS > columns.end) {
+  if (!is_inside) {
 #pragma unroll
     for (int i = 0; i < MOSAIC_ROWS; i++) {
       sums[i].even |= mask_outside (x, columns);
@@ -95,9 +96,17 @@ rank_columns (Surface from, Rows rows, Range columns, GpuRanking ranking)
 #pragma unroll
   for (int i = 0; i < MOSAIC_ROWS; i++)
     least.of[i] = (Pair) UINT_MAX;
-  for (int x = columns.first; last > 0 && x < columns.end; x += PIXELS)
-    rank_vector (
-        from, rows, LESSER (GREATER (x, 1), last), columns, ranking, &least);
+  if (last > 0) {
+    ptrdiff_t x = GREATER (columns.first, 1);
+    ptrdiff_t end = LESSER (columns.end, from.width - 1);
+
+#pragma unroll 1
+    for (; x + PIXELS <= end; x += PIXELS)
+      rank_vector (from, rows, x, columns, true, ranking, &least);
+    if (x < end)
+      rank_vector (
+          from, rows, LESSER (x, last), columns, false, ranking, &least);
+  }
 
   uint4 ranks = least_ranks (&least);
 #pragma unroll 1
