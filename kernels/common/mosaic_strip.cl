@@ -194,7 +194,9 @@ convert_column (Surface from, Rows rows, int x, global uchar **out)
 INLINE void
 convert_area (Surface from, Surface to, Range columns, Range strip)
 {
-  ptrdiff_t last = last_vector (from);
+  int last = last_vector (from);
+  /* Rusticl enters a loop that tests last in its own condition. */
+  int end = last > 0 ? columns.end : 0;
 
   for (int y = strip.first; y < strip.end; y += MOSAIC_ROWS) {
     Rows rows = find_rows (from, y);
@@ -206,7 +208,7 @@ convert_area (Surface from, Surface to, Range columns, Range strip)
       out[i] = cell_address (to, 0, LESSER (y + i, strip.end - 1));
 
     /* The first and the last vector overlap their neighbours. */
-    for (ptrdiff_t x = columns.first; last > 0 && x < columns.end; x += PIXELS)
+    for (int x = columns.first; x < end; x += PIXELS)
       convert_vector (from, rows, LESSER (GREATER (x, 1), last), out);
 #pragma unroll 1
     for (int x = 0; x < from.width; x += get_column_step (from))

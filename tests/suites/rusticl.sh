@@ -14,9 +14,9 @@ export GALLIVM_PERF=nopt
 export MALLOC_PERTURB_=165
 # A struct with padding stays in memory, with all its copies, and may take minutes to compile.
 export CL_PROBE_MOST_PRIVATE_BYTES=1024
-# Its compiler is slow, so CI runs every kernel once, and Sobel in depth.
+# Its compiler is slow, so CI runs every kernel once, and Sobel and Bayer in depth.
 if [[ -n ${ALL_ACCURACY_TESTS:-} ]]; then
   run_tests --suite accuracy
 else
-  run_tests kernels sobel hysteresis sobel-embedded
+  run_tests kernels sobel hysteresis sobel-embedded bayer
 fi
