@@ -97,6 +97,10 @@ prefetch_line (global const void *address)
 #endif
 }
 
+enum {
+  PREFETCHED_BYTES = 4096 /* ahead of a pass along a row */
+};
+
 /* Its compilers take instructions of PTX. */
 #if defined(__NVPTX__) || defined(__NV_CL_C_VERSION)
 #define IS_NVIDIA 1

@@ -4,10 +4,6 @@
 #include "grid.cl"
 #include "samples.cl"
 
-enum {
-  PREFETCHED_BYTES = 4096
-};
-
 typedef struct {
   Surface of[3];
 } Colours;

@@ -5,7 +5,6 @@
 
 enum {
   WIDE_STEPS = REGISTER_BYTES / 16,
-  PREFETCHED_BYTES = 4096, /* ahead of a step */
 };
 
 INLINE Words
@@ -25,12 +24,10 @@ for_each_step (const void *sixteen_bytes)
 INLINE Words
 count_up (void)
 {
-  ushort16 low =
-      (ushort16) (0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
   Words all;
 
-  all.lo = low;
-  all.hi = low + (ushort) 16;
+  all.lo = LANE_INDEX (ushort);
+  all.hi = all.lo + (ushort) LANES;
   return all;
 }
 
