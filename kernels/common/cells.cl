@@ -169,8 +169,10 @@ read_narrow (Cells cells)
 #else
   uint4 words = read_words (cells, 0, LANES * cells.pitch);
 
-  return cells.pitch == 1 ? convert_ushort4 (as_uchar4 (words.x))
-                          : as_ushort4 ((uint2) (words.x, words.y));
+  /* With as_ushort4 (), LLVM may load each lane by itself. */
+  return cells.pitch == 1
+      ? convert_ushort4 (as_uchar4 (words.x))
+      : (ushort4) (words.x, words.x >> 16, words.y, words.y >> 16);
 #endif
 }
 

@@ -38,11 +38,10 @@ typedef struct {
   cl_int count;
 } GpuPickTiles;
 
-/* How a work-group shares the tiles that a pick reaches: as across x across
- * teams of size work-items. */
+/* How a work-group shares the tiles that a pick reaches. */
 typedef struct {
-  cl_int across;
-  cl_int size;
+  cl_int count;
+  cl_int size; /* in work-items */
 } GpuPickTeams;
 
 typedef struct {

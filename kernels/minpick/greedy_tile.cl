@@ -10,6 +10,7 @@
 
 /* The work-items that search one tile together. */
 typedef struct {
+  int number;
   int member;
   int size;
 } Team;
@@ -51,46 +52,65 @@ vote_on_tiles (Keys keys, local Key *ballot)
   return (Key){ best, ballot->place };
 }
 
+/* The tiles that a pick reaches. It covers all but those on the rim. */
+typedef struct {
+  int left;
+  int top;
+  int right; /* the last column, and the last row */
+  int bottom;
+} Reach;
+
+/* The rim's first and last rows come first, then its sides by turns. Returns
+ * whether it has an i-th tile. */
 INLINE bool
-covers_tile (GpuPickBox box, GpuPickTiles tiles, int column, int row)
+find_on_rim (Reach reach, int i, int2 *tile)
 {
-  return (box.left <= column << tiles.shift) & (box.top <= row << tiles.shift) &
-      (box.right >= (column + 1) << tiles.shift) &
-      (box.bottom >= (row + 1) << tiles.shift);
+  int columns = reach.right - reach.left + 1, on_sides = i - 2 * columns;
+
+  if (i < columns) {
+    *tile = (int2) (reach.left + i, reach.top);
+    return true;
+  }
+  if (on_sides < 0) {
+    *tile = (int2) (reach.left + i - columns, reach.bottom);
+    return reach.bottom > reach.top;
+  }
+  *tile = (int2) (on_sides & 1 ? reach.right : reach.left,
+      reach.top + 1 + (on_sides >> (columns > 1)));
+  return tile->y < reach.bottom;
 }
 
-/* The teams form a square, which is laid over the tiles that box reaches. If it
- * is too small for them, each team is one work-item, and moves on by itself.
- * Returns the index of the team's last tile, or -1, and its share's key. */
+/* Each team takes a tile of the rim. If the teams are too few for that, each is
+ * one work-item, and moves on by itself. Returns the index of the team's last
+ * tile, or -1, and its share's key. */
 INLINE int
-rule_out (Search search, GpuPickTiles tiles, Keys keys, GpuPickTeams teams,
-    Team team, int2 seat, GpuPickBox box, Key *key)
+rule_out (Search search, GpuPickTiles tiles, Keys keys, Team team, int n_teams,
+    GpuPickBox box, Key *key)
 {
-  int first = (box.left >> tiles.shift) + seat.x;
-  int row = (box.top >> tiles.shift) + seat.y, column = first, index = -1;
-  bool goes_on =
-      (column << tiles.shift < box.right) & (row << tiles.shift < box.bottom);
+  Reach reach = { box.left >> tiles.shift, box.top >> tiles.shift,
+    (box.right - 1) >> tiles.shift, (box.bottom - 1) >> tiles.shift };
+  int index = -1;
+  int2 tile;
+
+#pragma unroll 1
+  for (int row = reach.top + 1 + team.number; row < reach.bottom;
+       row += n_teams)
+#pragma unroll 1
+    for (int column = reach.left + 1 + team.member; column < reach.right;
+         column += team.size)
+      set_key (keys, row * tiles.columns + column, NO_KEY);
 
   *key = NO_KEY;
 #pragma unroll 1
-  while (goes_on) {
-    index = row * tiles.columns + column;
-    if (teams.size == 1 &&
-        (covers_tile (box, tiles, column, row) ||
-            get_key (keys, index).place == NO_KEY.place))
-      *key = NO_KEY;
-    else
-      *key = rescan_share (search, team, column, row, box);
-    if (teams.size > 1)
+  for (int i = team.number; find_on_rim (reach, i, &tile); i += n_teams) {
+    index = tile.y * tiles.columns + tile.x;
+    /* A tile that was covered has no record of its pixels being out. */
+    *key = get_key (keys, index).place == NO_KEY.place
+        ? NO_KEY
+        : rescan_share (search, team, tile.x, tile.y, box);
+    if (team.size > 1)
       break;
-
     set_key (keys, index, *key);
-    column += teams.across;
-    if (column << tiles.shift >= box.right) {
-      column = first;
-      row += teams.across;
-    }
-    goes_on = row << tiles.shift < box.bottom;
   }
   return index;
 }
@@ -104,17 +124,14 @@ pick_greedily (Search search, GpuPickTiles tiles, global uint *table,
 {
   Surface from = search.values.from;
   Keys keys = open_keys (table, tiles.count, 0);
-  uint number = (uint) my_item () / teams.size;
-  int leader = number * teams.size;
-  Team team = { my_item () - leader, teams.size };
-  int2 seat = { number % teams.across, number / teams.across };
+  int number = (uint) my_item () / teams.size, leader = number * teams.size;
+  /* A work-item that is left over is past the end of every rim. */
+  Team team = { number < teams.count ? number : 0x10000, my_item () - leader,
+    teams.size };
   int first = count_picks (results, round), found = first;
   global GpuPickResult *next = results.picks + first;
   bool goes_on;
 
-  /* A work-item that is left over sits outside every frame. */
-  if (seat.y >= teams.across)
-    seat.y = 0x10000;
   do {
     ballots->of_teams[my_item ()] = ballots->of_group[my_item ()] = NO_KEY;
     meet ();
@@ -130,7 +147,7 @@ pick_greedily (Search search, GpuPickTiles tiles, global uint *table,
     found += goes_on;
     if (goes_on & (found < round.count)) {
       if (round.reach > 0) {
-        index = rule_out (search, tiles, keys, teams, team, seat,
+        index = rule_out (search, tiles, keys, team, teams.count,
             window_around (from, x, y, round.reach), &key);
       } else {
         index = (y >> tiles.shift) * tiles.columns + (x >> tiles.shift);

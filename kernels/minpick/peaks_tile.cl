@@ -30,7 +30,7 @@ scan_blocks (global const uchar *source, GpuView view, GpuRanking ranking,
   for (int y = box.bottom - 1; y >= box.top; y--)
 #pragma unroll 1
     for (int x = (box.right - 1) & -LANES; x + LANES > box.left; x -= LANES)
-      challenge (&lead, load_ranks (search.values, x, y, false), out, x, y, 1);
+      challenge (&lead, load_ranks (search.values, x, y, false), out, x, y);
   set_key (blocks_of_row (search, row), column, close_lead (lead, 1));
 }
 
@@ -102,8 +102,8 @@ rescan_share (Search search, Team team, int column, int row, GpuPickBox box)
 INLINE Key
 best_after (Search search, int column, int row, Key pick)
 {
-  return rescan_share (search, (Team){ my_item (), items_in_group () }, column,
-      row, box_around (key_x (pick), key_y (pick), 0));
+  return rescan_share (search, (Team){ 0, my_item (), items_in_group () },
+      column, row, box_around (key_x (pick), key_y (pick), 0));
 }
 
 kernel void

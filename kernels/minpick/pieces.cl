@@ -19,12 +19,12 @@ open_lead (Values values)
       Lead){ values.ranking.worst, NO_KEY.place, (rank_n) LAST_RANK, UINT_MAX };
 }
 
-/* Bit i * step of out rules out lane i. Pieces must come in reverse raster
+/* Bit i of out rules out lane i. Pieces must come in reverse raster
  * order, because a later one wins a tie. */
 INLINE void
-challenge (Lead *lead, rank_n ranks, uint out, int x, int y, int step)
+challenge (Lead *lead, rank_n ranks, uint out, int x, int y)
 {
-  rank_n bits = (rank_n) 1 << LANE_INDEX (uint) * step;
+  rank_n bits = (rank_n) 1 << LANE_INDEX (uint);
   uint all = bits.s0 | bits.s1 | bits.s2 | bits.s3;
   rank_n allowed = (bits & out) != 0 ? (rank_n) LAST_RANK : ranks;
   uint rank = lowest_lane (allowed);
@@ -36,12 +36,11 @@ challenge (Lead *lead, rank_n ranks, uint out, int x, int y, int step)
 INLINE Key
 close_lead (Lead lead, int step)
 {
-  rank_n columns = LANE_INDEX (uint) * step;
   mask_n hits = lead.ranks == lead.rank;
 
   /* Only a matrix has values with the rank that stands for being ruled out. */
   if (IS_MATRIX)
-    hits &= ((rank_n) 1 << columns & lead.out) == 0;
+    hits &= ((rank_n) 1 << LANE_INDEX (uint) & lead.out) == 0;
 
   uint column = hits.s0 ? 0 : hits.s1 ? step : hits.s2 ? 2 * step : 3 * step;
   return lead.place == NO_KEY.place ? NO_KEY

@@ -3,8 +3,6 @@
 
 #include "gputiles.h"
 
-#include <math.h>
-
 /* 256 pieces or blocks, each of which may loop over its lanes. */
 #define STEPS_PER_TILE (256 * (GPU_PICK_TILE_LANES + 2))
 
@@ -25,15 +23,13 @@ gpu_tiles_pick (GpuQueue *queue, const GpuKernel *pick, const GpuSearch *search,
   /* The most tiles that a pick reaches, across or down. */
   int span = MIN (gpu_divide_up (2 * search->reach, 1 << tiles.shift) + 1,
       gpu_divide_up (MAX (view->width, view->height), 1 << tiles.shift));
-  int across = MIN (span, (int) sqrt (pick->group_size));
-  GpuPickTeams teams = { across,
-    across < span ? 1 : pick->group_size / (across * across) };
-  int turns = gpu_divide_up (span, across);
-  /* Only the tiles on the rim of its reach are searched. */
+  /* Only the tiles on the rim of its reach are searched, by a team each. */
+  int rim = MAX (4 * (span - 1), 1);
+  int count = MIN (rim, pick->group_size);
+  GpuPickTeams teams = { count, pick->group_size / count };
   int steps = gpu_divide_up (tiles.count / 2, pick->group_size) +
-      turns * turns +
-      MIN (turns * turns, 4 * turns) *
-          gpu_divide_up (STEPS_PER_TILE, teams.size);
+      gpu_divide_up (span, count) * (gpu_divide_up (span, teams.size) + 1) +
+      gpu_divide_up (rim, count) * gpu_divide_up (STEPS_PER_TILE, teams.size);
   GpuPickRound round = { 0 };
 
   while (gpu_search_next_round (search, pick, steps, &round))

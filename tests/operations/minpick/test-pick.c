@@ -122,6 +122,21 @@ GST_START_TEST (test_min_distance_is_exactly_the_greedy_choice)
 }
 GST_END_TEST;
 
+/* Later picks reach into tiles that earlier ones covered. */
+GST_START_TEST (test_a_pick_may_cover_whole_tiles)
+{
+  static const gint distances[] = { 17, 18, 33, 34, 49, 90, 150 };
+  g_autoptr (Rig) rig = picker_new (__i__);
+
+  for (gint i = 0; i < COUNT (distances); i++) {
+    rig_set (rig, "count=40 min-distance=%d", distances[i]);
+    check_pattern (rig, "GRAY16_LE", 320, 250, PATTERN_NOISE);
+    check_pattern (rig, "GRAY8", 251, 320, PATTERN_SCENE);
+    check_pattern (rig, "GRAY8", 20, 320, PATTERN_NOISE);
+  }
+}
+GST_END_TEST;
+
 GST_START_TEST (test_the_value_range_is_inclusive)
 {
   static const struct {
@@ -203,6 +218,7 @@ add_tests (TCase *tests)
   tcase_add_loop_test (tests, test_fewer_pixels_than_picks, 0, N_PICKERS);
   tcase_add_loop_test (
       tests, test_min_distance_is_exactly_the_greedy_choice, 0, N_PICKERS);
+  tcase_add_loop_test (tests, test_a_pick_may_cover_whole_tiles, 0, N_PICKERS);
   tcase_add_loop_test (tests, test_the_value_range_is_inclusive, 0, N_PICKERS);
   tcase_add_loop_test (tests, test_the_region_limits_the_search, 0, N_PICKERS);
 }
