@@ -97,14 +97,14 @@ read_quad (Cells cells, int i)
 {
   if (cells.pitch == 4)
     return read_words (cells, 16 * i, 16);
-#if TILED
+#if TILED || LANES == 4
   uint a = read_words (cells, 12 * i, 4).x;
   uint b = read_words (cells, 12 * i + 4, 4).x;
   uint c = read_words (cells, 12 * i + 8, 4).x;
 
   return (uint4) (a, a >> 24 | b << 8, b >> 16 | c << 16, c >> 8);
 #else
-  /* The four bytes too many are those of a neighbour. */
+  /* The four bytes too many are those of another quad. */
   int skipped = i == 0 ? 0 : 4;
   uchar16 read = as_uchar16 (read_words (cells, 12 * i - skipped, 16));
   uchar bytes[] = { SPLIT_16 (read) }, spread[16];

@@ -46,6 +46,8 @@ static const struct {
       "order=largest min-distance=6 count=20 draw=true" },
   { "gpuminpick", "RGB", 37, 9,
       "count=20 region-x=3 region-y=1 min-value=90 draw=true" },
+  /* Its last vector ends at the guard page. */
+  { "gpuminpick", "RGB", 48, 3, "" },
   { "gpuminpick", "GRAY16_LE", 77, 21,
       "peak-radius=2 center-radius=9 min-distance=7 region-x=5" },
   { "gpuminpick", "GRAY16_LE", 77, 37, "peak-radius=18 count=3 draw=true" },
