@@ -74,8 +74,11 @@ enum {
 
 #define GPU_NOISE_OCTAVES 26
 #define GPU_NOISE_BINS (GPU_NOISE_OCTAVES * 16)
-#define GPU_NOISE_HISTOGRAMS 5
-#define GPU_NOISE_FIGURES 8
+#define GPU_NOISE_HISTOGRAMS 4
+#define GPU_NOISE_FIGURES 7
+/* See quantised.cl. */
+#define GPU_NOISE_WAVES 7
+#define GPU_NOISE_WAVE_SIZES 80
 
 /* The pairs of blocks that are looked at: every step-th, across and down. */
 typedef struct {
@@ -107,6 +110,7 @@ typedef struct {
   GpuBars bars;
   GpuExtent extent;
   cl_uint bins[GPU_NOISE_HISTOGRAMS * GPU_NOISE_BINS];
+  cl_uint wave_sizes[GPU_NOISE_WAVES * GPU_NOISE_WAVE_SIZES];
   /* finish_survey's steps, which a small device has no local memory for. */
   cl_uint octaves[GPU_NOISE_HISTOGRAMS * GPU_NOISE_OCTAVES];
   cl_float parts[GPU_NOISE_FIGURES * GPU_NOISE_OCTAVES];

@@ -1,7 +1,7 @@
 /* Histograms of whole numbers up to 2 ^ 26, with 16 bins an octave.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "../common/lanes.cl"
+#include "../common/grid.cl"
 #include "arguments.h"
 
 /* A bin is the leading bits of the float that is one more than the number. */
@@ -33,6 +33,26 @@ typedef local uint *Histogram;
 #else
 typedef global uint *Histogram;
 #endif
+
+/* The whole work-group calls these two, before and after it counts. */
+INLINE void
+open_histograms (Histogram own, int bins)
+{
+  for (int bin = my_item (); OWN_HISTOGRAMS && bin < bins;
+       bin += items_in_group ())
+    own[bin] = 0;
+  barrier (CLK_LOCAL_MEM_FENCE);
+}
+
+INLINE void
+close_histograms (Histogram own, int bins, global uint *all)
+{
+  barrier (CLK_LOCAL_MEM_FENCE);
+  for (int bin = my_item (); OWN_HISTOGRAMS && bin < bins;
+       bin += items_in_group ())
+    if (own[bin])
+      atomic_add (all + bin, own[bin]);
+}
 
 INLINE void
 count_in_bin (Histogram histogram, int bin)

@@ -1,12 +1,12 @@
 /* Measures the noise and the texture of a component, for auto-kappa.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "histogram.cl"
-#include "responses.cl"
+#include "kappa.cl"
 
 enum {
   BINS = GPU_NOISE_BINS,
   ALL_BINS = GPU_NOISE_HISTOGRAMS * BINS,
+  ALL_SIZES = WAVES * SIZES,
 };
 
 /* The histograms. The first three count blocks, by their response to masks that
@@ -16,7 +16,6 @@ enum {
   MIDDLE, /* (1 0 -1) x (1 0 -1) */
   COARSE, /* the three lowest Walsh functions that vary both ways */
   GRADIENTS, /* of pixels */
-  SEAMS, /* blocks, by how much more they bend where JPEG's meet */
 };
 
 /* One work-group. */
@@ -29,6 +28,8 @@ begin_survey (global const uchar *source, GpuView view, GpuRange valid,
 
   for (int bin = my_item (); bin < ALL_BINS; bin += items_in_group ())
     survey->bins[bin] = 0;
+  for (int bin = my_item (); bin < ALL_SIZES; bin += items_in_group ())
+    survey->wave_sizes[bin] = 0;
   if (my_item () == 0) {
     survey->bars = bars;
     survey->extent = (GpuExtent){ INT_MAX, INT_MAX, -1, -1, 0, 0 };
@@ -58,13 +59,6 @@ widen_extent (GpuExtent *extent, int column, int row)
   extent->top = LESSER (extent->top, row);
   extent->right = GREATER (extent->right, column);
   extent->bottom = GREATER (extent->bottom, row);
-}
-
-/* 0 up to from, 1 from to on, and a straight line between. */
-INLINE float
-ramp (float value, float from, float to)
-{
-  return clamp ((value - from) / (to - from), 0.0f, 1.0f);
 }
 
 /* Noise that is clipped at black loses nearly half of its strength, and would
@@ -99,8 +93,6 @@ count_block (Block block, const Columns *sums, int side, int column, int row,
   if (my_part () == 0) {
     widen_extent (extent, column, row);
     extent->holes += hole;
-    if (!hole)
-      count_number (bins + SEAMS * BINS, GREATER (block.seams, 0));
   }
 
   /* Graphics, clipped highlights and the rims of bars are partly flat, as noise
@@ -127,17 +119,13 @@ survey_blocks (global const uchar *source, GpuView view, GpuRange valid,
   Histogram bins = survey->bins;
 #endif
   local float8 exchange[GROUP];
-  const int own_bins = OWN_HISTOGRAMS ? ALL_BINS : 0;
   Surface from = open_surface (source, view, IN);
   GpuExtent extent = { INT_MAX, INT_MAX, -1, -1, 0, 0 };
   GpuBars bars = survey->bars;
   int first = get_group_id (0) * grid.pairs_per_group;
   int end = LESSER (first + grid.pairs_per_group, grid.columns * grid.rows);
 
-  for (int bin = my_item (); bin < own_bins; bin += items_in_group ())
-    bins[bin] = 0;
-  barrier (CLK_LOCAL_MEM_FENCE);
-
+  open_histograms (bins, ALL_BINS);
   for (int i = 2 * first; i < 2 * end; i += SIDES * items_in_part ()) {
     int wanted = i + SIDES * (my_item () - my_part () * items_in_part ());
     /* Work-items past the end go along, for the barriers. */
@@ -156,11 +144,7 @@ survey_blocks (global const uchar *source, GpuView view, GpuRange valid,
             sample_max (from) / 16.0f, bins, &extent);
     }
   }
-  barrier (CLK_LOCAL_MEM_FENCE);
-
-  for (int bin = my_item (); bin < own_bins; bin += items_in_group ())
-    if (bins[bin])
-      atomic_add (survey->bins + bin, bins[bin]);
+  close_histograms (bins, ALL_BINS, survey->bins);
   if (extent.right >= 0) {
     atomic_min (&survey->extent.left, extent.left);
     atomic_min (&survey->extent.top, extent.top);
@@ -169,6 +153,29 @@ survey_blocks (global const uchar *source, GpuView view, GpuRange valid,
     atomic_add (&survey->extent.holes, extent.holes);
     atomic_add (&survey->extent.measured, extent.measured);
   }
+}
+
+/* The same pairs, but where JPEG's blocks would lie. */
+kernel void
+survey_waves (global const uchar *source, GpuView view, GpuRange valid,
+    GpuBlockGrid grid, global GpuSurvey *survey)
+{
+#if OWN_HISTOGRAMS
+  local uint sizes[ALL_SIZES];
+#else
+  Histogram sizes = survey->wave_sizes;
+#endif
+  Surface from = open_surface (source, view, IN);
+  int first = get_group_id (0) * grid.pairs_per_group;
+  int end = LESSER (first + grid.pairs_per_group, grid.columns * grid.rows);
+
+  open_histograms (sizes, ALL_SIZES);
+  for (int i = 2 * first + SIDES * my_item (); i < 2 * end;
+       i += SIDES * items_in_group ())
+    count_waves (from, valid, survey->bars,
+        (i / 2 % grid.columns * 2 * grid.step + i % 2) * BLOCK,
+        i / 2 / grid.columns * grid.step * BLOCK, sizes);
+  close_histograms (sizes, ALL_SIZES, survey->wave_sizes);
 }
 
 /* The share of the measured blocks around which the noise is read. It slides to
@@ -187,19 +194,6 @@ get_noise_rank (GpuExtent extent, int all_blocks)
   return LESSER (0.25f, 1 - 0.375f * blocks / extent.measured);
 }
 
-/* On white Gaussian noise, each of these is its standard deviation. */
-enum {
-  FINE_NOISE,
-  MIDDLE_NOISE,
-  COARSE_NOISE,
-  SMOOTHEST_BLOCKS,
-  MEDIAN_BLOCKS,
-  TEXTURE,
-  EDGES,
-  SEAM_STEP, /* not that, but in samples */
-  FIGURES = GPU_NOISE_FIGURES,
-};
-
 typedef struct {
   int histogram;
   bool relative; /* the shares are multiples of the noise's rank */
@@ -216,48 +210,7 @@ constant Figure figure_rules[FIGURES] = {
   { MIDDLE, false, 0.35f, 0.55f, 1.57f * BLOCK *BLOCK },
   { GRADIENTS, false, 0.45f, 0.55f, 2.1f },
   { GRADIENTS, false, 0.988f, 0.992f, 5.6f },
-  { SEAMS, false, 0.4f, 0.6f, 4 * BLOCK },
 };
-
-/* JPEG and H.264 remove the finest noise and leave the middle frequencies. But
- * a clean photograph has more of those as well. They count as noise as far as
- * they are alike from block to block, as strong as the coarse ones, and weak
- * beside the edges. docs/denoising.md has the fit. */
-INLINE float
-choose_sigma (local const float *figures)
-{
-  float fine = figures[FINE_NOISE], middle = figures[MIDDLE_NOISE];
-  float evenness = figures[SMOOTHEST_BLOCKS] / figures[MEDIAN_BLOCKS];
-  float whiteness = middle / figures[COARSE_NOISE];
-  float score = 0.38f + 0.57f * fmin (evenness, 1.05f) +
-      1.69f * fmin (whiteness, 1.05f) - 1.9f * fine / middle -
-      0.79f * fmin (3 * middle / figures[EDGES], 1.0f);
-  float lacks_fine = 1 - ramp (fine / middle, 0.82f, 0.92f);
-  /* A test pattern can have the middle frequencies alone. */
-  float has_coarse = 1 - ramp (whiteness, 1.4f, 1.8f);
-
-  return mix (
-      fine, 1.4f * middle, ramp (score, 0, 1) * lacks_fine * has_coarse);
-}
-
-/* The more the gradients exceed what the noise explains, the more there is to
- * lose, and the lower the best kappa lies. docs/denoising.md has the fit. */
-INLINE float
-choose_kappa (local const float *figures, float sigma)
-{
-  return sigma * pow (sigma / fmax (figures[TEXTURE], sigma), 1.45f) *
-      pow (1.03f - sigma / fmax (figures[EDGES], sigma), -0.13f);
-}
-
-/* A coarse JPEG leaves nothing of faint noise but steps between its blocks.
- * Fine ones have small steps too, and patterns large ones. level is one of
- * JPEG's 256. */
-INLINE float
-get_sigma_of_seams (float step, float level)
-{
-  return step * ramp (step / level, 2.5f, 3) *
-      (1 - ramp (step / level, 10, 14));
-}
 
 /* One work-group. */
 kernel void
@@ -265,6 +218,7 @@ finish_survey (global GpuSurvey *survey, GpuBlockGrid grid,
     float kappa_per_sigma, global GpuNoise *noises, int index)
 {
   local float figures[FIGURES];
+  local Wave waves[WAVES];
   float rank = get_noise_rank (survey->extent, 2 * grid.columns * grid.rows);
 
   for (int i = my_item (); i < GPU_NOISE_HISTOGRAMS * OCTAVES;
@@ -286,18 +240,22 @@ finish_survey (global GpuSurvey *survey, GpuBlockGrid grid,
     figures[i] = GPU_MIN_KAPPA +
         add_parts_of_mean (survey->parts + i * OCTAVES) /
             figure_rules[i].per_sigma;
+  /* From the group's other end, where the work-items have had less to do. */
+  for (int i = items_in_group () - 1 - my_item (); i < WAVES;
+       i += items_in_group ())
+    waves[i] = read_wave (survey->wave_sizes + i * SIZES);
   barrier (CLK_LOCAL_MEM_FENCE);
 
   if (my_item () == 0) {
     /* What passed for bars may be a page, and its noise the only to be seen. */
-    float sigma = rank > 0 ? choose_sigma (figures) : survey->bars.sigma;
-    float kappa =
-        kappa_per_sigma * (rank > 0 ? choose_kappa (figures, sigma) : sigma);
-    float seams =
-        get_sigma_of_seams (figures[SEAM_STEP], ((1 << IN_DEPTH) - 1) / 255.0f);
+    GpuNoise noise = { survey->bars.sigma, survey->bars.sigma };
 
-    kappa = fmax (kappa, kappa_per_sigma * seams);
-    noises[index] =
-        (GpuNoise){ fmax (kappa, GPU_MIN_KAPPA), fmax (sigma, seams) };
+    if (rank > 0) {
+      noise.sigma = choose_sigma (figures);
+      noise.kappa = choose_kappa (figures, noise.sigma);
+      noise = correct_for_jpeg (noise, figures, waves);
+    }
+    noise.kappa = fmax (kappa_per_sigma * noise.kappa, GPU_MIN_KAPPA);
+    noises[index] = noise;
   }
 }

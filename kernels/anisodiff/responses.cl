@@ -36,29 +36,15 @@ typedef struct {
   float_n pixels; /* with no hole beside them */
   float_n halves; /* the upper four rows, less the lower four */
   float_n ends; /* the outer four rows, less the inner four */
-  float_n seams; /* bends at the seams of JPEG's blocks, less those between */
   float_n gradients[PART_ROWS / 2]; /* not summed: those of every other row */
 } Columns;
-
-/* Of a column or row: 1 on either side of a seam, and -1 in a block's middle.
- */
-INLINE float_n
-weigh_for_seams (int_n positions)
-{
-  int_n phase = (positions + 1) & (BLOCK - 1);
-
-  return (phase & 2) != 0 ? (float_n) 0
-      : (phase & 4) != 0  ? (float_n) -1
-                          : (float_n) 1;
-}
 
 /* The blocks begin at (x + 1, y + 1). */
 INLINE Columns
 measure_columns (Surface from, GpuRange valid, GpuBars bars, int x, int y)
 {
   int first = my_part () * PART_ROWS;
-  Columns sums = { 0, 0, 0, 0, HOLES ? 0 : PART_ROWS, 0, 0, 0, { 0 } };
-  float_n across = weigh_for_seams (x + 1 + LANE_INDEX (int));
+  Columns sums = { 0, 0, 0, 0, HOLES ? 0 : PART_ROWS, 0, 0, { 0 } };
   Row row = read_row (from, valid, x, y + first),
       below = read_row (from, valid, x, y + first + 1);
 
@@ -85,10 +71,6 @@ measure_columns (Surface from, GpuRange valid, GpuBars bars, int x, int y)
       sums.pixels += known;
     sums.halves += (i < 4 ? 1.0f : -1.0f) * row.here;
     sums.ends += (i < 2 || i >= 6 ? 1.0f : -1.0f) * row.here;
-    sums.seams += fill_holes (across * magnitude (row.bend) +
-            weigh_for_seams (y + 1 + i) *
-                magnitude (above.here + below.here - 2 * row.here),
-        0);
     if (step % 2) {
 #pragma unroll
       for (int k = 1; k < PART_ROWS / 2; k++)
@@ -130,7 +112,6 @@ typedef struct {
   float level;
   float pixels;
   float coarse;
-  float seams;
 } Block;
 
 /* The whole work-group calls this, with room for a vector from each. */
@@ -139,19 +120,16 @@ add_up_block (const Columns *sums, int side, local float8 *exchange)
 {
   const float8 across_halves = (float8) (1, 1, 1, 1, -1, -1, -1, -1);
   const float8 across_ends = (float8) (1, 1, -1, -1, -1, -1, 1, 1);
-  /* The two counts share a lane. */
-  float_n counts = sums->pixels + sums->flat / 128;
   float8 all = add_over_parts (
       (float8) (add_across (sums->fine, side, 1),
-          add_across (sums->middle, side, 1), add_across (counts, side, 1),
-          add_across (sums->level, side, 1), add_across (sums->seams, side, 1),
+          add_across (sums->middle, side, 1), add_across (sums->flat, side, 1),
+          add_across (sums->level, side, 1), add_across (sums->pixels, side, 1),
           add_across (sums->halves, side, across_halves),
           add_across (sums->halves, side, across_ends),
           add_across (sums->ends, side, across_halves)),
       exchange);
-  float pixels = (int) all.s2, share = 1 / GREATER (pixels, 1);
+  float pixels = all.s4, share = 1 / GREATER (pixels, 1);
 
-  return (Block){ share * all.s0, share * all.s1,
-    share * 128 * (all.s2 - pixels), share * all.s3, pixels,
-    fabs (all.s5) + fabs (all.s6) + fabs (all.s7), all.s4 };
+  return (Block){ share * all.s0, share * all.s1, share * all.s2,
+    share * all.s3, pixels, fabs (all.s5) + fabs (all.s6) + fabs (all.s7) };
 }

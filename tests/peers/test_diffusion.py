@@ -105,6 +105,15 @@ class AutoKappaTest(unittest.TestCase):
                 with self.subTest(name):
                     self.assertLessEqual(loss_to_best_kappa(auto, fixed, noisy, clean), 1.5)
 
+    def test_within_1_5_db_when_a_fine_jpeg_leaves_noise_that_looks_like_texture(self):
+        random = np.random.default_rng(7)
+        with Element("gpuanisodiff auto-kappa=true") as auto, Element("gpuanisodiff") as fixed:
+            for name in "fruits.jpg", "licenseplate_motion.jpg":
+                clean = photograph(name)
+                noisy = through_jpeg(with_noise(clean, 5, random), 90)
+                with self.subTest(name):
+                    self.assertLessEqual(loss_to_best_kappa(auto, fixed, noisy, clean), 1.5)
+
     def test_within_1_5_db_on_a_dark_scene_after_jpeg(self):
         random = np.random.default_rng(6)
         clean = cv2.cvtColor(filmed("Megamind.avi", 210)[0], cv2.COLOR_BGR2GRAY)

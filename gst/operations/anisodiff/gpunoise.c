@@ -29,6 +29,8 @@ gpu_noise_meter_configure (GpuNoiseMeter *meter, GpuOperation *operation,
         gpu_operation_add_kernel (operation, &recipe, "begin_survey");
     meter->kernels[i].survey =
         gpu_operation_add_kernel (operation, &recipe, "survey_blocks");
+    meter->kernels[i].waves =
+        gpu_operation_add_kernel (operation, &recipe, "survey_waves");
     meter->kernels[i].finish =
         gpu_operation_add_kernel (operation, &recipe, "finish_survey");
   }
@@ -71,6 +73,7 @@ gpu_noise_meter_enqueue (GpuNoiseMeter *meter, GpuOperation *operation,
 {
   const GpuKernel *begin = meter->kernels[component].begin;
   const GpuKernel *survey = meter->kernels[component].survey;
+  const GpuKernel *waves = meter->kernels[component].waves;
   const GpuKernel *finish = meter->kernels[component].finish;
   cl_mem results = gpu_operation_reserve (
       operation, queue, &meter->survey, sizeof (GpuSurvey));
@@ -86,6 +89,9 @@ gpu_noise_meter_enqueue (GpuNoiseMeter *meter, GpuOperation *operation,
   GPU_LAUNCH (queue, begin, gpu_kernel_one_group (begin),
       GPU_SURFACE_ARGS (from), GPU_ARG (valid), GPU_ARG (results));
   GPU_LAUNCH (queue, survey, groups, GPU_SURFACE_ARGS (from), GPU_ARG (valid),
+      GPU_ARG (blocks), GPU_ARG (results));
+  groups.items[0] = MIN (waves->group_size, 2 * blocks.pairs_per_group);
+  GPU_LAUNCH (queue, waves, groups, GPU_SURFACE_ARGS (from), GPU_ARG (valid),
       GPU_ARG (blocks), GPU_ARG (results));
   GPU_LAUNCH (queue, finish, gpu_kernel_one_group (finish), GPU_ARG (results),
       GPU_ARG (blocks), GPU_ARG (kappa_per_sigma), GPU_ARG (noises),

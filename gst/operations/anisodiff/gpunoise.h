@@ -12,6 +12,7 @@ typedef struct {
   struct {
     GpuKernel *begin;
     GpuKernel *survey;
+    GpuKernel *waves;
     GpuKernel *finish;
   } kernels[GPU_MAX_COMPONENTS];
   GpuScratch survey;

@@ -189,31 +189,66 @@ GST_START_TEST (test_noise_that_lacks_the_finest_detail_is_found)
 }
 GST_END_TEST;
 
-/* Flat squares of 8 x 8, whose seams lie offset pixels before JPEG's. */
 static gdouble
-measure_squares (Rig *rig, gint size, gdouble sigma, gint offset)
+cosine_wave (gint frequency, gint position)
 {
-  g_autoptr (Picture) levels = picture_new ("GRAY8", size, size, PATTERN_BLACK);
-  g_autoptr (Picture) in = picture_new ("GRAY8", size, size, PATTERN_BLACK);
-
-  fill_with_noise (levels->components[0], 128, sigma);
-  FOR_EACH_SAMPLE (in->components[0], x, y)
-    AT (in->components[0], x, y) =
-        AT (levels->components[0], (x + offset) >> 3, (y + offset) >> 3);
-  return measure (rig, in);
+  return cos ((2 * position + 1) * frequency * G_PI / 16) /
+      (frequency ? 2 : sqrt (8));
 }
 
-GST_START_TEST (test_only_faint_steps_between_jpegs_blocks_are_noise)
+/* What JPEG does to a block, with steps that grow with the frequency. */
+static void
+quantise_block (Plane block, gdouble least_step)
+{
+  gdouble result[8][8] = { { 0 } };
+
+  for (gint u = 0; u < 8; u++) {
+    for (gint v = 0; v < 8; v++) {
+      gdouble step = least_step * MAX (u + v, 1), coefficient = 0;
+
+      FOR_EACH_SAMPLE (block, x, y)
+        coefficient +=
+            AT (block, x, y) * cosine_wave (u, x) * cosine_wave (v, y);
+      coefficient = step * round (coefficient / step);
+      FOR_EACH_SAMPLE (block, x, y)
+        result[y][x] += coefficient * cosine_wave (u, x) * cosine_wave (v, y);
+    }
+  }
+  FOR_EACH_SAMPLE (block, x, y)
+    AT (block, x, y) = round (result[y][x]);
+}
+
+/* Blocks begin at (first, first). */
+static void
+fill_with_jpeg_noise (Plane plane, gdouble level, gdouble sigma, gint first)
+{
+  fill_with_noise (plane, 128 * level, sigma * level);
+  for (gint y = first; y + 8 <= plane.height; y += 8)
+    for (gint x = first; x + 8 <= plane.width; x += 8)
+      quantise_block (plane_window (plane, x, y, 8, 8), 7 * level);
+}
+
+GST_START_TEST (test_the_noise_before_a_coarse_jpeg_is_found)
 {
   g_autoptr (Rig) rig = auto_kappa_new (__i__);
 
-  /* The meter lays out its own blocks in two ways. */
-  for (gint size = 240; size <= 242; size += 2) {
-    /* Neighbours differ by 1.13 sigma on average. */
-    check_near (measure_squares (rig, size, 4, 0), 1.48 * 1.13 * 4, 0.1);
-    fail_unless (measure_squares (rig, size, 4, 2) < 0.01);
-    fail_unless (measure_squares (rig, size, 1, 0) < 0.01);
-    fail_unless (measure_squares (rig, size, 25, 0) < 0.01);
+  for (gint level = 1; level <= 257; level += 256) {
+    g_autoptr (Picture) in = picture_new (
+        level > 1 ? "GRAY16_LE" : "GRAY8", 640, 360, PATTERN_BLACK);
+    Plane plane = in->components[0];
+
+    /* So little is left of it that the masks alone see next to nothing. */
+    fill_with_jpeg_noise (plane, level, 5, 2);
+    fail_unless (measure (rig, in) < 1.5 * level);
+    fill_with_jpeg_noise (plane, level, 5, 0);
+    gdouble kappa = measure (rig, in);
+    fail_unless (
+        kappa > 5 * level && kappa < 2.5 * 5 * level, "kappa is %g", kappa);
+
+    /* The flat blocks of bars are no noise that has been rounded away. */
+    plane_fill (plane_window (plane, 0, 0, 224, 360), 40 * level);
+    plane_fill (plane_window (plane, 416, 0, 224, 360), 40 * level);
+    check_near (measure (rig, in), kappa, 0.25);
   }
 }
 GST_END_TEST;
@@ -286,8 +321,8 @@ add_tests (TCase *tests)
       tests, test_a_speck_on_a_flat_frame_is_no_noisy_picture, 0, N_VARIANTS);
   tcase_add_loop_test (
       tests, test_noise_that_lacks_the_finest_detail_is_found, 0, N_VARIANTS);
-  tcase_add_loop_test (tests,
-      test_only_faint_steps_between_jpegs_blocks_are_noise, 0, N_VARIANTS);
+  tcase_add_loop_test (
+      tests, test_the_noise_before_a_coarse_jpeg_is_found, 0, N_VARIANTS);
   tcase_add_loop_test (
       tests, test_holes_count_in_no_measurement, 0, N_VARIANTS);
   tcase_add_loop_test (tests, test_a_clean_frame_stays_clean, 0, N_VARIANTS);

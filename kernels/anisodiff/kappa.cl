@@ -1,0 +1,84 @@
+/* Chooses sigma and kappa from the noise meter's figures.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "quantised.cl"
+
+/* On white Gaussian noise, each of these is its standard deviation. */
+enum {
+  FINE_NOISE,
+  MIDDLE_NOISE,
+  COARSE_NOISE,
+  SMOOTHEST_BLOCKS,
+  MEDIAN_BLOCKS,
+  TEXTURE,
+  EDGES,
+  FIGURES = GPU_NOISE_FIGURES,
+};
+
+/* 0 up to from, 1 from to on, and a straight line between. */
+INLINE float
+ramp (float value, float from, float to)
+{
+  return clamp ((value - from) / (to - from), 0.0f, 1.0f);
+}
+
+/* JPEG and H.264 remove the finest noise and leave the middle frequencies. But
+ * a clean photograph has more of those as well. They count as noise as far as
+ * they are alike from block to block, as strong as the coarse ones, and weak
+ * beside the edges. docs/denoising.md has the fit. */
+INLINE float
+choose_sigma (local const float *figures)
+{
+  float fine = figures[FINE_NOISE], middle = figures[MIDDLE_NOISE];
+  float evenness = figures[SMOOTHEST_BLOCKS] / figures[MEDIAN_BLOCKS];
+  float whiteness = middle / figures[COARSE_NOISE];
+  float score = 0.38f + 0.57f * fmin (evenness, 1.05f) +
+      1.69f * fmin (whiteness, 1.05f) - 1.9f * fine / middle -
+      0.79f * fmin (3 * middle / figures[EDGES], 1.0f);
+  float lacks_fine = 1 - ramp (fine / middle, 0.82f, 0.92f);
+  /* A test pattern can have the middle frequencies alone. */
+  float has_coarse = 1 - ramp (whiteness, 1.4f, 1.8f);
+
+  return mix (
+      fine, 1.4f * middle, ramp (score, 0, 1) * lacks_fine * has_coarse);
+}
+
+/* The more the gradients exceed what the noise explains, the more there is to
+ * lose, and the lower the best kappa lies. docs/denoising.md has the fit. */
+INLINE float
+choose_kappa (local const float *figures, float sigma)
+{
+  return sigma * pow (sigma / fmax (figures[TEXTURE], sigma), 1.45f) *
+      pow (1.03f - sigma / fmax (figures[EDGES], sigma), -0.13f);
+}
+
+/* JPEG's steps tell noise from texture better than the masks can.
+ * docs/denoising.md has the fit. */
+INLINE GpuNoise
+correct_for_jpeg (
+    GpuNoise noise, local const float *figures, local const Wave *waves)
+{
+  float sigma = INFINITY;
+
+  for (int i = 0; i < WAVES; i++)
+    sigma = fmin (sigma, waves[i].before_jpeg);
+  if (sigma == INFINITY)
+    return noise;
+
+  float4 ratios = (float4) (noise.kappa, fmax (noise.sigma, sigma),
+                      figures[FINE_NOISE], waves[2].strength) /
+      sigma;
+  float4 factors =
+      pow (clamp (ratios, 0.07f, 20.0f), (float4) (0.38f, 1.2f, 0.14f, -0.45f));
+  float evenness = figures[SMOOTHEST_BLOCKS] / figures[MEDIAN_BLOCKS];
+
+  float kappa = 0.87f * sigma * factors.x * factors.y * factors.z * factors.w *
+      pow (clamp (evenness, 0.3f, 1.0f), 0.3f) *
+      pow (1.03f - sigma / fmax (figures[EDGES], sigma), -0.09f);
+  /* Steps that explain too little of the noise are another codec's. */
+  float trust = ramp (sigma / figures[FINE_NOISE], 0.8f, 1);
+
+  noise.kappa = mix (noise.kappa, kappa, trust);
+  noise.sigma = fmax (noise.sigma, 0.6f * sigma);
+  return noise;
+}
