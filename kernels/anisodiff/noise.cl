@@ -134,10 +134,11 @@ survey_blocks (global const uchar *source, GpuView view, GpuRange valid,
     Columns sums = measure_columns (from, valid, bars,
         grid.left + (2 * pair * grid.step + mine % 2) * BLOCK,
         grid.top + row * grid.step * BLOCK);
+    float_n totals = add_up_columns (&sums);
 
 #pragma unroll 1
     for (int side = 0; side < SIDES; side++) {
-      Block block = add_up_block (&sums, side, exchange);
+      Block block = add_up_block (take_side (totals, side), exchange);
 
       if (mine == wanted)
         count_block (block, &sums, side, 2 * pair + mine % 2 + side, row, bars,

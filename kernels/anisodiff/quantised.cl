@@ -22,8 +22,10 @@ enum {
 #define C6 0.19134172f
 #define C7 0.09754516f
 
-/* Each is taken both across and down, which gives the transform's diagonal. */
-constant float8 cosines[WAVES] = {
+/* Each is taken both across and down, which gives the transform's diagonal. The
+ * first is no wave, and gives the level. */
+constant float8 cosines[1 + WAVES] = {
+  (float8) (C4, C4, C4, C4, C4, C4, C4, C4),
   (float8) (C1, C3, C5, C7, -C7, -C5, -C3, -C1),
   (float8) (C2, C6, -C6, -C2, -C2, -C6, C6, C2),
   (float8) (C3, -C7, -C1, -C5, C5, C1, C7, -C3),
@@ -45,46 +47,50 @@ shows_steps (float level, GpuBars bars)
       !is_bar (bars, level, 0);
 }
 
-/* Counts the sizes of the coefficients of the vector's blocks, from (x, y) on.
- */
+/* What each column adds to the i-th coefficient of its block. */
+INLINE float_n
+weigh_columns (const float_n *rows, int i)
+{
+  float weights[] = { SPLIT_8 (cosines[i]) };
+  float_n columns = -0.0f;
+
+#pragma unroll
+  for (int y = 0; y < BLOCK; y++)
+    columns += weights[y] * rows[y];
+  return columns * repeat (cosines[i]);
+}
+
+/* Counts the sizes of the coefficients of the blocks from (x, y) on. */
 INLINE void
 count_waves (
-    Surface from, GpuRange valid, GpuBars bars, int x, int y, Histogram sizes)
+    Surface from, GpuRange valid, GpuBars bars, int x, int y, Histogram counts)
 {
-  float_n rows[BLOCK], total = 0;
+  float_n rows[BLOCK], columns[1 + WAVES];
 
 #pragma unroll
   for (int i = 0; i < BLOCK; i++) {
     prefetch_line (cell_address (from, x + 8 * LANES, y + i));
     rows[i] =
         mark_holes (CONVERT (float, read_samples (from, x, y + i)), valid);
-    total += rows[i];
   }
 
-  bool counts[SIDES];
-
 #pragma unroll
-  for (int side = 0; side < SIDES; side++)
-    counts[side] =
-        shows_steps (add_across (total, side, 1.0f / (BLOCK * BLOCK)), bars);
+  for (int i = 0; i <= WAVES; i++)
+    columns[i] = weigh_columns (rows, i);
 
-#pragma unroll 1
-  for (int wave = 0; wave < WAVES; wave++) {
-    float8 across = cosines[wave];
-    float down[] = { SPLIT_8 (across) };
-    float_n columns = 0;
-
+  float_n coefficients = add_across (columns);
 #pragma unroll
-    for (int i = 0; i < BLOCK; i++)
-      columns += down[i] * rows[i];
-#pragma unroll
-    for (int side = 0; side < SIDES; side++) {
-      float size = fabs (add_across (columns, side, across)) * (1 / JPEG_LEVEL);
+  for (int side = 0; side < SIDES; side++) {
+    float8 own = take_side (coefficients, side);
 
-      if (counts[side])
-        count_in_bin (
-            sizes + wave * SIZES, LESSER ((int) (size + 0.5f), SIZES - 1));
-    }
+    if (!shows_steps (own.s0 / BLOCK, bars))
+      continue;
+
+    int8 sizes = convert_int8 (ABSOLUTE (own) * (1 / JPEG_LEVEL) + 0.5f);
+    int bins[] = { SPLIT_8 (LESSER (sizes, (int8) (SIZES - 1))) };
+#pragma unroll
+    for (int wave = 0; wave < WAVES; wave++)
+      count_in_bin (counts + wave * SIZES, bins[1 + wave]);
   }
 }
 

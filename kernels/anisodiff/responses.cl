@@ -82,14 +82,45 @@ measure_columns (Surface from, GpuRange valid, GpuBars bars, int x, int y)
   return sums;
 }
 
-INLINE float
-add_across (float_n columns, int side, float8 weights)
+/* The same eight values for each block. */
+INLINE float_n
+repeat (float8 eight)
 {
-  float lanes[] = { SPLIT (columns) };
+  float lanes[] = { SPLIT_8 (eight), SPLIT_8 (eight) };
 
-  return add_eight (weights *
-      (side ? (float8) (JOIN_8 (lanes, LANES - BLOCK))
-            : (float8) (JOIN_8 (lanes, 0))));
+  return (float_n) (JOIN (lanes, 0));
+}
+
+/* Sums across the blocks of eight vectors at once. */
+INLINE float_n
+add_across (const float_n *v)
+{
+  return add_in_twos (
+      add_in_twos (add_in_twos (v[0], v[1]), add_in_twos (v[2], v[3])),
+      add_in_twos (add_in_twos (v[4], v[5]), add_in_twos (v[6], v[7])));
+}
+
+/* One block's eight of those sums. */
+INLINE float8
+take_side (float_n sums, int side)
+{
+#if LANES == 16
+  return side ? sums.odd : sums.even;
+#else
+  return sums;
+#endif
+}
+
+INLINE float_n
+add_up_columns (const Columns *sums)
+{
+  const float_n halves = repeat ((float8) (1, 1, 1, 1, -1, -1, -1, -1));
+  const float_n ends = repeat ((float8) (1, 1, -1, -1, -1, -1, 1, 1));
+  const float_n all[] = { sums->fine, sums->middle, sums->flat, sums->level,
+    sums->pixels, sums->halves * halves, sums->halves * ends,
+    sums->ends * halves };
+
+  return add_across (all);
 }
 
 INLINE float8
@@ -116,18 +147,9 @@ typedef struct {
 
 /* The whole work-group calls this, with room for a vector from each. */
 INLINE Block
-add_up_block (const Columns *sums, int side, local float8 *exchange)
+add_up_block (float8 own, local float8 *exchange)
 {
-  const float8 across_halves = (float8) (1, 1, 1, 1, -1, -1, -1, -1);
-  const float8 across_ends = (float8) (1, 1, -1, -1, -1, -1, 1, 1);
-  float8 all = add_over_parts (
-      (float8) (add_across (sums->fine, side, 1),
-          add_across (sums->middle, side, 1), add_across (sums->flat, side, 1),
-          add_across (sums->level, side, 1), add_across (sums->pixels, side, 1),
-          add_across (sums->halves, side, across_halves),
-          add_across (sums->halves, side, across_ends),
-          add_across (sums->ends, side, across_halves)),
-      exchange);
+  float8 all = add_over_parts (own, exchange);
   float pixels = all.s4, share = 1 / GREATER (pixels, 1);
 
   return (Block){ share * all.s0, share * all.s1, share * all.s2,

@@ -184,6 +184,20 @@ bits_to_mask (ushort bits)
       (ushort_n) 0;
 }
 
+/* The sums of neighbouring lanes: first those of a, then those of b. */
+INLINE float_n
+add_in_twos (float_n a, float_n b)
+{
+  float both[] = { SPLIT (a), SPLIT (b) }, even[LANES], odd[LANES];
+
+#pragma unroll
+  for (int i = 0; i < LANES; i++) {
+    even[i] = both[2 * i];
+    odd[i] = both[2 * i + 1];
+  }
+  return (float_n) (JOIN (even, 0)) + (float_n) (JOIN (odd, 0));
+}
+
 INLINE int
 divide_up (int a, int b)
 {

@@ -5,19 +5,6 @@
 #include "../common/samples.cl"
 #include "arguments.h"
 
-INLINE float_n
-add_pairs (float_n a, float_n b)
-{
-  float both[] = { SPLIT (a), SPLIT (b) }, even[LANES], odd[LANES];
-
-#pragma unroll
-  for (int i = 0; i < LANES; i++) {
-    even[i] = both[2 * i];
-    odd[i] = both[2 * i + 1];
-  }
-  return (float_n) (JOIN (even, 0)) + (float_n) (JOIN (odd, 0));
-}
-
 /* The sum of the map under each sample, along one row. */
 INLINE float_n
 add_across (Surface map, int subsampling, int x, int y)
@@ -37,15 +24,16 @@ add_across (Surface map, int subsampling, int x, int y)
   if (subsampling == 0)
     return last[3];
   if (subsampling == 1)
-    return add_pairs (last[2], last[3]);
-  return add_pairs (add_pairs (last[0], last[1]), add_pairs (last[2], last[3]));
+    return add_in_twos (last[2], last[3]);
+  return add_in_twos (
+      add_in_twos (last[0], last[1]), add_in_twos (last[2], last[3]));
 }
 
 /* The same for a vector that lies wholly inside, with two columns a sample. */
 INLINE float_n
 add_two_across (Surface map, int x, int y)
 {
-  return add_pairs (CONVERT (float, read_samples (map, 2 * x, y)),
+  return add_in_twos (CONVERT (float, read_samples (map, 2 * x, y)),
       CONVERT (float, read_samples (map, 2 * x + LANES, y)));
 }
 
