@@ -48,10 +48,13 @@ is_direct (const GpuFormat *format)
 static gboolean
 has_direct_luma (const GpuFormat *format)
 {
-  if (format->model == GPU_MODEL_RGB)
-    return format->components[0].pitch == 4 && !format->big_endian;
-  return format->model == GPU_MODEL_BAYER ||
-      (format->n_planes > 1 && format->components[0].n_more == 0);
+  const GpuComponent *first = &format->components[0];
+
+  if (format->model == GPU_MODEL_BAYER)
+    return TRUE;
+  if (format->n_planes > 1)
+    return format->model == GPU_MODEL_YUV && first->n_more == 0;
+  return first->pitch == 4;
 }
 
 /* Returns the format as the operation sees it. */

@@ -58,9 +58,23 @@ gpu_frame_get_component (const GpuFrame *frame, int component)
 }
 
 GpuSurface
+gpu_frame_get_in_words (const GpuFrame *frame, int component)
+{
+  GpuSurface surface = gpu_frame_get_component (frame, component);
+  int *shift = &surface.view.shift[0];
+
+  if (surface.packing.big_endian && surface.packing.pitch > 2) {
+    int byte = (*shift + surface.packing.depth - 1) / 8 - 1;
+
+    *shift += 8 * (2 - 2 * (byte % 4));
+  }
+  return surface;
+}
+
+GpuSurface
 gpu_frame_get_luma (const GpuFrame *frame)
 {
-  GpuSurface luma = gpu_frame_get_component (frame, 0);
+  GpuSurface luma = gpu_frame_get_in_words (frame, 0);
 
   luma.packing = gpu_format_get_luma_packing (frame->format);
   if (frame->luma.mem) {
@@ -68,8 +82,9 @@ gpu_frame_get_luma (const GpuFrame *frame)
     luma.view.offset = frame->luma.offset;
     luma.view.stride = frame->luma.stride;
   }
-  for (int i = 1; luma.packing.rgb && i < 3; i++)
-    luma.view.shift[i] = frame->format->components[i].shift;
+  for (int i = 1;
+       frame->format->n_planes == 1 && i < frame->format->n_components; i++)
+    luma.view.shift[i] = gpu_frame_get_in_words (frame, i).view.shift[0] % 32;
   return luma;
 }
 

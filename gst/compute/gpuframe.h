@@ -115,6 +115,9 @@ GpuPacking gpu_format_get_packing (const GpuFormat *format, int component);
 GpuPacking gpu_format_get_luma_packing (const GpuFormat *format);
 
 GpuSurface gpu_frame_get_component (const GpuFrame *frame, int component);
+/* The same, with the shift that it has once each four bytes of a cell are in
+ * the host's order. */
+GpuSurface gpu_frame_get_in_words (const GpuFrame *frame, int component);
 GpuSurface gpu_frame_get_luma (const GpuFrame *frame);
 /* Its width is in bytes. */
 GpuSurface gpu_frame_get_plane (const GpuFrame *frame, int plane);

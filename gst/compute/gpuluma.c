@@ -27,33 +27,18 @@ gpu_luma_add_kernel (
       "luma_of_rgb");
 }
 
-/* With the shift that luma.cl wants: in whole words of the host's byte order.
- */
-static GpuSurface
-get_colour (const GpuFrame *frame, int component)
-{
-  GpuSurface colour = gpu_frame_get_component (frame, component);
-  int *shift = &colour.view.shift[0];
-
-  if (colour.packing.big_endian && colour.packing.pitch > 2) {
-    int byte = (*shift + colour.packing.depth - 1) / 8 - 1;
-
-    *shift += 8 * (2 - 2 * (byte % 4));
-  }
-  return colour;
-}
-
 void
 gpu_luma_enqueue (const GpuKernel *kernel, GpuQueue *queue,
     const GpuFrame *frame, GpuSurface to)
 {
-  GpuSurface first = get_colour (frame, 0);
+  GpuSurface first = gpu_frame_get_in_words (frame, 0);
 
   if (frame->format->model == GPU_MODEL_BAYER) {
     GPU_LAUNCH (queue, kernel, gpu_kernel_cover_stencil (kernel, &to.view, 1),
         GPU_SURFACE_ARGS (&first), GPU_SURFACE_ARGS (&to));
   } else {
-    GpuSurface green = get_colour (frame, 1), blue = get_colour (frame, 2);
+    GpuSurface green = gpu_frame_get_in_words (frame, 1),
+               blue = gpu_frame_get_in_words (frame, 2);
 
     GPU_LAUNCH (queue, kernel, gpu_kernel_cover_view (kernel, &to.view),
         GPU_SURFACE_ARGS (&first), GPU_SURFACE_ARGS (&green),

@@ -42,7 +42,8 @@ typedef struct {
   cl_int stride;
   cl_int width;
   cl_int height;
-  /* Lowest bit of the sample in its cell; of R, G and B for the luma of RGB. */
+  /* Lowest bit of the sample in its cell. The luma of a packed format has those
+   * of all three components. */
   cl_int shift[3];
 } GpuView;
 

@@ -8,15 +8,6 @@ typedef struct {
   Surface of[3];
 } Colours;
 
-INLINE uint_n
-to_host_order (uint_n words)
-{
-  if (!IN_BIG_ENDIAN)
-    return words;
-  return words << 24 | (words & 0xff00) << 8 | (words >> 8 & 0xff00) |
-      words >> 24;
-}
-
 /* The first or the second four bytes of each cell. */
 INLINE uint_n
 load_words (Surface cells, int x, int y, int second)
@@ -57,8 +48,9 @@ load_luma (Colours colours, int x, int y)
   }
 
 #if IN_PITCH > 2
-  uint_n first = to_host_order (load_words (colours.of[0], x, y, false));
-  uint_n second = to_host_order (load_words (colours.of[0], x, y, true));
+  Surface cells = colours.of[0];
+  uint_n first = to_host_order (cells, load_words (cells, x, y, false));
+  uint_n second = to_host_order (cells, load_words (cells, x, y, true));
 #endif
 #pragma unroll
   for (int c = 0; c < 3; c++) {

@@ -159,6 +159,15 @@ swap_if_big_endian (Surface surface, ushort_n words)
   return surface.packing.big_endian ? words << 8 | words >> 8 : words;
 }
 
+INLINE uint_n
+to_host_order (Surface surface, uint_n words)
+{
+  if (!surface.packing.big_endian)
+    return words;
+  return words << 24 | (words & 0xff00) << 8 | (words >> 8 & 0xff00) |
+      words >> 24;
+}
+
 INLINE ushort_n
 narrow_to_samples (Surface surface, ushort_n cells)
 {
@@ -174,6 +183,7 @@ cells_to_samples (Surface surface, uint_n cells)
   if (surface.packing.pitch <= 2)
     return narrow_to_samples (surface, CONVERT (ushort, cells));
 
+  cells = to_host_order (surface, cells);
   if (surface.packing.rgb)
     return luma_of_cells (cells, surface.shift, surface.packing.depth);
   return CONVERT (ushort, cells >> surface.shift[0] & sample_max (surface));

@@ -45,6 +45,7 @@ CASES = [
     Case("gpusobel output=corners components=all normalize=true normalize-clip=0.01", "I420",
          SMALL),
     Case("gpusobel", "rggb", SMALL),
+    one_pass("gpusobel", "Y212_BE", size=SMALL),
     Case("gpusobel", "v210", (960, 512)),
 
     one_pass("gpuanisodiff", "GRAY8", instructions=250, checked=True),

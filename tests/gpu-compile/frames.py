@@ -36,6 +36,8 @@ def make_frame(case, number):
         return f"video/x-bayer,{caps}", scene.astype(np.uint8)
     if name == "GRAY16_LE":
         samples = (scene * 257).astype("<u2")
+    elif name == "Y212_BE":
+        samples = (scene * 256).astype(">u2").repeat(2)
     elif name == "v210":
         samples = (scene[:, :width * 2 // 3] * 4).astype("<u4") * 0x100401
     elif name in ("NV12", "I420"):

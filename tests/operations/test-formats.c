@@ -81,14 +81,13 @@ is_in_caps (const gchar *format)
   return gst_caps_can_intersect (all, one);
 }
 
-/* These reach the operations' kernels as planes, which the common formats have
- * tested. So the tiled variant runs only on bytes and on packed words. */
+/* Deep planes reach the operations' kernels as those of the common formats do,
+ * so the tiled variant leaves them out. */
 GST_START_TEST (test_each_other_format_of_gstreamer_is_right_or_excluded)
 {
   const GstVideoFormatInfo *info =
       gst_video_format_get_info (gst_video_formats_raw (&(guint){ 0 })[__i__]);
-  gboolean tiled =
-      info->depth[0] == 8 || (info->depth[0] == 16 && info->n_planes == 1);
+  gboolean tiled = info->depth[0] == 8 || info->n_planes == 1;
 
   fail_unless (is_in_caps (info->name) != is_excluded (info), "%s", info->name);
   if (is_excluded (info))
@@ -119,6 +118,20 @@ GST_START_TEST (test_edges_of_all_components_of_unpacked_formats)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_other_modes_on_cells_of_four_bytes)
+{
+  static const gchar *const cases[][3] = { { "gpusobel", "output=canny",
+                                               "Y410" },
+    { "gpusobel", "output=corners", "Y212_BE" },
+    { "gpuminpick", "peak-radius=3 center-radius=2", "r210" } };
+  const gchar *const *own = cases[__i__ / N_VARIANTS];
+  g_autoptr (Rig) rig = rig_new (
+      own[0], "kernel-variant=%s %s", variants[__i__ % N_VARIANTS], own[1]);
+
+  check_pattern (rig, own[2], 131, 35, PATTERN_SCENE);
+}
+GST_END_TEST;
+
 GST_START_TEST (test_grey_output_from_every_format)
 {
   g_autoptr (Rig) rig = rig_new_for_kernel (__i__ % N_SOBEL_VARIANTS);
@@ -134,6 +147,8 @@ add_tests (TCase *tests)
 {
   tcase_add_loop_test (
       tests, test_edges_of_all_components_of_unpacked_formats, 0, 3);
+  tcase_add_loop_test (
+      tests, test_other_modes_on_cells_of_four_bytes, 0, 3 * N_VARIANTS);
   guint n_formats;
 
   gst_video_formats_raw (&n_formats);
