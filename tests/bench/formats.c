@@ -7,6 +7,8 @@
 #define WIDTH 1920
 #define HEIGHT 1080
 #define PASSES 3
+#define PASSES_OF_DEAREST 9
+#define DEAREST_SHARE 0.1
 #define ROUNDS 3
 /* A round outlasts its first frames, which find the cores asleep. */
 #define ROUND_SECONDS 0.01
@@ -103,21 +105,35 @@ compare_with_grey (Work work, Format format, Trial *grey_trial)
 }
 
 /* A disturbance may last for all rounds of one format, and would then be the
- * worst of them all. So each is timed in several passes, seconds apart. */
+ * worst of them all. So each is timed in several passes, seconds apart, and
+ * those that seem dearest in more. */
 static void
 find_costs (Work work, GArray *formats, gdouble *costs)
 {
-  g_autofree gdouble *all = g_new (gdouble, (gsize) formats->len * PASSES);
+  g_autofree gdouble *all =
+      g_new (gdouble, (gsize) formats->len * PASSES_OF_DEAREST);
+  g_autofree guint *taken = g_new0 (guint, formats->len);
+  gdouble dear = 0;
 
-  for (gsize pass = 0; pass < PASSES; pass++) {
+  for (gsize pass = 0; pass < PASSES_OF_DEAREST; pass++) {
     g_autoptr (Trial) grey = start (work, describe (GST_VIDEO_FORMAT_GRAY8));
 
-    for (gsize i = 0; i < formats->len; i++)
-      all[i * PASSES + pass] =
+    if (pass == PASSES) {
+      g_autofree gdouble *sorted =
+          g_memdup2 (costs, formats->len * sizeof *costs);
+
+      dear = quantile (sorted, formats->len, 1 - DEAREST_SHARE);
+    }
+    for (gsize i = 0; i < formats->len; i++) {
+      gdouble *own = all + i * PASSES_OF_DEAREST;
+
+      if ((pass == PASSES && costs[i] < dear) || taken[i] < pass)
+        continue;
+      own[taken[i]++] =
           compare_with_grey (work, g_array_index (formats, Format, i), grey);
+      costs[i] = quantile (own, taken[i], 0.5);
+    }
   }
-  for (gsize i = 0; i < formats->len; i++)
-    costs[i] = quantile (all + i * PASSES, PASSES, 0.5);
 }
 
 static void
