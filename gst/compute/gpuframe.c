@@ -82,6 +82,7 @@ gpu_frame_get_luma (const GpuFrame *frame)
     luma.view.offset = frame->luma.offset;
     luma.view.stride = frame->luma.stride;
   }
+  /* In 4:2:2, V lies in the next cell where U lies in this one. */
   for (int i = 1;
        frame->format->n_planes == 1 && i < frame->format->n_components; i++)
     luma.view.shift[i] = gpu_frame_get_in_words (frame, i).view.shift[0] % 32;

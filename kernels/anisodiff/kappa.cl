@@ -75,10 +75,12 @@ correct_for_jpeg (
   float kappa = 0.87f * sigma * factors.x * factors.y * factors.z * factors.w *
       pow (clamp (evenness, 0.3f, 1.0f), 0.3f) *
       pow (1.03f - sigma / fmax (figures[EDGES], sigma), -0.09f);
-  /* Steps that explain too little of the noise are another codec's. */
-  float trust = ramp (sigma / figures[FINE_NOISE], 0.8f, 1);
+  /* Steps that explain too little of the noise are another codec's. Those that
+   * claim far more than there is come from a pattern that repeats. */
+  float trust = ramp (sigma / figures[FINE_NOISE], 0.8f, 1) *
+      (1 - ramp (sigma / figures[COARSE_NOISE], 2, 3));
 
   noise.kappa = mix (noise.kappa, kappa, trust);
-  noise.sigma = fmax (noise.sigma, 0.6f * sigma);
+  noise.sigma = fmax (noise.sigma, 0.6f * trust * sigma);
   return noise;
 }

@@ -61,6 +61,7 @@ enum {
   GPU_PICK_TILE_SHIFT = 5,
   GPU_PICK_BLOCKS_SHIFT = 4,
   GPU_PICK_TILE_LANES = 4,
+  GPU_PICK_TILE_SHARES = 32, /* of 32 pixels, with a word of bits each */
 };
 
 #endif

@@ -1,5 +1,5 @@
 /* Takes the best key of all tiles, rules out what lies within reach of it, and
- * repeats. One work-group does it, and shares every step.
+ * repeats. One work-group does it, and divides every step among its items.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /* Before it includes this, a search defines the type Search, with the field

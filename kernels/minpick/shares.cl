@@ -8,7 +8,7 @@ enum {
   PIECES_ACROSS = SIDE / LANES,
   PIECES = PIECES_ACROSS * SIDE,
   /* A share of a tile is a column of pieces, this many rows apart. */
-  SHARES = 32,
+  SHARES = GPU_PICK_TILE_SHARES,
   SHARE_PIECES = PIECES / SHARES,
   SHARE_STEP = SHARES / PIECES_ACROSS,
   /* Each value of a record is a load, so neighbours take them in turn. */

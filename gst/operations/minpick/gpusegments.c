@@ -5,8 +5,6 @@
 #include "gputiles.h"
 #include "gpusources.h"
 
-#define TILE_SIDE (1 << GPU_PICK_TILE_SHIFT)
-
 void
 gpu_segments_configure (GpuSegments *self, GpuOperation *operation)
 {
@@ -32,7 +30,7 @@ gpu_segments_reserve (GpuSegments *self, GpuQueue *queue, const GpuFrame *frame)
 
     gpu_operation_reserve (operation, queue, &self->keys, GPU_KEY_SIZE * tiles);
     gpu_operation_reserve (operation, queue, &self->ruled_out,
-        sizeof (cl_uint) * TILE_SIDE * tiles);
+        sizeof (cl_uint) * GPU_PICK_TILE_SHARES * tiles);
     return;
   }
 
@@ -53,7 +51,7 @@ enqueue_on_tiles (
   const GpuSurface *from = &search->from;
   GpuPickTiles tiles = gpu_tiles_cover (
       from->view.width, from->view.height, GPU_PICK_TILE_SHIFT);
-  int team = MIN (self->scan->group_size, TILE_SIDE);
+  int team = MIN (self->scan->group_size, GPU_PICK_TILE_SHARES);
   int teams = self->scan->group_size / team;
   const GpuGrid grid = { { gpu_divide_up (tiles.columns, teams),
                              tiles.count / tiles.columns },

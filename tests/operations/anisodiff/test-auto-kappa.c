@@ -253,6 +253,23 @@ GST_START_TEST (test_the_noise_before_a_coarse_jpeg_is_found)
 }
 GST_END_TEST;
 
+/* Along a diagonal, all blocks have the same coefficients, as if rounded. */
+GST_START_TEST (test_an_edge_that_repeats_is_no_jpeg)
+{
+  g_autoptr (Rig) rig = auto_kappa_new (__i__);
+  g_autoptr (Picture) in = picture_new ("GRAY16_LE", 640, 360, PATTERN_BLACK);
+
+  for (gint sigma = 20; sigma <= 180; sigma += 40) {
+    fill_with_noise (in->components[0], 30000, sigma);
+    gdouble without = measure (rig, in);
+
+    FOR_EACH_SAMPLE (in->components[0], x, y)
+      AT (in->components[0], x, y) += x > y ? 5140 : 0;
+    check_near (measure (rig, in), without, 0.25);
+  }
+}
+GST_END_TEST;
+
 GST_START_TEST (test_holes_count_in_no_measurement)
 {
   g_autoptr (Rig) rig = auto_kappa_new (__i__);
@@ -323,6 +340,8 @@ add_tests (TCase *tests)
       tests, test_noise_that_lacks_the_finest_detail_is_found, 0, N_VARIANTS);
   tcase_add_loop_test (
       tests, test_the_noise_before_a_coarse_jpeg_is_found, 0, N_VARIANTS);
+  tcase_add_loop_test (
+      tests, test_an_edge_that_repeats_is_no_jpeg, 0, N_VARIANTS);
   tcase_add_loop_test (
       tests, test_holes_count_in_no_measurement, 0, N_VARIANTS);
   tcase_add_loop_test (tests, test_a_clean_frame_stays_clean, 0, N_VARIANTS);
