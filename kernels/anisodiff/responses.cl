@@ -104,11 +104,14 @@ add_across (const float_n *v)
 INLINE float8
 take_side (float_n sums, int side)
 {
-#if LANES == 16
-  return side ? sums.odd : sums.even;
-#else
-  return sums;
-#endif
+  float lanes[] = { SPLIT (sums) }, first[BLOCK], last[BLOCK];
+
+#pragma unroll
+  for (int i = 0; i < BLOCK; i++) {
+    first[i] = lanes[i * SIDES];
+    last[i] = lanes[i * SIDES + SIDES - 1];
+  }
+  return side ? (float8) (JOIN_8 (last, 0)) : (float8) (JOIN_8 (first, 0));
 }
 
 INLINE float_n
