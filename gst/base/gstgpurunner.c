@@ -6,6 +6,8 @@
 
 /* To sleep and be woken takes about a third of this. */
 #define BRIEF_MICROSECONDS 120
+/* Work that writes no frame ends on a single core, and so has one to spare. */
+#define BRIEF_MICROSECONDS_OF_READER 200
 /* So many brief waits earn a busy one, and any other wait costs as many. Work
  * near the limit would otherwise lose a core on every other frame. */
 #define BUSY_CREDIT 8
@@ -23,6 +25,7 @@ struct _GstGpuRunner {
   GpuBuffer *staging;
   /* Of the last frame, until it has been waited for. */
   GpuFence *unsettled;
+  gboolean wrote_frame;
   gint64 last_wait; /* microseconds */
   gint credit;
 };
@@ -102,13 +105,15 @@ static gboolean
 wait_for_frame (GstGpuRunner *runner, GError **error)
 {
   gint64 start = g_get_monotonic_time ();
+  gint64 brief =
+      runner->wrote_frame ? BRIEF_MICROSECONDS : BRIEF_MICROSECONDS_OF_READER;
   gboolean worked;
 
   if (runner->credit >= BUSY_CREDIT)
-    gpu_fence_watch (runner->unsettled, start + BRIEF_MICROSECONDS);
+    gpu_fence_watch (runner->unsettled, start + brief);
   worked = gpu_fence_wait (runner->unsettled, runner->cancel, error);
   runner->last_wait = g_get_monotonic_time () - start;
-  runner->credit += runner->last_wait < BRIEF_MICROSECONDS ? 1 : -BUSY_CREDIT;
+  runner->credit += runner->last_wait < brief ? 1 : -BUSY_CREDIT;
   runner->credit = CLAMP (runner->credit, 0, 2 * BUSY_CREDIT);
   return worked;
 }
@@ -165,6 +170,7 @@ gst_gpu_runner_run (
   /* A frame that is only read keeps its old fence, not this batch's. */
   may_defer =
       work->may_defer && !gpu_queue_has_reads (queue) && (output || !input);
+  runner->wrote_frame = output != NULL;
   runner->unsettled = output ? gpu_buffer_end_overwrite (output, queue)
                              : gpu_queue_end_batch (queue);
   if (may_defer && !gpu_fence_has_failed (runner->unsettled, NULL))
