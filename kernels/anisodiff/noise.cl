@@ -109,6 +109,15 @@ count_block (Block block, const Columns *sums, int side, int column, int row,
 }
 
 /* Each work-group takes a run of the pairs of blocks. */
+INLINE Range
+my_blocks (GpuBlockGrid grid)
+{
+  int first = get_group_id (0) * grid.pairs_per_group;
+  int end = LESSER (first + grid.pairs_per_group, grid.columns * grid.rows);
+
+  return (Range){ 2 * first, 2 * end };
+}
+
 kernel void
 survey_blocks (global const uchar *source, GpuView view, GpuRange valid,
     GpuBlockGrid grid, global GpuSurvey *survey)
@@ -122,14 +131,13 @@ survey_blocks (global const uchar *source, GpuView view, GpuRange valid,
   Surface from = open_surface (source, view, IN);
   GpuExtent extent = { INT_MAX, INT_MAX, -1, -1, 0, 0 };
   GpuBars bars = survey->bars;
-  int first = get_group_id (0) * grid.pairs_per_group;
-  int end = LESSER (first + grid.pairs_per_group, grid.columns * grid.rows);
+  Range blocks = my_blocks (grid);
 
   open_histograms (bins, ALL_BINS);
-  for (int i = 2 * first; i < 2 * end; i += SIDES * items_in_part ()) {
+  for (int i = blocks.first; i < blocks.end; i += SIDES * items_in_part ()) {
     int wanted = i + SIDES * (my_item () - my_part () * items_in_part ());
     /* Work-items past the end go along, for the barriers. */
-    int mine = LESSER (wanted, 2 * end - 1);
+    int mine = LESSER (wanted, blocks.end - 1);
     int pair = mine / 2 % grid.columns, row = mine / 2 / grid.columns;
     Columns sums = measure_columns (from, valid, bars,
         grid.left + (2 * pair * grid.step + mine % 2) * BLOCK,
@@ -167,11 +175,10 @@ survey_waves (global const uchar *source, GpuView view, GpuRange valid,
   Histogram sizes = survey->wave_sizes;
 #endif
   Surface from = open_surface (source, view, IN);
-  int first = get_group_id (0) * grid.pairs_per_group;
-  int end = LESSER (first + grid.pairs_per_group, grid.columns * grid.rows);
+  Range blocks = my_blocks (grid);
 
   open_histograms (sizes, ALL_SIZES);
-  for (int i = 2 * first + SIDES * my_item (); i < 2 * end;
+  for (int i = blocks.first + SIDES * my_item (); i < blocks.end;
        i += SIDES * items_in_group ())
     count_waves (from, valid, survey->bars,
         (i / 2 % grid.columns * 2 * grid.step + i % 2) * BLOCK,
