@@ -35,62 +35,89 @@ read_pairs (global const uchar *first)
   return (Pairs){ { sums[0], sums[1] }, { sums[1], sums[2] } };
 }
 
+/* Of the even or the odd pixels. A fast case uses only one of the fields. */
+typedef struct {
+  Shorts whole;
+  float_n floats[SHORTS / LANES];
+} Sizes;
+
+/* Sizes that have yet to be shaded and stored. */
+typedef struct {
+  Sizes even;
+  Sizes odd;
+  global uchar *target;
+} Due;
+
 /* Takes the sizes themselves for L1, and their squares for L2. */
-INLINE int_n
-level_of_strength (int_n strengths, GpuShading shading)
+INLINE float_n
+size_of_strength (int_n strengths)
 {
   float_n floats = CONVERT (float, strengths);
 
-  return wide_level_of_size (
-      NORM == GPU_NORM_L1 ? floats : square_root (floats), shading);
+  return NORM == GPU_NORM_L1 ? floats : square_root (floats);
 }
 
-INLINE Shorts
-get_scaled_levels (Shorts gx, Shorts gy, GpuShading shading)
+INLINE Sizes
+get_sizes (Twos above, Twos here, Twos below)
 {
+  Shorts across = here.right - here.left;
+  Shorts falling = below.right - above.left + across;
+  Shorts rising = above.right - below.left + across;
   Ints halves[2];
 
 #pragma unroll
   for (int i = 0; i < 2; i++) {
-    Shorts both = interleave (gx, gy, i);
+    Shorts both = interleave (falling + rising, falling - rising, i);
 
     halves[i] = NORM == GPU_NORM_L1 ? add_products (ABSOLUTE (both), 1)
                                     : add_products (both, both);
   }
-#if REGISTER_BYTES == 64
-  return join_halves (level_of_strength (halves[0], shading),
-      level_of_strength (halves[1], shading));
-#else
-  int_n levels = level_of_strength ((int_n) (halves[0], halves[1]), shading);
+  falling = ABSOLUTE (falling);
+  rising = ABSOLUTE (rising);
 
+  return (Sizes)
+  {
+    (short) 2 * GREATER (falling, rising),
+#if REGISTER_BYTES == 64
+        { size_of_strength (halves[0]), size_of_strength (halves[1]) }
+#else
+    {
+      size_of_strength ((int_n) (halves[0], halves[1]))
+    }
+#endif
+  };
+}
+
+INLINE Shorts
+get_levels (Sizes sizes, GpuShading shading, int fast_case)
+{
+  if (fast_case == FAST_TEXTBOOK) {
+    Shorts room = (short) (shading.on - shading.off);
+
+    return LESSER (sizes.whole, room) + (short) shading.off;
+  }
+
+  int_n levels = wide_level_of_size (sizes.floats[0], shading);
+#if REGISTER_BYTES == 64
+  return join_halves (levels, wide_level_of_size (sizes.floats[1], shading));
+#else
   return join_halves (levels.lo, levels.hi);
 #endif
 }
 
-INLINE Shorts
-get_levels (
-    const Filter *filter, Twos above, Twos here, Twos below, int fast_case)
+INLINE void
+store_due (const Due *due, GpuShading shading, int fast_case)
 {
-  GpuShading shading = filter->shading;
-  Shorts across = here.right - here.left;
-  Shorts falling = below.right - above.left + across;
-  Shorts rising = above.right - below.left + across;
-
-  if (fast_case != FAST_TEXTBOOK)
-    return get_scaled_levels (falling + rising, falling - rising, shading);
-
-  falling = ABSOLUTE (falling);
-  rising = ABSOLUTE (rising);
-
-  Shorts size = (short) 2 * GREATER (falling, rising);
-  Shorts room = (short) (shading.on - shading.off);
-  return LESSER (size, room) + (short) shading.off;
+  UNALIGNED (global, Shorts, due->target) =
+      get_levels (due->even, shading, fast_case) |
+      get_levels (due->odd, shading, fast_case) << (short) 8;
 }
 
-/* sources are the rows from the one above the pass to the one below it. */
+/* sources are the rows from the one above the pass to the one below it. Each
+ * vector is stored one step late, so that nothing waits for a square root. */
 INLINE void
 run_pass (const Filter *filter, global const uchar **sources, size_t x, int y,
-    int fast_case)
+    Due *due, int fast_case)
 {
   Pairs above = read_pairs (sources[0] + x);
   Pairs here = read_pairs (sources[1] + x);
@@ -98,15 +125,15 @@ run_pass (const Filter *filter, global const uchar **sources, size_t x, int y,
 #pragma unroll
   for (int i = 0; i < PASS_ROWS; i++) {
     Pairs below = read_pairs (sources[i + 2] + x);
-    global uchar *target = cell_address (filter->to, 0, y + i) + x;
+    Due next = { get_sizes (above.even, here.even, below.even),
+      get_sizes (above.odd, here.odd, below.odd),
+      cell_address (filter->to, 0, y + i) + x };
 
     prefetch_line (
         sources[i + 2] + x + PASS_ROWS * (ptrdiff_t) filter->from.stride);
-    prefetch_line (target + PASS_ROWS * (ptrdiff_t) filter->to.stride);
-    UNALIGNED (global, Shorts, target) =
-        get_levels (filter, above.even, here.even, below.even, fast_case) |
-        get_levels (filter, above.odd, here.odd, below.odd, fast_case)
-            << (short) 8;
+    prefetch_line (next.target + PASS_ROWS * (ptrdiff_t) filter->to.stride);
+    store_due (due, filter->shading, fast_case);
+    *due = next;
     above = here;
     here = below;
   }
@@ -133,7 +160,8 @@ run_edges (const Filter *filter, global const uchar **sources, int border,
     }
   }
 
-  Shorts levels = get_levels (filter, rows[0], rows[1], rows[2], fast_case);
+  Shorts levels = get_levels (
+      get_sizes (rows[0], rows[1], rows[2]), filter->shading, fast_case);
 #pragma unroll
   for (int i = 0; i < 2 * PASS_ROWS; i++)
     *cell_address (filter->to, i % 2 * last, y + i / 2) = levels[i];
@@ -146,6 +174,8 @@ run_pairs (const Filter *filter, int border, Range strip, int fast_case)
 {
   Surface from = filter->from;
   size_t last = from.width - SPAN - 1;
+  /* The first true vector overwrites this one. */
+  Due due = { .target = cell_address (filter->to, 1, strip.first) };
 
   for (int next = strip.first; next < strip.end; next += PASS_ROWS) {
     int y = LESSER (next, strip.end - PASS_ROWS);
@@ -157,9 +187,11 @@ run_pairs (const Filter *filter, int border, Range strip, int fast_case)
           i % (PASS_ROWS + 1) ? y + i - 1
                               : border_index (y + i - 1, from.height, border));
     for (size_t x = 0; x < last + SPAN; x += SPAN)
-      run_pass (filter, sources, LESSER (GREATER (x, 1), last), y, fast_case);
+      run_pass (
+          filter, sources, LESSER (GREATER (x, 1), last), y, &due, fast_case);
     run_edges (filter, sources, border, y, fast_case);
   }
+  store_due (&due, filter->shading, fast_case);
 }
 
 /* Returns whether it has done the work-item's strip. */
