@@ -2,6 +2,7 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "gpubuffer.h"
+#include "gpustorage.h"
 
 #include <string.h>
 
@@ -19,6 +20,8 @@ struct _GpuBuffer {
   gsize size;
   gsize alignment;
   cl_mem mem;
+  /* Where the host finds memory that needs no maps, or NULL. */
+  gpointer coherent;
 
   GMutex lock;
   GpuFence *fence;
@@ -26,9 +29,10 @@ struct _GpuBuffer {
   guint map_count;
   gboolean host_writes;
 
-  /* For a device that shares memory. A wait for a map costs as much as a small
-   * frame there. So a map for reading lasts until the next write, and if the
-   * host read the last frame, the next is mapped right behind its kernels. */
+  /* For other memory that a device shares. A wait for a map costs as much as a
+   * small frame there. So a map for reading lasts until the next write, and if
+   * the host read the last frame, the next is mapped right behind its kernels.
+   */
   gboolean host_read;
 
   /* For a device with memory of its own. host is the staging buffer's map. */
@@ -79,8 +83,8 @@ allocate (GpuDevice *device, gsize size, gsize alignment, gboolean mappable,
     GError **error)
 {
   if (mappable && alignment > GPU_MAP_ALIGNMENT)
-    return gpu_device_allocate_aligned (device, size, alignment, error);
-  return gpu_device_allocate (device, size, mappable, error);
+    return gpu_storage_new_aligned (device, size, alignment, error);
+  return gpu_storage_new (device, size, mappable, error);
 }
 
 GpuBuffer *
@@ -95,8 +99,12 @@ gpu_buffer_new_aligned (
 {
   const cl_uint4 zeros = { 0 };
   gsize padded = (size + sizeof zeros - 1) / sizeof zeros * sizeof zeros;
-  cl_mem mem = allocate (
-      device, padded, alignment, device->info.shares_memory != CL_FALSE, error);
+  gpointer coherent = NULL;
+  cl_mem mem =
+      device->info.has_coherent_memory && alignment <= GPU_MAP_ALIGNMENT
+      ? gpu_storage_new_coherent (device, padded, &coherent, error)
+      : allocate (device, padded, alignment,
+            device->info.shares_memory != CL_FALSE, error);
   cl_event event = NULL;
   GpuBuffer *buffer;
   cl_int status;
@@ -109,6 +117,7 @@ gpu_buffer_new_aligned (
   buffer->size = size;
   buffer->alignment = alignment;
   buffer->mem = mem;
+  buffer->coherent = coherent;
   g_mutex_init (&buffer->lock);
 
   /* No kernel writes the padding of rows, which must not show old memory. */
@@ -226,6 +235,8 @@ bring_to_host (GpuBuffer *buffer, gboolean write, GError **error)
   if (!wait_for_write (buffer, error))
     return FALSE;
 
+  if (buffer->coherent)
+    return TRUE;
   if (shares_memory (buffer)) {
     buffer->host_read = TRUE;
     if (write && buffer->host &&
@@ -250,7 +261,7 @@ gpu_buffer_map (GpuBuffer *buffer, gboolean write, GError **error)
     return NULL;
   buffer->map_count++;
   buffer->host_writes |= write;
-  return buffer->host;
+  return buffer->coherent ? buffer->coherent : buffer->host;
 }
 
 gboolean
@@ -262,6 +273,8 @@ gpu_buffer_unmap (GpuBuffer *buffer, GError **error)
     return TRUE;
 
   buffer->host_writes = FALSE;
+  if (buffer->coherent)
+    return TRUE;
   if (shares_memory (buffer))
     return enqueue_unmap (buffer, buffer->mem, error);
 

@@ -2,8 +2,7 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "gpudevice.h"
-
-#include <stdlib.h>
+#include "gpustorage.h"
 
 typedef struct {
   gconstpointer data;
@@ -130,6 +129,8 @@ gpu_device_adopt (cl_context context, cl_device_id id, GError **error)
         info.obstacle);
     return NULL;
   }
+  /* Every device of the context would have to offer it. */
+  info.has_coherent_memory = FALSE;
   return find_or_create (&info, context, error);
 }
 
@@ -171,64 +172,6 @@ gpu_device_retire (GpuDevice *device)
   G_UNLOCK (registry);
 }
 
-static cl_mem
-create_buffer (GpuDevice *device, cl_mem_flags flags, gsize size, gpointer data,
-    GError **error)
-{
-  cl_int status;
-  cl_mem mem;
-
-  if (size > device->info.max_allocation) {
-    g_set_error (error, GPU_ERROR, GPU_ERROR_UNSUPPORTED,
-        "The frame is too large for %s: it needs %" G_GSIZE_FORMAT
-        " bytes of memory in one piece, and the device's limit is %" G_GUINT64_FORMAT
-        ". Use smaller frames or another device.",
-        device->info.name, size, (guint64) device->info.max_allocation);
-    return NULL;
-  }
-
-  mem = clCreateBuffer (device->context, flags, size, data, &status);
-  return gpu_check (status, "allocate device memory", error) ? mem : NULL;
-}
-
-cl_mem
-gpu_device_allocate (
-    GpuDevice *device, gsize size, gboolean mappable, GError **error)
-{
-  /* Without this flag PoCL allocates at first use, and aborts if it cannot. */
-  gboolean on_host = mappable || device->info.shares_memory;
-
-  return create_buffer (device,
-      on_host ? CL_MEM_ALLOC_HOST_PTR : CL_MEM_READ_WRITE, size, NULL, error);
-}
-
-static void CL_CALLBACK
-free_storage (G_GNUC_UNUSED cl_mem mem, gpointer storage)
-{
-  free (storage);
-}
-
-/* A map of memory that lies over the host's own gives the host's address. */
-cl_mem
-gpu_device_allocate_aligned (
-    GpuDevice *device, gsize size, gsize alignment, GError **error)
-{
-  gsize padded = (size + alignment - 1) / alignment * alignment;
-  gpointer storage = aligned_alloc (alignment, padded);
-  cl_mem mem = NULL;
-
-  if (gpu_check (storage ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY,
-          "allocate aligned memory", error))
-    mem = create_buffer (device, CL_MEM_USE_HOST_PTR, padded, storage, error);
-  if (mem &&
-      !gpu_check (clSetMemObjectDestructorCallback (mem, free_storage, storage),
-          "allocate aligned memory", error))
-    g_clear_pointer (&mem, clReleaseMemObject);
-  if (!mem)
-    free (storage);
-  return mem;
-}
-
 /* Commands on two buffers over the same host memory are undefined, so the
  * branches of a tee share one. */
 cl_mem
@@ -256,8 +199,7 @@ gpu_device_wrap (
     }
   }
   if (!mem) {
-    mem = create_buffer (device, CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR, size,
-        (gpointer) data, error);
+    mem = gpu_storage_borrow (device, data, size, error);
     if (mem)
       g_array_append_vals (impl->wrappers, &(Wrapper){ data, size, mem, 1 }, 1);
   }

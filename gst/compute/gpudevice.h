@@ -39,15 +39,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (GpuDevice, gpu_device_unref)
 /* After a failure the context may be dead: the next to open gets a new one. */
 void gpu_device_retire (GpuDevice *device);
 
-/* Memory with storage of its own, for kernels alone or also for maps. */
-cl_mem gpu_device_allocate (
-    GpuDevice *device, gsize size, gboolean mappable, GError **error);
-
-/* Mappable memory whose maps are aligned to more than OpenCL promises. */
-#define GPU_MAP_ALIGNMENT 128
-cl_mem gpu_device_allocate_aligned (
-    GpuDevice *device, gsize size, gsize alignment, GError **error);
-
 /* Lets kernels read host memory where it lies, on a device that shares memory.
  * data must stay as it is until the unwrap, which must follow the kernels. */
 cl_mem gpu_device_wrap (

@@ -44,6 +44,19 @@ note_habits (GpuDeviceInfo *info, const char *driver, cl_uint vendor)
     info->shares_memory = CL_FALSE;
 }
 
+/* A GPU that offers it may pay with its caches. A device of OpenCL 1.2 does not
+ * know the question. */
+static gboolean
+has_coherent_memory (const GpuDeviceInfo *info)
+{
+  cl_device_svm_capabilities offered;
+
+  return info->type & CL_DEVICE_TYPE_CPU && info->shares_memory &&
+      clGetDeviceInfo (info->id, CL_DEVICE_SVM_CAPABILITIES, sizeof offered,
+          &offered, NULL) == CL_SUCCESS &&
+      offered & CL_DEVICE_SVM_FINE_GRAIN_BUFFER;
+}
+
 gboolean
 gpu_device_info_query (GpuDeviceInfo *info, cl_device_id id, GError **error)
 {
@@ -89,6 +102,7 @@ gpu_device_info_query (GpuDeviceInfo *info, cl_device_id id, GError **error)
     return FALSE;
   note_habits (info, driver, vendor);
 
+  info->has_coherent_memory = has_coherent_memory (info);
   info->has_int64 = g_str_equal (profile, "FULL_PROFILE") ||
       strstr (extensions, "cles_khr_int64");
 

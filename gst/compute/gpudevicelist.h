@@ -17,6 +17,8 @@ typedef struct {
   cl_ulong max_allocation;
   size_t max_group_size;
   cl_bool shares_memory;
+  /* See gpu_storage_new_coherent (). */
+  gboolean has_coherent_memory;
   cl_bool has_images;
   gboolean has_int64;
   /* PoCL compiles every kernel once more to hand out a binary, and holds up all

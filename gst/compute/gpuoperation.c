@@ -4,6 +4,7 @@
 #include "gpuoperation.h"
 #include "gpuadapter.h"
 #include "gpurehearsal.h"
+#include "gpustorage.h"
 
 #include <string.h>
 
@@ -201,7 +202,7 @@ gpu_operation_reserve (
 
   if (make_way (operation, scratch, size))
     scratch->mem =
-        gpu_device_allocate (operation->device, MAX (size, 1), FALSE, &error);
+        gpu_storage_new (operation->device, MAX (size, 1), FALSE, &error);
   if (error)
     gpu_queue_fail (queue, error);
   return scratch->mem;

@@ -251,10 +251,25 @@ WRAPPER (cl_kernel, clCreateKernel, cl_program program, const gchar *name,
   return kernel;
 }
 
+WRAPPER (void *, clSVMAlloc, cl_context context, cl_svm_mem_flags flags,
+    gsize size, cl_uint alignment)
+{
+  if (call_fails (THIS_CALL))
+    return NULL;
+  return record (
+      THIS_CALL, 0, NULL, driver.clSVMAlloc (context, flags, size, alignment));
+}
+
+WRAPPER (void, clSVMFree, cl_context context, void *memory)
+{
+  ledger_change_refs (memory, -1);
+  driver.clSVMFree (context, memory);
+}
+
 WRAPPER (cl_mem, clCreateBuffer, cl_context context, cl_mem_flags flags,
     gsize size, void *host, cl_int *error)
 {
-  gboolean wraps = (flags & CL_MEM_USE_HOST_PTR) != 0;
+  gboolean wraps = flags & CL_MEM_USE_HOST_PTR && !ledger_has (host);
   cl_int refusal = disguise_check_buffer (size, wraps);
 
   COUNT (wraps, wraps);

@@ -16,7 +16,7 @@ typedef enum {
   /* Work-groups of 64, 16 KiB of local memory, buffers of 128 MiB, no images
    * and no doubles. Work past these limits is refused. */
   CL_PROBE_SMALL = 1 << 1,
-  /* Shares memory with the host. */
+  /* Shares memory with the host, but only through maps. */
   CL_PROBE_SHARED = 1 << 2,
   /* The last device of a platform is a GPU. */
   CL_PROBE_GPU = 1 << 3,
@@ -68,8 +68,8 @@ typedef struct {
   guint stalls;
   /* Those on an event that had not ended. */
   guint waits_on_running;
-  /* Buffers and images with storage of their own; those of them that are
-   * pinned. */
+  /* Buffers and images with storage of their own, or in shared virtual memory;
+   * those of them that are pinned. */
   guint allocations;
   guint pinned;
   /* Attempts at a handle over the caller's memory. */

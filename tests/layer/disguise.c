@@ -93,6 +93,8 @@ disguise_device_info (
   if (looks (CL_PROBE_DISCRETE | CL_PROBE_SHARED) &&
       name == CL_DEVICE_HOST_UNIFIED_MEMORY)
     *(cl_bool *) value = looks (CL_PROBE_SHARED);
+  if (looks (CL_PROBE_SHARED) && name == CL_DEVICE_SVM_CAPABILITIES)
+    *(cl_device_svm_capabilities *) value = 0;
   if (looks (CL_PROBE_GPU) && name == CL_DEVICE_TYPE &&
       is_last_of_platform (device))
     *(cl_device_type *) value = CL_DEVICE_TYPE_GPU;

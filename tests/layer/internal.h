@@ -17,6 +17,7 @@ extern ClProbeCounts counts;
 
 void ledger_add (
     gpointer object, const gchar *call, gsize bytes, gpointer parent);
+gboolean ledger_has (gpointer object);
 void ledger_change_refs (gpointer object, gint change);
 void ledger_mark_failed (cl_event event);
 gboolean ledger_any_failed (cl_uint n_events, const cl_event *events);

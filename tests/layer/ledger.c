@@ -48,6 +48,14 @@ ledger_add (gpointer object, const gchar *call, gsize bytes, gpointer parent)
     g_hash_table_insert (ledger, object, g_memdup2 (&entry, sizeof entry));
 }
 
+gboolean
+ledger_has (gpointer object)
+{
+  g_autoptr (LockedLedger) ledger = ledger_lock ();
+
+  return g_hash_table_contains (ledger, object);
+}
+
 void
 ledger_change_refs (gpointer object, gint change)
 {

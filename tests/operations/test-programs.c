@@ -1,6 +1,7 @@
 /* What makes two programs the same.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "checks/check.h"
+#include "compute/gpustorage.h"
 #include "driver.h"
 
 static gint
@@ -9,7 +10,7 @@ run_answer (const gchar *source, const gchar *defines)
   g_autoptr (GpuDevice) device = open_device ();
   g_autoptr (GError) error = NULL;
   g_autoptr (GpuQueue) queue = gpu_queue_new (device, GPU_NEVER_CANCEL, &error);
-  cl_mem mem = gpu_device_allocate (device, sizeof (cl_int), FALSE, &error);
+  cl_mem mem = gpu_storage_new (device, sizeof (cl_int), FALSE, &error);
   GpuLimits limits;
   cl_int answer = 0;
 

@@ -14,8 +14,8 @@ foreach name : ['builds', 'cache', 'cameras', 'context', 'decoders', 'drivers', 
   endif
 endforeach
 
-# Two tests, so that they run side by side.
-foreach model : ['shared', 'discrete']
+# A test each, so that they run side by side.
+foreach model : ['shared', 'discrete', 'coherent']
   model_env = test_env
   model_env.set('GST_CHECKS', 'test_' + model)
   test('faults-' + model, programs['faults'], suite: 'faults', env: model_env,

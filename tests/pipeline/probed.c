@@ -7,10 +7,21 @@
 const gchar *const element_names[N_ELEMENTS] = { "gpuanisodiff", "gpusobel",
   "gpuminpick" };
 
+ClProbeDisguise
+get_disguise_for (gint model)
+{
+  static const ClProbeDisguise disguises[N_MEMORY_MODELS] = {
+    [SHARED] = CL_PROBE_SHARED,
+    [DISCRETE] = CL_PROBE_DISCRETE,
+  };
+
+  return disguises[model];
+}
+
 void
 use_memory_model (gint model)
 {
-  cl_probe_disguise (model == DISCRETE ? CL_PROBE_DISCRETE : CL_PROBE_SHARED);
+  cl_probe_disguise (get_disguise_for (model));
 }
 
 static gboolean
@@ -42,6 +53,12 @@ assert_no_live_objects (const gchar *situation)
   wait_for_background_work ();
   g_autofree gchar *objects = cl_probe_list_live_objects ();
 
+  /* The driver says on a thread of its own when this memory can be freed. */
+  for (gint i = 0; i < 2000 && strstr (objects, "clSVMAlloc"); i++) {
+    g_usleep (1000);
+    g_free (objects);
+    objects = cl_probe_list_live_objects ();
+  }
   fail_if (
       *objects, "%s: leaked OpenCL objects from:%.500s", situation, objects);
 }

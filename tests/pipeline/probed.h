@@ -9,14 +9,16 @@
 #define N_ELEMENTS 3
 extern const gchar *const element_names[N_ELEMENTS];
 
-/* Loop tests pass their index to use_memory_model(), so that they run on both
- * kinds of device. */
+/* Loop tests pass their index to use_memory_model(), so that they run on each
+ * kind of device. */
 enum {
   SHARED,
   DISCRETE,
+  COHERENT,
   N_MEMORY_MODELS
 };
 
+ClProbeDisguise get_disguise_for (gint model);
 void use_memory_model (gint model);
 
 /* Each test of the case fails if it leaves an OpenCL object alive. */

@@ -85,8 +85,7 @@ GST_START_TEST (test_frame_too_large_for_the_device)
   g_autoptr (Player) player = element_player_new (element);
   GObject *size = G_OBJECT (player_get (player, "size"));
 
-  cl_probe_disguise (CL_PROBE_SMALL |
-      (__i__ / N_ELEMENTS ? CL_PROBE_DISCRETE : CL_PROBE_SHARED));
+  cl_probe_disguise (CL_PROBE_SMALL | get_disguise_for (__i__ / N_ELEMENTS));
   gst_util_set_object_arg (
       size, "caps", "video/x-raw,format=GRAY8,width=16384,height=8200");
   g_autofree gchar *error = player_try (player);

@@ -51,6 +51,11 @@ static const Sweep on_discrete[] = {
   { MATRIX " ! gpuminpick", CALL, FALSE },
   { MATRIX " ! gpuminpick", COMMAND, FALSE },
 };
+/* It differs from shared memory only in how frames are allocated and mapped. */
+static const Sweep on_coherent[] = {
+  { "gpusobel", CALL, FALSE },
+  { "gpusobel", COMMAND, FALSE },
+};
 /* clang-format on */
 
 /* What a run gave out is a list of strings: a checksum a frame, and each
@@ -120,8 +125,7 @@ strike_each_call (const Sweep *sweep, gint model)
 
   /* Each error costs a new context. This driver's programs are stored at once,
    * and load faster than PoCL's own cache gives them. */
-  cl_probe_disguise (CL_PROBE_OTHER_DRIVER |
-      (model == DISCRETE ? CL_PROBE_DISCRETE : CL_PROBE_SHARED));
+  cl_probe_disguise (CL_PROBE_OTHER_DRIVER | get_disguise_for (model));
   Player *player = noting_player_new (sweep->elements, expected);
   player_run_to_end (player);
   player_free (player);
@@ -175,6 +179,12 @@ GST_START_TEST (test_shared)
 }
 GST_END_TEST
 
+GST_START_TEST (test_coherent)
+{
+  strike_each_call (&on_coherent[__i__], COHERENT);
+}
+GST_END_TEST
+
 GST_START_TEST (test_discrete)
 {
   strike_each_call (get_sweep (on_discrete, __i__), DISCRETE);
@@ -193,6 +203,7 @@ faults_suite (void)
       G_N_ELEMENTS (on_both_models) + G_N_ELEMENTS (on_shared));
   tcase_add_loop_test (tests, test_discrete, 0,
       G_N_ELEMENTS (on_both_models) + G_N_ELEMENTS (on_discrete));
+  tcase_add_loop_test (tests, test_coherent, 0, G_N_ELEMENTS (on_coherent));
   return suite;
 }
 

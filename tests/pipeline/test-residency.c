@@ -1,5 +1,5 @@
-/* Frames stay on the device: proved by counting OpenCL calls, with shared and
- * discrete memory. SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Frames stay on the device: proved by counting OpenCL calls, with each kind
+ * of memory. SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "player.h"
 
 #define WIDTH 320
@@ -52,8 +52,8 @@ GST_START_TEST (test_foreign_frames)
   stream (rig, picture, 3);
   ClProbeCounts counts = cl_probe_take_counts ();
   fail_unless (counts.builds > 0 && counts.allocations > 0);
-  fail_unless (
-      model == SHARED || counts.pinned > 0, "the staging memory is not pinned");
+  fail_unless (model != DISCRETE || counts.pinned > 0,
+      "the staging memory is not pinned");
 
   stream (rig, picture, FRAMES);
   counts = cl_probe_take_counts ();
@@ -62,7 +62,7 @@ GST_START_TEST (test_foreign_frames)
   fail_unless_equals_int (counts.allocations, 0);
   /* A copy by the host would need a map of its destination. */
   fail_unless_equals_int (counts.maps, 0);
-  fail_unless_equals_int (counts.wraps, model == SHARED ? FRAMES : 0);
+  fail_unless_equals_int (counts.wraps, model == DISCRETE ? 0 : FRAMES);
   /* Only draw makes a copy. */
   fail_unless (counts.copies <=
       (strstr (chains[__i__ / N_MEMORY_MODELS], "draw") ? FRAMES : 0));
@@ -206,6 +206,22 @@ GST_START_TEST (test_the_chain_is_one_upload_and_one_download_a_frame)
     fail_unless_equals_int (counts.uploads, 1);
     fail_unless_equals_int (counts.downloads, 1);
   }
+}
+GST_END_TEST
+
+GST_START_TEST (test_only_a_cpu_writes_and_reads_frames_without_maps)
+{
+  cl_probe_disguise (__i__ ? CL_PROBE_GPU : 0);
+  g_autoptr (Picture) picture =
+      picture_new ("GRAY8", WIDTH, HEIGHT, PATTERN_SCENE);
+  g_autoptr (Rig) rig = rig_new ("gpusobel", "kernel-variant=vector");
+
+  stream (rig, picture, 1);
+  g_autoptr (GstBuffer) frame =
+      gst_harness_create_buffer (rig->harness, picture->info.size);
+  fill_and_push (rig, frame);
+  pull_and_read (rig);
+  fail_unless_equals_int (cl_probe_take_counts ().maps > 0, __i__);
 }
 GST_END_TEST
 
@@ -366,6 +382,8 @@ residency_suite (void)
       tests, test_one_download_when_mapped, 0, N_MEMORY_MODELS);
   tcase_add_test (tests, test_the_next_upload_does_not_wait_for_the_kernels);
   tcase_add_test (tests, test_the_chain_is_one_upload_and_one_download_a_frame);
+  tcase_add_loop_test (
+      tests, test_only_a_cpu_writes_and_reads_frames_without_maps, 0, 2);
   tcase_add_loop_test (
       tests, test_same_bytes_on_both_paths, 0, N_MEMORY_MODELS);
   tcase_add_loop_test (
