@@ -149,7 +149,7 @@ GST_START_TEST (test_a_second_start_builds_nothing)
   g_autoptr (GPtrArray) first = record (SOURCE " ! " CHAIN);
   ClProbeCounts counts = cl_probe_take_counts ();
 
-  fail_unless (counts.contexts == 1 && counts.builds >= N_ELEMENTS);
+  fail_unless (counts.contexts == 1 && counts.builds == N_ELEMENTS);
   g_autoptr (GPtrArray) second = record (SOURCE " ! " CHAIN);
   counts = cl_probe_take_counts ();
   fail_unless_equals_int (counts.contexts + counts.builds, 0);

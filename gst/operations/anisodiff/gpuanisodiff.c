@@ -69,6 +69,16 @@ get_modes (gconstpointer data, const GpuFormat *format, GpuModes *modes)
   modes->of[MODE_HOLES] = isfinite (valid.lowest) || isfinite (valid.highest);
 }
 
+/* Whether a frame may have bytes that lie in no diffused component's cells. */
+static gboolean
+leaves_bytes_out (const GpuFormat *format, int n_diffused)
+{
+  /* At an odd width, packed chroma reaches further than its luma. */
+  if (format->n_planes == 1)
+    return gpu_format_count_block_pixels (format) > 1;
+  return n_diffused < gpu_format_count_with_alpha (format);
+}
+
 static void
 configure (GpuOperation *operation)
 {
@@ -79,7 +89,9 @@ configure (GpuOperation *operation)
       mode[MODE_CONDUCTION], mode[MODE_NEIGHBORS], mode[MODE_AVERAGED],
       mode[MODE_HOLES]);
 
-  self->copy = gpu_plane_add_copy (operation);
+  self->copy = leaves_bytes_out (&operation->in_format, mode[MODE_N_DIFFUSED])
+      ? gpu_plane_add_copy (operation)
+      : NULL;
   for (int i = 0; i < mode[MODE_N_DIFFUSED]; i++) {
     const GpuRecipe recipe = { .source = gpu_source_anisodiff,
       .defines = defines,
@@ -347,9 +359,7 @@ enqueue (GpuOperation *operation, GpuQueue *queue, const GpuJob *job)
 {
   Anisodiff *self = (Anisodiff *) operation;
   const GpuAnisodiffParams *params = job->params;
-  int n_diffused = params->iterations > 0 || params->temporal > 0
-      ? operation->modes.of[MODE_N_DIFFUSED]
-      : 0;
+  int n_diffused = job->out ? operation->modes.of[MODE_N_DIFFUSED] : 0;
 
   gpu_operation_reserve (
       operation, queue, &self->noises, GPU_MAX_COMPONENTS * sizeof (GpuNoise));

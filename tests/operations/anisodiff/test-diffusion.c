@@ -160,16 +160,19 @@ GST_END_TEST;
 
 GST_START_TEST (test_no_iterations_or_no_step_change_nothing)
 {
+  static const gchar *const formats[] = { "GRAY16_LE", "NV12", "YUY2", "RGBA" };
+  static const gchar *const settings[] = { "iterations=0",
+    "iterations=5 delta-t=0" };
   g_autoptr (Rig) rig = diffusion_new (__i__);
-  g_autoptr (Picture) in = picture_new ("GRAY16_LE", 67, 19, PATTERN_NOISE);
 
-  rig_set (rig, "iterations=0");
-  g_autoptr (Picture) copy = rig_filter (rig, in);
-  fail_unless (picture_equal (in, copy));
+  for (gint i = 0; i < COUNT (formats) * COUNT (settings); i++) {
+    g_autoptr (Picture) in =
+        picture_new (formats[i / COUNT (settings)], 67, 19, PATTERN_NOISE);
 
-  rig_set (rig, "iterations=5 delta-t=0");
-  g_autoptr (Picture) out = rig_filter (rig, in);
-  fail_unless (picture_equal (in, out));
+    rig_set (rig, "%s", settings[i % COUNT (settings)]);
+    g_autoptr (Picture) out = rig_filter (rig, in);
+    fail_unless (picture_equal (in, out), "%s", rig->situation->str);
+  }
 }
 GST_END_TEST;
 
