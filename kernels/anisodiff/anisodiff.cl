@@ -1,6 +1,8 @@
 /* Perona-Malik diffusion: several iterations in each launch.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
+#define OWN ((GpuPacking){ 4, 32, false, false }) /* floats */
+
 #include "../common/grid.cl"
 #include "../common/samples.cl"
 #include "flux.cl"
@@ -23,14 +25,19 @@ typedef struct {
   int unused; /* Rusticl keeps a struct with padding in memory. */
 } Job;
 
+/* pitch is the floats from one row to the next. */
+INLINE Surface
+open_floats (global const float *floats, int width, int height, int pitch)
+{
+  return (Surface){ (global uchar *) floats, pitch * sizeof (float), width,
+    height, { 0, 0, 0 }, OWN, false };
+}
+
 INLINE Surface
 open_means (global const float *means, GpuPadded shape)
 {
-  Surface surface = open_packed (
-      means + shape.origin, shape.width, shape.height, sizeof (float));
-
-  surface.stride = shape.pitch * sizeof (float);
-  return surface;
+  return open_floats (
+      means + shape.origin, shape.width, shape.height, shape.pitch);
 }
 
 /* If 0 is a hole, so is all of the zero border. */
@@ -156,8 +163,8 @@ anisodiff (global const uchar *source, GpuView source_view,
     .to = open_surface (target, target_view, IN),
     .old_state = AVERAGED && !diffusion.from_state
         ? open_means (old_state, diffusion.average)
-        : open_packed (old_state, width, height, sizeof (float)),
-    .new_state = open_packed (new_state, width, height, sizeof (float)),
+        : open_floats (old_state, width, height, width),
+    .new_state = open_floats (new_state, width, height, width),
     .strengths = strengths,
     .last_results = last_results,
     .diffusion = diffusion,

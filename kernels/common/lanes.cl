@@ -3,7 +3,8 @@
 
 #include "arguments.h"
 
-/* Every function is inlined, so how a CPU would pass wide vectors is moot. */
+/* Every function is inlined, since PoCL 3.1 crashes on some that are not. So
+ * how a CPU would pass wide vectors is moot. */
 #ifdef __x86_64__
 #pragma clang diagnostic ignored "-Wpsabi"
 #endif

@@ -1,6 +1,8 @@
 /* The luma of planar RGB, and of packed RGB that has more than 8 bits.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
+#define OWN ((GpuPacking){ 4, 32, false, false }) /* half of a wide cell */
+
 #include "grid.cl"
 #include "samples.cl"
 
@@ -15,7 +17,7 @@ load_words (Surface cells, int x, int y, int second)
   if (IN_PITCH == 4)
     return load_cells (cells, x, y);
 
-  cells.packing.pitch = 4;
+  cells.packing = OWN;
   cells.width *= 2;
 
   prefetch_line (cell_address (cells, 2 * x, y) + PREFETCHED_BYTES);

@@ -9,11 +9,6 @@
 #include "cells.cl"
 #include "colours.cl"
 
-/* Build options fix these, so the branches on them cost nothing. */
-#define IN ((GpuPacking){ IN_PITCH, IN_DEPTH, IN_BIG_ENDIAN, IN_RGB })
-#define OUT ((GpuPacking){ OUT_PITCH, OUT_DEPTH, OUT_BIG_ENDIAN, OUT_RGB })
-#define BYTES ((GpuPacking){ 1, 8, false, false })
-
 /* One component of a frame or field, or the values of a matrix. */
 typedef struct {
   global uchar *first_row;
@@ -36,14 +31,6 @@ open_surface (global const uchar *memory, GpuView view, GpuPacking packing)
     false };
 }
 
-/* Rows with no padding, as kernels keep their own intermediate pictures. */
-INLINE Surface
-open_packed (global const void *memory, int width, int height, int pitch)
-{
-  return (Surface){ (global uchar *) memory, width * pitch, width, height,
-    { 0, 0, 0 }, { pitch, 8 * pitch, false, false }, false };
-}
-
 INLINE global uchar *
 cell_address (Surface surface, int x, int y)
 {
@@ -51,12 +38,18 @@ cell_address (Surface surface, int x, int y)
       (ptrdiff_t) x * surface.packing.pitch;
 }
 
+INLINE GpuPacking
+packing_of (Surface surface)
+{
+  return narrow_down (surface.packing);
+}
+
 /* Whether every vector that starts at a multiple of LANES can be moved as
  * quickly as the device allows. A CPU does not care. */
 INLINE bool
 is_aligned (Surface surface)
 {
-  int pitch = surface.packing.pitch;
+  int pitch = packing_of (surface).pitch;
   int unit = pitch == 3 ? 4 : LESSER (LANES * pitch, 16);
 
   return TILED ? ((size_t) surface.first_row | surface.stride) % unit == 0
@@ -89,7 +82,7 @@ find_cells (Surface surface, int x, int y)
 INLINE uint
 fetch_cell (Surface surface, int x, int y, int border)
 {
-  int pitch = surface.packing.pitch;
+  int pitch = packing_of (surface).pitch;
   int column = border_index (x, surface.width, border);
   int row = border_index (y, surface.height, border);
 
@@ -120,7 +113,7 @@ fetch_cells (Surface surface, int x, int y, int border)
 
   if (row < 0)
     return 0;
-  if (x < 0 || x + LANES > surface.width || surface.packing.pitch > 4)
+  if (x < 0 || x + LANES > surface.width || packing_of (surface).pitch > 4)
     return gather_cells (surface, x, row, border);
   return read_any (find_cells (surface, x, row));
 }
@@ -129,7 +122,7 @@ fetch_cells (Surface surface, int x, int y, int border)
 INLINE uint_n
 load_cells (Surface surface, int x, int y)
 {
-  if (!holds_vector (surface, x) || surface.packing.pitch > 4)
+  if (!holds_vector (surface, x) || packing_of (surface).pitch > 4)
     return gather_cells (surface, x, y, GPU_BORDER_CLAMP);
   return read_any (find_cells (surface, x, y));
 }
@@ -144,25 +137,26 @@ store_cells (Surface surface, int x, int y, uint_n cells)
   }
 #pragma unroll 1
   for (; x < surface.width; x++, cells = append_lane (cells, 0))
-    write_cell (cell_address (surface, x, y), surface.packing.pitch, cells.s0);
+    write_cell (
+        cell_address (surface, x, y), packing_of (surface).pitch, cells.s0);
 }
 
 INLINE uint
 sample_max (Surface surface)
 {
-  return (1u << surface.packing.depth) - 1;
+  return (1u << packing_of (surface).depth) - 1;
 }
 
 INLINE ushort_n
 swap_if_big_endian (Surface surface, ushort_n words)
 {
-  return surface.packing.big_endian ? words << 8 | words >> 8 : words;
+  return packing_of (surface).big_endian ? words << 8 | words >> 8 : words;
 }
 
 INLINE uint_n
 to_host_order (Surface surface, uint_n words)
 {
-  if (!surface.packing.big_endian)
+  if (!packing_of (surface).big_endian)
     return words;
   return words << 24 | (words & 0xff00) << 8 | (words >> 8 & 0xff00) |
       words >> 24;
@@ -172,7 +166,7 @@ INLINE ushort_n
 narrow_to_samples (Surface surface, ushort_n cells)
 {
   cells = swap_if_big_endian (surface, cells);
-  if (surface.packing.depth == 8 * surface.packing.pitch)
+  if (packing_of (surface).depth == 8 * packing_of (surface).pitch)
     return cells;
   return cells >> (ushort) surface.shift[0] & (ushort) sample_max (surface);
 }
@@ -180,21 +174,21 @@ narrow_to_samples (Surface surface, ushort_n cells)
 INLINE ushort_n
 cells_to_samples (Surface surface, uint_n cells)
 {
-  if (surface.packing.pitch <= 2)
+  if (packing_of (surface).pitch <= 2)
     return narrow_to_samples (surface, CONVERT (ushort, cells));
 
   cells = to_host_order (surface, cells);
-  if (surface.packing.rgb)
-    return luma_of_cells (cells, surface.shift, surface.packing.depth);
+  if (packing_of (surface).rgb)
+    return luma_of_cells (cells, surface.shift, packing_of (surface).depth);
   return CONVERT (ushort, cells >> surface.shift[0] & sample_max (surface));
 }
 
 INLINE uint_n
 samples_to_cells (Surface surface, ushort_n samples)
 {
-  if (surface.packing.pitch > 2)
+  if (packing_of (surface).pitch > 2)
     return CONVERT (uint, samples) << surface.shift[0];
-  if (surface.packing.depth < 8 * surface.packing.pitch)
+  if (packing_of (surface).depth < 8 * packing_of (surface).pitch)
     samples <<= (ushort) surface.shift[0];
   return CONVERT (uint, swap_if_big_endian (surface, samples));
 }
@@ -204,7 +198,7 @@ read_samples (Surface surface, int x, int y)
 {
   Cells cells = find_cells (surface, x, y);
 
-  if (cells.pitch <= 2)
+  if (pitch_of (cells) <= 2)
     return narrow_to_samples (surface, read_narrow (cells));
   return cells_to_samples (surface, read_any (cells));
 }
@@ -235,7 +229,7 @@ fetch_sample (Surface surface, int x, int y, int border)
 INLINE bool
 shares_cells (Surface surface)
 {
-  return surface.packing.pitch > divide_up (surface.packing.depth, 8);
+  return packing_of (surface).pitch > divide_up (packing_of (surface).depth, 8);
 }
 
 INLINE ushort_n
@@ -251,7 +245,7 @@ round_to_samples (Surface surface, float_n values)
 INLINE uint_n
 put_rounded (Surface surface, uint_n cells, float_n values)
 {
-  int bytes = divide_up (surface.packing.depth, 8);
+  int bytes = divide_up (packing_of (surface).depth, 8);
   uint own_bits = ((1u << 8 * bytes) - 1) << (surface.shift[0] & ~7);
   uint_n own = samples_to_cells (surface, round_to_samples (surface, values));
 

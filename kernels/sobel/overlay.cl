@@ -1,6 +1,8 @@
 /* Blends a colour over one component, by a 16-bit map of edges.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
+#define OWN ((GpuPacking){ 2, 16, false, false }) /* of the map */
+
 #include "../common/grid.cl"
 #include "../common/samples.cl"
 #include "arguments.h"
@@ -77,8 +79,7 @@ overlay (global const uchar *source, GpuView source_view, global uchar *target,
 {
   Surface from = open_surface (source, source_view, IN);
   Surface to = open_surface (target, target_view, OUT);
-  Surface map =
-      open_surface (edges, edges_view, (GpuPacking){ 2, 16, false, false });
+  Surface map = open_surface (edges, edges_view, OWN);
   Range rows = my_rows (to.height), columns = my_columns (to.width, LANES);
 
   for (int y = rows.first; y < rows.end; y++) {
