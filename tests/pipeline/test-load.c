@@ -360,10 +360,14 @@ GST_START_TEST (test_buffer_outlives_its_pipeline)
   player_free (player);
 
   /* A map that fails now has no element to report it, and does no lasting harm.
-   */
+   * That of coherent memory needs no device. */
+  GstMapInfo map;
   cl_probe_arm (CL_PROBE_FAULT_LOST_DEVICE, 0);
-  fail_if (gst_buffer_map (frame, &(GstMapInfo){ 0 }, GST_MAP_READ));
+  gboolean mapped = gst_buffer_map (frame, &map, GST_MAP_READ);
   cl_probe_disarm ();
+  fail_unless_equals_int (mapped, __i__ == COHERENT);
+  if (mapped)
+    gst_buffer_unmap (frame, &map);
 
   g_autoptr (Picture) actual =
       picture_from_buffer (gst_sample_get_caps (sample), frame);
