@@ -11,12 +11,6 @@ typedef struct {
   int is_aligned;
 } Cells;
 
-INLINE int
-pitch_of (Cells cells)
-{
-  return narrow_down ((GpuPacking){ cells.pitch }).pitch;
-}
-
 /* A GPU moves several bytes in one instruction only if it knows them to be
  * aligned. A CPU does not care. */
 #if TILED
@@ -101,7 +95,7 @@ write_cell (global uchar *p, int pitch, uint cell)
 INLINE uint4
 read_quad (Cells cells, int i)
 {
-  if (pitch_of (cells) == 4)
+  if (PITCH_OF (cells) == 4)
     return read_words (cells, 16 * i, 16);
 #if TILED || LANES == 4
   uint a = read_words (cells, 12 * i, 4).x;
@@ -126,14 +120,14 @@ read_quad (Cells cells, int i)
 INLINE uint
 read_one_of_four (Cells cells, int chosen)
 {
-  if (pitch_of (cells) == 1)
+  if (PITCH_OF (cells) == 1)
     return read_words (cells, 0, 4).x >> 8 * chosen & 255;
   /* With more lanes, neighbours' single words would lie too far apart. */
-  if (LANES == 4 ? pitch_of (cells) == 4 : false)
+  if (LANES == 4 ? PITCH_OF (cells) == 4 : false)
     return read_words (cells, 4 * chosen, 4).x;
 
-  uint4 two = pitch_of (cells) == 2 ? read_words (cells, 0, 8) : (uint4) 0;
-  uint4 four = pitch_of (cells) == 2
+  uint4 two = PITCH_OF (cells) == 2 ? read_words (cells, 0, 8) : (uint4) 0;
+  uint4 four = PITCH_OF (cells) == 2
       ? (uint4) (two.x, two.x >> 16, two.y, two.y >> 16)
       : read_quad (cells, 0);
   uint odd = -(chosen & 1), high = -(chosen >> 1);
@@ -145,7 +139,7 @@ read_one_of_four (Cells cells, int chosen)
 INLINE void
 write_quad (Cells cells, int i, uint4 values)
 {
-  if (pitch_of (cells) == 4) {
+  if (PITCH_OF (cells) == 4) {
     write_words (cells, 16 * i, 16, values);
     return;
   }
@@ -163,20 +157,20 @@ INLINE ushort_n
 read_narrow (Cells cells)
 {
 #if LANES == 16
-  return pitch_of (cells) == 1
+  return PITCH_OF (cells) == 1
       ? convert_ushort16 (UNALIGNED (global const, uchar16, cells.first))
       : UNALIGNED (global const, ushort16, cells.first);
 #elif LANES == 8
-  uint4 words = read_words (cells, 0, LANES * pitch_of (cells));
+  uint4 words = read_words (cells, 0, LANES * PITCH_OF (cells));
 
-  return pitch_of (cells) == 1
+  return PITCH_OF (cells) == 1
       ? convert_ushort8 (as_uchar8 ((uint2) (words.x, words.y)))
       : as_ushort8 (words);
 #else
-  uint4 words = read_words (cells, 0, LANES * pitch_of (cells));
+  uint4 words = read_words (cells, 0, LANES * PITCH_OF (cells));
 
   /* With as_ushort4 (), LLVM may load each lane by itself. */
-  return pitch_of (cells) == 1
+  return PITCH_OF (cells) == 1
       ? convert_ushort4 (as_uchar4 (words.x))
       : (ushort4) (words.x, words.x >> 16, words.y, words.y >> 16);
 #endif
@@ -186,22 +180,22 @@ INLINE void
 write_narrow (Cells cells, ushort_n all)
 {
 #if LANES == 16
-  if (pitch_of (cells) == 1)
+  if (PITCH_OF (cells) == 1)
     UNALIGNED (global, uchar16, cells.first) = convert_uchar16 (all);
   else
     UNALIGNED (global, ushort16, cells.first) = all;
 #elif LANES == 8
   uint2 bytes = as_uint2 (convert_uchar8 (all));
   uint4 words =
-      pitch_of (cells) == 1 ? (uint4) (bytes.x, bytes.y, 0, 0) : as_uint4 (all);
+      PITCH_OF (cells) == 1 ? (uint4) (bytes.x, bytes.y, 0, 0) : as_uint4 (all);
 
-  write_words (cells, 0, LANES * pitch_of (cells), words);
+  write_words (cells, 0, LANES * PITCH_OF (cells), words);
 #else
   uint2 pairs = as_uint2 (all);
-  uint4 words = pitch_of (cells) == 1 ? (uint4) as_uint (convert_uchar4 (all))
+  uint4 words = PITCH_OF (cells) == 1 ? (uint4) as_uint (convert_uchar4 (all))
                                       : (uint4) (pairs.x, pairs.y, 0, 0);
 
-  write_words (cells, 0, LANES * pitch_of (cells), words);
+  write_words (cells, 0, LANES * PITCH_OF (cells), words);
 #endif
 }
 
@@ -210,9 +204,9 @@ read_any (Cells cells)
 {
   uint lanes[LANES];
 
-  if (pitch_of (cells) <= 2)
+  if (PITCH_OF (cells) <= 2)
     return CONVERT (uint, read_narrow (cells));
-  if (TILED ? false : pitch_of (cells) == 4)
+  if (TILED ? false : PITCH_OF (cells) == 4)
     return UNALIGNED (global const, uint_n, cells.first);
 #pragma unroll
   for (int i = 0; i < LANES; i += 4) {
@@ -231,11 +225,11 @@ write_any (Cells cells, uint_n all)
 {
   uint lanes[] = { SPLIT (all) };
 
-  if (pitch_of (cells) <= 2) {
+  if (PITCH_OF (cells) <= 2) {
     write_narrow (cells, CONVERT (ushort, all));
     return;
   }
-  if (TILED ? false : pitch_of (cells) == 4) {
+  if (TILED ? false : PITCH_OF (cells) == 4) {
     UNALIGNED (global, uint_n, cells.first) = all;
     return;
   }

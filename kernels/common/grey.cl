@@ -8,7 +8,7 @@
 INLINE void
 store_grey_over (uint_n source_cells, Surface to, int x, int y, ushort_n levels)
 {
-  GpuPacking packing = packing_of (to);
+  GpuPacking packing = PACKING_OF (to);
   uint_n cells;
 
   if (packing.rgb || packing.pitch == 4) {
@@ -36,7 +36,7 @@ store_grey_over (uint_n source_cells, Surface to, int x, int y, ushort_n levels)
 INLINE void
 store_grey (Surface from, Surface to, int x, int y, ushort_n levels)
 {
-  bool has_alpha = packing_of (to).pitch == 4;
+  bool has_alpha = PACKING_OF (to).pitch == 4;
 
   store_grey_over (
       has_alpha ? load_cells (from, x, y) : (uint_n) 0, to, x, y, levels);

@@ -46,3 +46,12 @@ narrow_down (GpuPacking packing)
     one_of (packing.big_endian, a.big_endian, b.big_endian, c.big_endian),
     one_of (packing.rgb, a.rgb, b.rgb, c.rgb) };
 }
+
+/* Rusticl inlines before it optimises, and would take six times as long. */
+#ifdef __OPTIMIZE__
+#define PACKING_OF(surface) narrow_down ((surface).packing)
+#define PITCH_OF(cells) narrow_down ((GpuPacking){ (cells).pitch }).pitch
+#else
+#define PACKING_OF(surface) (surface).packing
+#define PITCH_OF(cells) (cells).pitch
+#endif

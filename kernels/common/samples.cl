@@ -38,18 +38,12 @@ cell_address (Surface surface, int x, int y)
       (ptrdiff_t) x * surface.packing.pitch;
 }
 
-INLINE GpuPacking
-packing_of (Surface surface)
-{
-  return narrow_down (surface.packing);
-}
-
 /* Whether every vector that starts at a multiple of LANES can be moved as
  * quickly as the device allows. A CPU does not care. */
 INLINE bool
 is_aligned (Surface surface)
 {
-  int pitch = packing_of (surface).pitch;
+  int pitch = PACKING_OF (surface).pitch;
   int unit = pitch == 3 ? 4 : LESSER (LANES * pitch, 16);
 
   return TILED ? ((size_t) surface.first_row | surface.stride) % unit == 0
@@ -82,7 +76,7 @@ find_cells (Surface surface, int x, int y)
 INLINE uint
 fetch_cell (Surface surface, int x, int y, int border)
 {
-  int pitch = packing_of (surface).pitch;
+  int pitch = PACKING_OF (surface).pitch;
   int column = border_index (x, surface.width, border);
   int row = border_index (y, surface.height, border);
 
@@ -113,7 +107,7 @@ fetch_cells (Surface surface, int x, int y, int border)
 
   if (row < 0)
     return 0;
-  if (x < 0 || x + LANES > surface.width || packing_of (surface).pitch > 4)
+  if (x < 0 || x + LANES > surface.width || PACKING_OF (surface).pitch > 4)
     return gather_cells (surface, x, row, border);
   return read_any (find_cells (surface, x, row));
 }
@@ -122,7 +116,7 @@ fetch_cells (Surface surface, int x, int y, int border)
 INLINE uint_n
 load_cells (Surface surface, int x, int y)
 {
-  if (!holds_vector (surface, x) || packing_of (surface).pitch > 4)
+  if (!holds_vector (surface, x) || PACKING_OF (surface).pitch > 4)
     return gather_cells (surface, x, y, GPU_BORDER_CLAMP);
   return read_any (find_cells (surface, x, y));
 }
@@ -138,25 +132,25 @@ store_cells (Surface surface, int x, int y, uint_n cells)
 #pragma unroll 1
   for (; x < surface.width; x++, cells = append_lane (cells, 0))
     write_cell (
-        cell_address (surface, x, y), packing_of (surface).pitch, cells.s0);
+        cell_address (surface, x, y), PACKING_OF (surface).pitch, cells.s0);
 }
 
 INLINE uint
 sample_max (Surface surface)
 {
-  return (1u << packing_of (surface).depth) - 1;
+  return (1u << PACKING_OF (surface).depth) - 1;
 }
 
 INLINE ushort_n
 swap_if_big_endian (Surface surface, ushort_n words)
 {
-  return packing_of (surface).big_endian ? words << 8 | words >> 8 : words;
+  return PACKING_OF (surface).big_endian ? words << 8 | words >> 8 : words;
 }
 
 INLINE uint_n
 to_host_order (Surface surface, uint_n words)
 {
-  if (!packing_of (surface).big_endian)
+  if (!PACKING_OF (surface).big_endian)
     return words;
   return words << 24 | (words & 0xff00) << 8 | (words >> 8 & 0xff00) |
       words >> 24;
@@ -166,7 +160,7 @@ INLINE ushort_n
 narrow_to_samples (Surface surface, ushort_n cells)
 {
   cells = swap_if_big_endian (surface, cells);
-  if (packing_of (surface).depth == 8 * packing_of (surface).pitch)
+  if (PACKING_OF (surface).depth == 8 * PACKING_OF (surface).pitch)
     return cells;
   return cells >> (ushort) surface.shift[0] & (ushort) sample_max (surface);
 }
@@ -174,21 +168,21 @@ narrow_to_samples (Surface surface, ushort_n cells)
 INLINE ushort_n
 cells_to_samples (Surface surface, uint_n cells)
 {
-  if (packing_of (surface).pitch <= 2)
+  if (PACKING_OF (surface).pitch <= 2)
     return narrow_to_samples (surface, CONVERT (ushort, cells));
 
   cells = to_host_order (surface, cells);
-  if (packing_of (surface).rgb)
-    return luma_of_cells (cells, surface.shift, packing_of (surface).depth);
+  if (PACKING_OF (surface).rgb)
+    return luma_of_cells (cells, surface.shift, PACKING_OF (surface).depth);
   return CONVERT (ushort, cells >> surface.shift[0] & sample_max (surface));
 }
 
 INLINE uint_n
 samples_to_cells (Surface surface, ushort_n samples)
 {
-  if (packing_of (surface).pitch > 2)
+  if (PACKING_OF (surface).pitch > 2)
     return CONVERT (uint, samples) << surface.shift[0];
-  if (packing_of (surface).depth < 8 * packing_of (surface).pitch)
+  if (PACKING_OF (surface).depth < 8 * PACKING_OF (surface).pitch)
     samples <<= (ushort) surface.shift[0];
   return CONVERT (uint, swap_if_big_endian (surface, samples));
 }
@@ -198,7 +192,7 @@ read_samples (Surface surface, int x, int y)
 {
   Cells cells = find_cells (surface, x, y);
 
-  if (pitch_of (cells) <= 2)
+  if (PITCH_OF (cells) <= 2)
     return narrow_to_samples (surface, read_narrow (cells));
   return cells_to_samples (surface, read_any (cells));
 }
@@ -229,7 +223,7 @@ fetch_sample (Surface surface, int x, int y, int border)
 INLINE bool
 shares_cells (Surface surface)
 {
-  return packing_of (surface).pitch > divide_up (packing_of (surface).depth, 8);
+  return PACKING_OF (surface).pitch > divide_up (PACKING_OF (surface).depth, 8);
 }
 
 INLINE ushort_n
@@ -245,7 +239,7 @@ round_to_samples (Surface surface, float_n values)
 INLINE uint_n
 put_rounded (Surface surface, uint_n cells, float_n values)
 {
-  int bytes = divide_up (packing_of (surface).depth, 8);
+  int bytes = divide_up (PACKING_OF (surface).depth, 8);
   uint own_bits = ((1u << 8 * bytes) - 1) << (surface.shift[0] & ~7);
   uint_n own = samples_to_cells (surface, round_to_samples (surface, values));
 
