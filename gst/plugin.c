@@ -34,6 +34,7 @@ plugin_init (GstPlugin *plugin)
 
   /* gst_deinit () must wait for abandoned work, which may hold buffers. */
   g_object_set_data_full (G_OBJECT (plugin), "tasks", plugin, join_tasks);
+  gpu_tasks_guard_exit ();
 
   return GST_ELEMENT_REGISTER (gpuanisodiff, plugin) &&
       GST_ELEMENT_REGISTER (gpuminpick, plugin) &&

@@ -1,9 +1,12 @@
 /* Work on a thread of its own, which its starter may wait for or abandon.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
+#define _GNU_SOURCE
+
 #include "gputask.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 #define CANCEL_INTERVAL (5 * G_TIME_SPAN_MILLISECOND)
 
@@ -21,6 +24,7 @@ struct _GpuTask {
 static GMutex lock;
 static GCond any_done;
 static guint n_running;
+static gint any_abandoned;
 
 gboolean
 gpu_is_cancelled (GpuCancel cancel, GError **error)
@@ -99,10 +103,12 @@ gpu_task_release (GpuTask *task)
 {
   GPU_LOCK_UNTIL_RETURN (&lock);
 
-  /* An exit must not tear a driver's compiler down while it runs. Handlers run
+  /* For an exit that gpu_tasks_guard_exit () does not cover. Handlers run
    * newest first, so this one is registered as late as can be. */
-  if (!task->done)
+  if (!task->done) {
+    g_atomic_int_set (&any_abandoned, TRUE);
     atexit (gpu_tasks_join);
+  }
   task->released = TRUE;
   free_if_over (task);
 }
@@ -153,4 +159,28 @@ gpu_tasks_join (void)
 
   while (n_running > 0)
     g_cond_wait (&any_done, &lock);
+}
+
+#ifdef __GLIBC__
+/* What C++ destroys its thread_local objects with. exit () runs these before
+ * any handler, even one that a compiler registers at the last moment. */
+int at_thread_exit (void (*func) (void *), void *data, void *in_module) __asm__(
+    "__cxa_thread_atexit_impl");
+
+static void
+join_if_abandoned (G_GNUC_UNUSED void *data)
+{
+  if (g_atomic_int_get (&any_abandoned))
+    gpu_tasks_join ();
+}
+#endif
+
+void
+gpu_tasks_guard_exit (void)
+{
+#ifdef __GLIBC__
+  /* The end of any other thread must not wait. */
+  if (gettid () == getpid ())
+    at_thread_exit (join_if_abandoned, NULL, &lock);
+#endif
 }

@@ -36,3 +36,7 @@ gboolean gpu_task_wait (GpuTask *task, GpuCancel cancel, GError **error);
 /* Whether any task of the process is running, and a wait until none is. */
 gboolean gpu_tasks_are_running (void);
 void gpu_tasks_join (void);
+
+/* Makes the main thread's exit wait for abandoned tasks before it tears down a
+ * compiler that they use. Call it early: it blocks while a driver loads. */
+void gpu_tasks_guard_exit (void);

@@ -70,6 +70,33 @@ GST_START_TEST (test_a_stop_does_not_wait_for_a_build)
 }
 GST_END_TEST
 
+#define CLEAN_EXIT 42
+
+static void
+tear_compiler_down (void)
+{
+  if (cl_probe_count_held_builds () > 0)
+    _Exit (EXIT_FAILURE);
+}
+
+static gpointer
+let_builds_go_on_later (G_GNUC_UNUSED gpointer data)
+{
+  g_usleep (G_USEC_PER_SEC / 4);
+  cl_probe_hold_builds (NULL);
+  return NULL;
+}
+
+/* A compiler goes on registering exit handlers after the stop. */
+GST_START_TEST (test_an_exit_waits_for_a_build_before_any_handler)
+{
+  player_free (start_a_held_build ());
+  fail_if (atexit (tear_compiler_down));
+  g_thread_unref (g_thread_new (NULL, let_builds_go_on_later, NULL));
+  exit (CLEAN_EXIT);
+}
+GST_END_TEST
+
 GST_START_TEST (test_a_live_stream_keeps_its_old_settings_during_a_build)
 {
   g_autoptr (Picture) in = picture_new ("GRAY8", 96, 64, PATTERN_SCENE);
@@ -167,6 +194,8 @@ builds_suite (void)
   tcase_add_test (tests, test_a_build_holds_up_no_other_pipeline);
   tcase_add_test (tests, test_a_chain_builds_side_by_side);
   tcase_add_test (tests, test_a_stop_does_not_wait_for_a_build);
+  tcase_add_exit_test (
+      tests, test_an_exit_waits_for_a_build_before_any_handler, CLEAN_EXIT);
   tcase_add_test (
       tests, test_a_live_stream_keeps_its_old_settings_during_a_build);
   tcase_add_test (tests, test_a_stream_that_is_not_live_waits_for_a_build);
