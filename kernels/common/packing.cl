@@ -47,8 +47,9 @@ narrow_down (GpuPacking packing)
     one_of (packing.rgb, a.rgb, b.rgb, c.rgb) };
 }
 
-/* Rusticl inlines before it optimises, and would take six times as long. */
-#ifdef __OPTIMIZE__
+/* Rusticl inlines before it optimises, and would take six times as long. On a
+ * GPU it costs registers. */
+#if defined(__OPTIMIZE__) && (defined(__x86_64__) || defined(__aarch64__))
 #define PACKING_OF(surface) narrow_down ((surface).packing)
 #define PITCH_OF(cells) narrow_down ((GpuPacking){ (cells).pitch }).pitch
 #else
