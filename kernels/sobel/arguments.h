@@ -120,6 +120,20 @@ typedef struct {
   cl_float at[GPU_MAX_BLUR_RADIUS + 1];
 } GpuBlurWeights;
 
+enum {
+  GPU_FLOAT_TILE_COLUMNS = 64,
+  /* The most that a tile's blur, mask and corner window may reach together. */
+  GPU_FLOAT_TILE_REACH = 8,
+};
+
+/* A work-group of float_tile.cl gives all of its tile but the margins. */
+typedef struct {
+  cl_int blur_radius;
+  cl_int margin_columns; /* whole vectors */
+  cl_int margin_rows;
+  cl_int border;
+} GpuFloatTile;
+
 /* Where one blurred component lies in its buffer, in floats. */
 typedef struct {
   cl_int origin;

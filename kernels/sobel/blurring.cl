@@ -1,8 +1,8 @@
 /* The passes of a Gaussian blur, from one component to a plane of floats.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "../common/samples.cl"
 #include "arguments.h"
+#include "level.cl"
 
 enum {
   LAYER_SAMPLES,
@@ -140,12 +140,5 @@ INLINE Filter
 open_filter (Surface from, int border, global const float *weights,
     global float *planes, GpuBlurredPlane plane)
 {
-  Filter filter = { from, 0, weights, planes, plane };
-
-  /* A gradient ignores a common level. Without it, a thermal camera's narrow
-   * band of large values keeps all of a float's precision. */
-  if (border != GPU_BORDER_ZERO)
-    filter.level =
-        fetch_sample (from, from.width / 2, from.height / 2, GPU_BORDER_CLAMP);
-  return filter;
+  return (Filter){ from, find_level (from, border), weights, planes, plane };
 }

@@ -1,2 +1,2 @@
 kernel_programs += files('blurred_map.cl', 'canny.cl', 'corners.cl', 'exact_corners.cl',
-  'gaussian.cl', 'gradient.cl', 'measure.cl', 'overlay.cl', 'sobel.cl')
+  'float_tile.cl', 'gaussian.cl', 'gradient.cl', 'measure.cl', 'overlay.cl', 'sobel.cl')

@@ -2,13 +2,16 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "floats.cl"
-#include "mask.cl"
-#include "shading.cl"
 
-typedef struct {
-  float_n x;
-  float_n y;
-} Gradient;
+typedef global const float *const *Rows;
+
+#include "float_mask.cl"
+
+INLINE float_n
+read_near (Rows rows, ptrdiff_t x, int across, int down)
+{
+  return read_floats (rows[RADIUS + down] + x + across);
+}
 
 /* The rows under the mask, for one row of the picture. */
 typedef struct {
@@ -35,44 +38,6 @@ find_mask_rows (
           border_index (middle + i - RADIUS, plane.height, border));
   }
   return found;
-}
-
-/* Differences come first, so that a flat area gives exactly zero. */
-INLINE Gradient
-apply_mask (global const float *const *rows, ptrdiff_t x)
-{
-#if MASK == 3
-  /* The two diagonals serve both components. */
-  float_n falling =
-      read_floats (rows[2] + x + 1) - read_floats (rows[0] + x - 1);
-  float_n rising =
-      read_floats (rows[0] + x + 1) - read_floats (rows[2] + x - 1);
-  float middle = smoother (0), side = smoother (1);
-
-  return (Gradient){ middle *
-            (read_floats (rows[1] + x + 1) - read_floats (rows[1] + x - 1)) +
-        side * (falling + rising),
-    middle * (read_floats (rows[2] + x) - read_floats (rows[0] + x)) +
-        side * (falling - rising) };
-#else
-  Gradient sum = { -0.0f, -0.0f };
-
-#pragma unroll
-  for (int along = -RADIUS; along <= RADIUS; along++) {
-#pragma unroll
-    for (int across = 1; across <= RADIUS; across++) {
-      float weight = smoother (ABSOLUTE (along)) * derivative (across);
-
-      sum.x += weight *
-          (read_floats (rows[RADIUS + along] + x + across) -
-              read_floats (rows[RADIUS + along] + x - across));
-      sum.y += weight *
-          (read_floats (rows[RADIUS + across] + x + along) -
-              read_floats (rows[RADIUS - across] + x + along));
-    }
-  }
-  return sum;
-#endif
 }
 
 /* Repeats each of the first lanes, 2 ^ subsampling times. */

@@ -30,6 +30,8 @@ static const struct {
   { "gpusobel", "NV12,interlace-mode=interleaved", 35, 10,
       "components=all sigma=0.8 output=direction mask-size=5 norm=l1" },
   { "gpusobel", "GRAY8", 35, 19, "output=corners border=mirror" },
+  /* One of its tiles touches no edge. */
+  { "gpusobel", "GRAY8", 105, 61, "output=corners sigma=1 border=mirror" },
   { "gpuanisodiff", "GRAY8", 67, 67, "" },
   { "gpuanisodiff", "GRAY16_BE", 19, 9,
       "iterations=17 kappa=1e5 conduction=exponential border=mirror" },

@@ -13,7 +13,7 @@ gpu_exact_corners_suit (
 {
   /* A larger mask or sample would overflow the sums. A team of one means the
    * vector variant, on a device that lets a work-item run through a strip. */
-  return kind->output == GPU_OUTPUT_CORNERS &&
+  return kind->output == GPU_OUTPUT_CORNERS && !kind->may_blur &&
       kind->operator_ == GPU_OPERATOR_SOBEL && kind->mask_size == 3 &&
       operation->in_format.depth == 8 && operation->limits.team_size == 1;
 }

@@ -1,4 +1,4 @@
-/* The gradient or the corner measure in floats, from blurred planes.
+/* The gradient or the corner measure in floats, under a blur.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #pragma once
@@ -6,25 +6,31 @@
 #include "gpugaussian.h"
 #include "gpugradient.h"
 
+typedef enum {
+  /* Any reach and any components: each step is a launch or several. */
+  GPU_FLOATS_IN_PLANES,
+  /* On a CPU, Canny on luma makes its map in the launch that blurs. */
+  GPU_FLOATS_IN_RINGS,
+  /* On a GPU, luma with a short reach stays in local memory. */
+  GPU_FLOATS_IN_TILES,
+} GpuFloatMethod;
+
 /* A part of the operation that it is configured with. */
 typedef struct {
   GpuOperation *operation;
   GpuGradientKind kind;
+  GpuFloatMethod method;
   GpuGaussian blur;
-  /* On a CPU, Canny on luma makes its map in the launch that blurs. */
-  gboolean is_fused;
   double sigma;
-  GpuKernel *map;
+  GpuKernel *map; /* NULL if the picture needs none, and nothing is measured */
   GpuKernel *shade;
   GpuScratch work;
   GpuScratch rings;
 } GpuFloatGradient;
 
-/* Canny and corners always have a map. Other outputs need one to be measured.
- */
 void gpu_float_gradient_configure (GpuFloatGradient *self,
     GpuOperation *operation, const GpuGradientKind *kind, int n_planes,
-    gboolean with_map);
+    gboolean is_measured);
 
 /* Once for each frame, before the others take its fields. */
 void gpu_float_gradient_begin (GpuFloatGradient *self, GpuQueue *queue,
@@ -32,12 +38,6 @@ void gpu_float_gradient_begin (GpuFloatGradient *self, GpuQueue *queue,
 
 void gpu_float_gradient_map (GpuFloatGradient *self, GpuQueue *queue, int field,
     const GpuGradientJob *job);
-/* tolerance is an error in the measure that is too small to matter, in the
- * units of the kernels' gradients. */
-void gpu_float_gradient_map_corners (GpuFloatGradient *self, GpuQueue *queue,
-    int field, const GpuGradientJob *job, int radius, cl_float tolerance);
-
+/* map is the field's, if there is one. */
 void gpu_float_gradient_draw (GpuFloatGradient *self, GpuQueue *queue,
-    int field, const GpuGradientJob *job);
-void gpu_float_gradient_draw_corners (GpuFloatGradient *self, GpuQueue *queue,
-    cl_mem map, const GpuGradientJob *job);
+    int field, cl_mem map, const GpuGradientJob *job);

@@ -13,6 +13,10 @@ typedef struct {
   GpuOutput output;
   GpuStrengthType strength;
   GpuPacking picture;
+  int corner_radius; /* 0 for the other outputs */
+  gboolean may_blur;
+  /* The blur, the mask and the window stay within GPU_FLOAT_TILE_REACH. */
+  gboolean has_short_reach;
 } GpuGradientKind;
 
 /* One field's picture, or with GPU_OUTPUT_CANNY its map. */
@@ -23,12 +27,17 @@ typedef struct {
   GpuSurface from;
   GpuSurface to;
   GpuFill chroma; /* in the memory of to; the exact gradient fills it */
+  /* An error in the corner measure that is too small to matter, in the units of
+   * the kernels' gradients. */
+  cl_float tolerance;
 } GpuGradientJob;
 
 int gpu_gradient_get_mask_sum (GpuOperator operator_, int mask_size);
 
 /* The build options of mask.cl and shading.cl. */
 char *gpu_gradient_get_defines (const GpuGradientKind *kind, GpuOutput output);
+/* The output of the kernel that fills a map. */
+GpuOutput gpu_gradient_get_map_output (const GpuGradientKind *kind);
 /* OUT, for a kernel with this output. */
 GpuPacking gpu_gradient_get_target (
     const GpuGradientKind *kind, GpuOutput output);

@@ -22,7 +22,9 @@ enum {
   MODE_OUTPUT,
   MODE_OVERLAY,
   MODE_STEPS, /* GpuMeasureSteps */
+  MODE_CORNER_RADIUS,
   MODE_BLURS_CORNERS,
+  MODE_SHORT_REACH,
   MODE_PLANES, /* of floats; 0 for the exact gradient */
   MODE_COMPARES_WIDE, /* exact strengths are compared, and take 64 bits */
 };
@@ -97,8 +99,13 @@ get_modes (gconstpointer data, const GpuFormat *format, GpuModes *modes)
   mode[MODE_OUTPUT] = params->output;
   mode[MODE_OVERLAY] = params->overlay;
   mode[MODE_STEPS] = (int) get_steps (params);
-  mode[MODE_BLURS_CORNERS] =
-      params->output == GPU_OUTPUT_CORNERS && params->sigma > 0;
+  if (params->output == GPU_OUTPUT_CORNERS) {
+    mode[MODE_CORNER_RADIUS] = (int) params->corner_window / 2;
+    mode[MODE_BLURS_CORNERS] = params->sigma > 0;
+  }
+  mode[MODE_SHORT_REACH] = gpu_gaussian_get_radius (params->sigma) +
+          mode[MODE_MASK_SIZE] / 2 + mode[MODE_CORNER_RADIUS] <=
+      GPU_FLOAT_TILE_REACH;
   mode[MODE_PLANES] = count_planes (params, format);
   mode[MODE_COMPARES_WIDE] = !mode[MODE_PLANES] &&
       (params->threshold > 0 || params->output == GPU_OUTPUT_CANNY) &&
@@ -126,14 +133,6 @@ choose_strength (const GpuOperation *operation)
       exact.is_squared || mode[MODE_OUTPUT] == GPU_OUTPUT_CORNERS);
 }
 
-/* Whether the float gradient goes through a map. */
-static gboolean
-needs_maps (const int *mode)
-{
-  return mode[MODE_STEPS] || mode[MODE_OUTPUT] == GPU_OUTPUT_CANNY ||
-      mode[MODE_OUTPUT] == GPU_OUTPUT_CORNERS;
-}
-
 static void
 configure (GpuOperation *operation)
 {
@@ -149,16 +148,18 @@ configure (GpuOperation *operation)
     .output = mode[MODE_OUTPUT],
     .strength = choose_strength (operation),
     .picture = gpu_format_get_luma_packing (drawn),
+    .corner_radius = mode[MODE_CORNER_RADIUS],
+    .may_blur = !mode[MODE_CORNER_RADIUS] || mode[MODE_BLURS_CORNERS],
+    .has_short_reach = mode[MODE_SHORT_REACH],
   };
 
   self->has_exact_corners = mode[MODE_PLANES] == 1 && !mode[MODE_STEPS] &&
-      !mode[MODE_BLURS_CORNERS] &&
       gpu_exact_corners_suit (operation, &self->kind);
   if (self->has_exact_corners) {
     gpu_exact_corners_configure (&self->exact_corners, operation, &self->kind);
   } else if (mode[MODE_PLANES]) {
     gpu_float_gradient_configure (&self->floats, operation, &self->kind,
-        mode[MODE_PLANES], needs_maps (mode));
+        mode[MODE_PLANES], mode[MODE_STEPS] != 0);
     gpu_measure_configure (&self->measure, operation, mode[MODE_STEPS]);
   } else {
     gpu_exact_gradient_configure (
@@ -228,13 +229,10 @@ static GpuMeasuredField
 launch_float_map (Sobel *self, GpuQueue *queue, const GpuJob *job, int field,
     const GpuRect *region, const GpuShading *shading)
 {
-  const GpuSobelParams *params = job->params;
   GpuGradientJob map = get_map_job (self, queue, job, field);
 
-  if (map.from.view.height > 0 && params->output == GPU_OUTPUT_CORNERS)
-    gpu_float_gradient_map_corners (&self->floats, queue, field, &map,
-        (int) params->corner_window / 2, get_corner_tolerance (self, shading));
-  else if (map.from.view.height > 0)
+  map.tolerance = get_corner_tolerance (self, shading);
+  if (map.from.view.height > 0)
     gpu_float_gradient_map (&self->floats, queue, field, &map);
 
   return (GpuMeasuredField){ map.to.mem,
@@ -254,7 +252,7 @@ measure_floats (Sobel *self, GpuQueue *queue, const GpuJob *job,
 
   gpu_float_gradient_begin (
       &self->floats, queue, job->in, params->sigma, params->border);
-  if (!needs_maps (self->parent.modes.of))
+  if (!self->floats.map)
     return;
   for (int i = 0; i < n_fields; i++)
     fields[i] = launch_float_map (self, queue, job, i, region, shading);
@@ -323,7 +321,8 @@ draw (Sobel *self, GpuQueue *queue, const GpuJob *job,
     const GpuGradientJob picture = { params->border, *shading,
       self->measure.findings.mem, gpu_gradient_get_luma (job->in, field),
       gpu_gradient_get_luma (out, field),
-      field == 0 ? chroma : (GpuFill){ .pattern = 0 } };
+      field == 0 ? chroma : (GpuFill){ .pattern = 0 },
+      get_corner_tolerance (self, shading) };
     cl_mem map = self->maps[field].mem;
 
     if (picture.from.view.height == 0)
@@ -331,12 +330,10 @@ draw (Sobel *self, GpuQueue *queue, const GpuJob *job,
     if (params->output == GPU_OUTPUT_CANNY)
       draw_canny (self, queue, params, map, &picture);
     else if (self->has_exact_corners)
-      gpu_exact_corners_draw (&self->exact_corners, queue, &picture,
-          (int) params->corner_window / 2);
-    else if (params->output == GPU_OUTPUT_CORNERS)
-      gpu_float_gradient_draw_corners (&self->floats, queue, map, &picture);
+      gpu_exact_corners_draw (
+          &self->exact_corners, queue, &picture, self->kind.corner_radius);
     else if (self->parent.modes.of[MODE_PLANES])
-      gpu_float_gradient_draw (&self->floats, queue, field, &picture);
+      gpu_float_gradient_draw (&self->floats, queue, field, map, &picture);
     else
       gpu_exact_gradient_draw (&self->exact, queue, &picture);
   }

@@ -4,9 +4,11 @@
 
 #include <math.h>
 
-static const struct {
+typedef struct {
   const gchar *format, *settings;
-} modes[] = {
+} Mode;
+
+static const Mode modes[] = {
   { "GRAY8", "sigma=0.2 gain=3 post-messages=true" },
   { "GRAY16_LE", "sigma=8 border=mirror normalize=true" },
   { "GRAY8", "sigma=2.5 border=zero threshold=6" },
@@ -40,6 +42,39 @@ GST_START_TEST (test_blurred_corners_at_every_size)
       variants[__i__], borders[1 + __i__]);
 
   check_every_size (rig, "GRAY16_LE", PATTERN_NOISE);
+}
+GST_END_TEST;
+
+static const Mode filters[] = {
+  { "GRAY8", "gain=6" },
+  { "GRAY16_LE", "output=corners corner-window=3 gain=8" },
+  { "BGRA", "output=corners corner-window=7 mask-size=5 gain=8" },
+};
+
+/* The tiled variant keeps up to 8 pixels of reach in local memory. 337 columns
+ * leave one for the last tile, whether its margins are 4 or 8. */
+GST_START_TEST (test_no_reach_shows_a_seam)
+{
+  const gchar *format = filters[__i__].format;
+
+  for (gint radius = 0; radius <= 8; radius++) {
+    g_autoptr (Picture) in =
+        picture_new (format, 337, 109 + radius % 2, PATTERN_NOISE);
+    g_autoptr (Picture) first = NULL;
+
+    for (gint i = 0; i < N_VARIANTS; i++) {
+      g_autoptr (Rig) rig =
+          rig_new ("gpusobel", "kernel-variant=%s %s sigma=%.2f border=%s",
+              variants[i], filters[__i__].settings, radius * 0.33,
+              borders[(radius + __i__) % N_BORDERS]);
+      g_autoptr (Picture) out = check_and_read (rig, in);
+
+      if (!first)
+        first = g_steal_pointer (&out);
+      else if (radius > 0) /* Without a blur, vector has sums of integers. */
+        fail_unless (picture_equal (first, out), "%s", rig->situation->str);
+    }
+  }
 }
 GST_END_TEST;
 
@@ -123,6 +158,7 @@ add_tests (TCase *tests)
       test_every_mode_gives_the_same_bytes_on_every_variant, 0, COUNT (modes));
   tcase_add_loop_test (
       tests, test_blurred_corners_at_every_size, 0, N_VARIANTS);
+  tcase_add_loop_test (tests, test_no_reach_shows_a_seam, 0, COUNT (filters));
   tcase_add_loop_test (tests, test_the_blur_is_not_rounded, 0, N_VARIANTS);
   tcase_add_loop_test (tests,
       test_a_narrow_band_of_large_values_keeps_its_precision, 0, N_VARIANTS);
