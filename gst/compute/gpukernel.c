@@ -107,8 +107,10 @@ gpu_kernel_cover (const GpuKernel *kernel, int steps_in_row, int height)
 GpuGrid
 gpu_kernel_cover_view (const GpuKernel *kernel, const GpuView *view)
 {
-  return gpu_kernel_cover (
-      kernel, gpu_divide_up (view->width, kernel->lanes), view->height);
+  int item_rows = kernel->limits->tiled ? GPU_VIEW_ITEM_ROWS : 1;
+
+  return gpu_kernel_cover (kernel, gpu_divide_up (view->width, kernel->lanes),
+      gpu_divide_up (view->height, item_rows));
 }
 
 GpuGrid

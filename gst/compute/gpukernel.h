@@ -49,7 +49,7 @@ typedef struct {
  * at once: usually a vector. */
 GpuGrid gpu_kernel_cover (
     const GpuKernel *kernel, int steps_in_row, int height);
-/* The same, for a step of one vector. */
+/* For my_view_rows (), and steps of one vector. */
 GpuGrid gpu_kernel_cover_view (const GpuKernel *kernel, const GpuView *view);
 /* For run_stencil () of stencil.cl. */
 GpuGrid gpu_kernel_cover_stencil (

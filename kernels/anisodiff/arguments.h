@@ -127,6 +127,7 @@ enum {
   GPU_APRON = 24, /* columns at each end of a padded row */
   GPU_MOTION_CELL = 16, /* pixels between two nodes of a motion field */
   GPU_INHERIT_MOTION = -1, /* for a reach: take the coarser level's vectors */
+  GPU_FINER_REACH = 1, /* on the levels between the finest and the coarsest */
   GPU_TILED_PATCH_ROWS = 8, /* that move at once; on a CPU, a cell's */
   GPU_TILED_SHRUNK_COLUMNS = 2, /* so that neighbours load adjacent vectors */
   GPU_RUN_ROWS = 4, /* that share their gain and kappa */

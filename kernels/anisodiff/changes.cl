@@ -145,8 +145,9 @@ take_band (global uint *histogram)
   return band;
 }
 
-/* The harmonic mean of the bands' variances, in which a band counts falloff
- * times less for each step from center. With few blocks it stays near 1. */
+/* The harmonic mean of the bands' variances, in which a band's weight is
+ * multiplied by falloff for each step from center. With few blocks it stays
+ * near 1. */
 INLINE float
 pool_variance (local const Band *bands, int center, float falloff)
 {
@@ -156,7 +157,7 @@ pool_variance (local const Band *bands, int center, float falloff)
     float weight = bands[i].steady;
 
     for (int distance = ABSOLUTE (i - center); distance > 0; distance--)
-      weight /= falloff;
+      weight *= falloff;
     weights += weight;
     inverses += weight / bands[i].variance;
   }
@@ -169,10 +170,14 @@ judge_changes (global uint *histograms, global const GpuNoise *noises,
     GpuAveraging averaging, global GpuVerdict *verdicts)
 {
   local Band bands[GPU_BANDS];
+  local float variances[GPU_BANDS + 1]; /* the last is of all bands alike */
   local float levels[GPU_BANDS];
 
   for (int i = my_item (); i < GPU_BANDS; i += items_in_group ())
     bands[i] = take_band (histograms + i * GPU_CHANGE_BINS);
+  barrier (CLK_LOCAL_MEM_FENCE);
+  for (int i = my_item (); i <= GPU_BANDS; i += items_in_group ())
+    variances[i] = pool_variance (bands, i, i < GPU_BANDS ? 0.1f : 1);
   barrier (CLK_LOCAL_MEM_FENCE);
   if (my_item () != 0)
     return;
@@ -197,13 +202,13 @@ judge_changes (global uint *histograms, global const GpuNoise *noises,
   verdict->changed = changed;
   verdict->sigma = sigma;
   for (int i = 0; i < GPU_BANDS; i++)
-    levels[i] = measured && !cut ? sqrt (pool_variance (bands, i, 10)) : 1;
+    levels[i] = measured && !cut ? sqrt (variances[i]) : 1;
   fit_curve (&verdict->curve, levels);
 
   /* Noise that is in the picture but not in the changes, as in a repeated
    * frame, does not average out. Up to half of the variance may be texture. */
   verdict->frozen =
-      measured ? sqrt (fmax (1 - 2 * pool_variance (bands, 0, 1), 0)) : 0;
+      measured ? sqrt (fmax (1 - 2 * variances[GPU_BANDS], 0)) : 0;
 
   /* Gaussian noise that was clipped would have gone about 0.7 sigma further. */
   float beyond = measured ? 0.7f * sigma : 0;

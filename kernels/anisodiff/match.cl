@@ -77,6 +77,64 @@ get_guess (int guess, float2 last, Field coarser, int2 node)
           (node.y + (guess & 2 ? 2 : -1)) >> 1);
 }
 
+/* The coarsest level has few nodes and a wide search, so there the rows of a
+ * GPU's work-group all take the same nodes, and share their vectors to try. */
+INLINE int
+count_helpers (int reach)
+{
+  return TILED && reach > GPU_FINER_REACH ? get_local_size (1) : 1;
+}
+
+INLINE int
+my_helper (int reach)
+{
+  return count_helpers (reach) > 1 ? get_local_id (1) : 0;
+}
+
+/* A trial is a motion, its error, and its number, which settles a tie. */
+INLINE float4
+choose_among_helpers (Window window, float4 own, int reach)
+{
+#if TILED
+  local const float4 *trials =
+      window.exchange + my_item () - my_helper (reach) * get_local_size (0);
+
+  window.exchange[my_item ()] = own;
+  barrier (CLK_LOCAL_MEM_FENCE);
+#pragma unroll 1
+  for (int i = 0; i < count_helpers (reach); i++) {
+    float4 other = trials[i * get_local_size (0)];
+
+    if ((other.s2 < own.s2) | ((other.s2 == own.s2) & (other.s3 < own.s3)))
+      own = other;
+  }
+  barrier (CLK_LOCAL_MEM_FENCE);
+#endif
+  return own;
+}
+
+INLINE float2
+search_around (
+    Window window, float2 motion, float least, bool has_past, int reach)
+{
+  int2 center = round_off (motion);
+  uint side = 2 * reach + 1;
+  float4 best = (float4) (motion.x, motion.y, least, 0);
+
+  for (uint first = 0; first < side * side; first += count_helpers (reach)) {
+    uint i = first + my_helper (reach);
+    int x = i % side - reach, y = i / side - reach;
+    int2 tried = center + (int2) (x, y);
+    float error = mismatch (window, tried, has_past && (x | y) && y <= reach) *
+        (1 + 0.01f * (x * x + y * y));
+
+    if (error < best.s2)
+      best = (float4) (tried.x, tried.y, error, i);
+  }
+  best = choose_among_helpers (window, best, reach);
+  return (float2) (best.x, best.y);
+}
+
 /* Tries the guesses, and then every whole vector within reach of the best. Each
  * must be clearly better than what it replaces, or noise would choose. */
 INLINE float2
@@ -101,22 +159,7 @@ search (Window window, float2 motion, float2 last, Field coarser, int2 node,
       motion += 0.3f * (guess - motion);
     }
   }
-
-  int2 center = round_off (motion);
-  least *= 0.95f;
-  for (int y = -reach; y <= reach; y++) {
-    for (int x = -reach; x <= reach; x++) {
-      int2 tried = center + (int2) (x, y);
-      float error = mismatch (window, tried, has_past && (x | y)) *
-          (1 + 0.01f * (x * x + y * y));
-
-      if (error < least) {
-        least = error;
-        motion = convert_float2 (tried);
-      }
-    }
-  }
-  return motion;
+  return search_around (window, motion, 0.95f * least, has_past, reach);
 }
 
 /* Solves (xx xy; xy yy) v = right. The matrix of a straight edge is singular,
@@ -191,11 +234,12 @@ match_nodes (global float *now, global float *past, GpuLevel level,
 {
   Field field = open_field (vectors, level);
   Field coarser = open_field (vectors, coarser_level);
+  int row = count_helpers (reach) > 1 ? get_group_id (1) : get_global_id (1);
   bool writes = my_block () < field.columns && my_column_in_block () == 0 &&
-      get_global_id (1) < field.rows;
+      row < field.rows && my_helper (reach) == 0;
   /* Those outside the field go along with its last node. */
   int2 node = (int2) (LESSER (my_block (), field.columns - 1),
-      LESSER ((int) get_global_id (1), field.rows - 1));
+      LESSER (row, field.rows - 1));
   bool coarsest = coarser_level.shape.width == 0;
   GpuPadded shape = level.shape;
   float2 motion = 0;

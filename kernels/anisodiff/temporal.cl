@@ -24,7 +24,7 @@ import_frame (global const uchar *source, GpuView view, global float *frame,
 {
   Surface from = open_surface (source, view, IN);
   GpuClipping clipping = verdicts[averaging.verdict_index].next_clipping;
-  Range rows = my_rows (shape.height);
+  Range rows = my_view_rows (shape.height);
   Range columns = my_columns (shape.width, LANES);
   Picture to = { frame, shape };
 

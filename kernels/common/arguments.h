@@ -87,7 +87,9 @@ typedef struct {
 /* A work-item of a tiled stencil computes this many rows for each of its
  * radius, and with 8 lanes then loads under 2.5 times what it computes. */
 enum {
-  GPU_STENCIL_TILE_ROWS = 12
+  GPU_STENCIL_TILE_ROWS = 12,
+  /* With one, finding its place would be most of a work-item's time. */
+  GPU_VIEW_ITEM_ROWS = 4,
 };
 
 #endif

@@ -27,6 +27,16 @@ my_rows (int height)
   return TILED ? (Range){ row, LESSER (row + 1, height) } : my_strip (height);
 }
 
+/* In place of my_rows (), on a grid from gpu_kernel_cover_view (). */
+INLINE Range
+my_view_rows (int height)
+{
+  int top = get_global_id (1) * GPU_VIEW_ITEM_ROWS;
+
+  return TILED ? (Range){ top, LESSER (top + GPU_VIEW_ITEM_ROWS, height) }
+               : my_strip (height);
+}
+
 INLINE Range
 my_columns (int width, int step)
 {

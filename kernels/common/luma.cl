@@ -79,7 +79,7 @@ luma_of_rgb (global const uchar *red, GpuView red_view,
   Colours trusted = { { trust (colours.of[0]), trust (colours.of[1]),
       trust (colours.of[2]) } };
   Surface to = open_surface (target, target_view, OUT);
-  Range rows = my_rows (to.height), columns = my_columns (to.width, LANES);
+  Range rows = my_view_rows (to.height), columns = my_columns (to.width, LANES);
 
   for (int y = rows.first; y < rows.end; y++) {
     int x = columns.first;

@@ -153,7 +153,7 @@ enum {
   GPU_CANNY_RUNS = GPU_CANNY_WORD / 2, /* the most runs that a word can hold */
   /* What a work-group of the tiled variant thins. */
   GPU_CANNY_TILE_WORDS = 4,
-  GPU_CANNY_TILE_ROWS = 8,
+  GPU_CANNY_TILE_ROWS = 32,
 };
 
 /* The bitmaps of hysteresis, in their order in one buffer. */

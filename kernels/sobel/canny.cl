@@ -14,7 +14,7 @@ paint_edges (global const uchar *source, GpuView source_view,
   /* Only alpha is read, and then both have the same format. */
   Surface from = open_surface (source, source_view, OUT);
   Surface to = open_surface (target, target_view, OUT);
-  Range rows = my_rows (to.height), columns = my_columns (to.width, LANES);
+  Range rows = my_view_rows (to.height), columns = my_columns (to.width, LANES);
 
   for (int y = rows.first; y < rows.end; y++) {
     global const uint *edges =

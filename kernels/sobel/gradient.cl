@@ -14,7 +14,8 @@ shade_gradient (global const uchar *source, GpuView source_view,
   /* Only alpha is read, and then both have the same format. */
   Surface from = open_surface (source, source_view, OUT);
   Surface to = open_surface (target, target_view, OUT);
-  Range rows = my_rows (from.height), columns = my_columns (from.width, LANES);
+  Range rows = my_view_rows (from.height),
+        columns = my_columns (from.width, LANES);
 
   shading = complete_shading (shading, findings);
   for (int y = rows.first; y < rows.end; y++) {

@@ -32,18 +32,21 @@ end_counting (local const uint *bins, global GpuHistogram *histogram)
       atomic_add (histogram->bins + bin, bins[bin]);
 }
 
-/* For a single work-item. */
 INLINE void
 empty_bins (global GpuHistogram *histogram)
 {
-  for (int bin = 0; bin < GPU_HISTOGRAM_BINS; bin++)
+#pragma unroll 1
+  for (int bin = my_item (); bin < GPU_HISTOGRAM_BINS; bin += items_in_group ())
     histogram->bins[bin] = 0;
 }
 
+/* For one work-group. */
 kernel void
 reset_histogram (global GpuHistogram *histogram, uint rank)
 {
   empty_bins (histogram);
-  histogram->rank = rank;
-  histogram->prefix = 0;
+  if (my_item () == 0) {
+    histogram->rank = rank;
+    histogram->prefix = 0;
+  }
 }

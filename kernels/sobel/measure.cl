@@ -28,7 +28,7 @@ tally_map (global const strength *map, GpuMapArea area, global GpuTally *parts,
     int first_part)
 {
   local GpuTally tallies[GROUP];
-  Range rows = my_rows (area.part.height);
+  Range rows = my_view_rows (area.part.height);
   Range columns = my_area_columns (area.part);
   LaneTally tally = { 0 };
 

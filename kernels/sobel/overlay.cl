@@ -80,7 +80,7 @@ overlay (global const uchar *source, GpuView source_view, global uchar *target,
   Surface from = open_surface (source, source_view, IN);
   Surface to = open_surface (target, target_view, OUT);
   Surface map = open_surface (edges, edges_view, OWN);
-  Range rows = my_rows (to.height), columns = my_columns (to.width, LANES);
+  Range rows = my_view_rows (to.height), columns = my_columns (to.width, LANES);
 
   for (int y = rows.first; y < rows.end; y++) {
     for (int x = columns.first; x < columns.end; x += LANES) {

@@ -13,7 +13,7 @@ count_digits (global const strength *map, GpuMapArea area,
     global GpuHistogram *histogram, int shift)
 {
   local uint bins[GPU_HISTOGRAM_BINS];
-  Range rows = my_rows (area.part.height);
+  Range rows = my_view_rows (area.part.height);
   Range columns = my_area_columns (area.part);
   uint first = histogram->prefix << GPU_RANK_DIGIT_BITS;
 
@@ -40,17 +40,26 @@ count_digits (global const strength *map, GpuMapArea area,
 }
 
 /* Appends the digit in which the rank lies to the prefix. Rank 0 is the
- * largest. For a single work-item. */
+ * largest. For one work-group. */
 kernel void
 choose_digit (global GpuHistogram *histogram, int shift, int is_squared,
     global GpuFindings *findings)
 {
+  local uint bins[DIGITS];
+
+#pragma unroll 1
+  for (int bin = my_item (); bin < DIGITS; bin += items_in_group ())
+    bins[bin] = histogram->bins[bin];
+  empty_bins (histogram);
+  barrier (CLK_LOCAL_MEM_FENCE);
+  if (my_item () != 0)
+    return;
+
   uint rank = histogram->rank;
   int digit = DIGITS - 1;
 
-  for (; digit > 0 && histogram->bins[digit] <= rank; digit--)
-    rank -= histogram->bins[digit];
-  empty_bins (histogram);
+  for (; digit > 0 && bins[digit] <= rank; digit--)
+    rank -= bins[digit];
   histogram->rank = rank;
   histogram->prefix = histogram->prefix << GPU_RANK_DIGIT_BITS | digit;
 

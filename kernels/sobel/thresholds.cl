@@ -105,13 +105,22 @@ bin_start (int bin)
   return bin ? as_float (as_int (SMALLEST_SIZE) + (bin << BIN_SHIFT)) : 0;
 }
 
-/* Of the sizes between two ranks: steadier from frame to frame than one. */
+/* Work-items share the histogram by octaves. */
+enum {
+  OCTAVE_BINS = 1 << (23 - BIN_SHIFT),
+  OCTAVES = GPU_HISTOGRAM_BINS / OCTAVE_BINS,
+};
+
+/* The sum of an octave's sizes between two ranks, which count from its first.
+ */
 INLINE float
-mean_between (global const uint *bins, float first, float last)
+add_between (global const uint *bins, int octave, float first, float last)
 {
   float below = 0, total = 0;
 
-  for (int bin = 0; bin < GPU_HISTOGRAM_BINS; below += bins[bin++]) {
+#pragma unroll 1
+  for (int bin = octave * OCTAVE_BINS; bin < (octave + 1) * OCTAVE_BINS;
+       below += bins[bin++]) {
     float from = fmax (first - below, 0), to = fmin (last - below, bins[bin]);
 
     if (to > from)
@@ -119,7 +128,18 @@ mean_between (global const uint *bins, float first, float last)
           mix (bin_start (bin), bin_start (bin + 1),
               0.5f * (from + to) / bins[bin]);
   }
-  return last > first ? total / (last - first) : 0;
+  return total;
+}
+
+INLINE float
+add_up (local const float *terms, int count)
+{
+  float total = 0;
+
+#pragma unroll 1
+  for (int i = 0; i < count; i++)
+    total += terms[i];
+  return total;
 }
 
 INLINE strength
@@ -128,12 +148,53 @@ strength_of_size (float size, int is_squared)
   return as_int (is_squared ? size * size : size) >> SECTOR_BITS;
 }
 
-/* The sizes in three bands of percentiles. */
+/* The mean sizes in three bands of percentiles, which are steadier from frame
+ * to frame than single ones. */
 typedef struct {
   float small;
   float large;
   float largest;
+  float samples; /* in the whole histogram */
 } Bands;
+
+typedef struct {
+  float samples[OCTAVES];
+  float shares[3][OCTAVES]; /* in each band's mean */
+} Octaves;
+
+/* The whole work-group calls this. */
+INLINE Bands
+measure_bands (global const uint *bins, local Octaves *octaves)
+{
+#pragma unroll 1
+  for (int i = my_item (); i < OCTAVES; i += items_in_group ()) {
+    uint samples = 0;
+
+    for (int bin = 0; bin < OCTAVE_BINS; bin++)
+      samples += bins[i * OCTAVE_BINS + bin];
+    octaves->samples[i] = samples;
+  }
+  barrier (CLK_LOCAL_MEM_FENCE);
+
+  float samples = add_up (octaves->samples, OCTAVES);
+
+#pragma unroll 1
+  for (uint i = my_item (); i < 3 * OCTAVES; i += items_in_group ()) {
+    int band = i / OCTAVES, octave = i % OCTAVES;
+    float first = samples * (band == 0 ? 0.1f : band == 1 ? 0.8f : 0.98f);
+    float last = samples * (band == 0 ? 0.4f : band == 1 ? 0.98f : 0.995f);
+    float below = add_up (octaves->samples, octave);
+
+    octaves->shares[band][octave] = last > first
+        ? add_between (bins, octave, first - below, last - below) /
+            (last - first)
+        : 0;
+  }
+  barrier (CLK_LOCAL_MEM_FENCE);
+  return (Bands){ add_up (octaves->shares[0], OCTAVES),
+    add_up (octaves->shares[1], OCTAVES), add_up (octaves->shares[2], OCTAVES),
+    samples };
+}
 
 /* On Gaussian noise alone, this is near the standard deviation of gx. coverage
  * is the share of the blocks that are not blank. */
@@ -151,22 +212,19 @@ estimate_noise (Bands bands, float least, float coverage)
 }
 
 /* A threshold clears the noise, and is in proportion to the scene's contrast.
- * least is the size that a step of one sample makes. For a single work-item. */
+ * least is the size that a step of one sample makes. For one work-group. */
 kernel void
 choose_thresholds (global const GpuHistogram *histogram, int n_fields,
     float unit, float least, int is_squared, global GpuFindings *findings)
 {
-  global const uint *bins = histogram->bins;
-  float total = 0;
+  local Octaves octaves;
+  Bands bands = measure_bands (histogram->bins, &octaves);
 
-  for (int bin = 0; bin < GPU_HISTOGRAM_BINS; bin++)
-    total += bins[bin];
+  if (my_item () != 0)
+    return;
 
-  Bands bands = { mean_between (bins, 0.1f * total, 0.4f * total),
-    mean_between (bins, 0.8f * total, 0.98f * total),
-    mean_between (bins, 0.98f * total, 0.995f * total) };
   float noise =
-      estimate_noise (bands, least, total / (n_fields * FIELD_SAMPLES));
+      estimate_noise (bands, least, bands.samples / (n_fields * FIELD_SAMPLES));
   /* In a drawing, all edges may be as large as the largest. Around a few things
    * on a plain ground, the large ones are shading, which dim light loses. */
   float contrast =

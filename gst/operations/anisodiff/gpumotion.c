@@ -88,7 +88,9 @@ get_reach (int level, int finest, int coarsest)
 {
   if (level < finest)
     return GPU_INHERIT_MOTION;
-  return level == coarsest ? COARSEST_REACH : level > finest;
+  if (level == coarsest)
+    return COARSEST_REACH;
+  return level > finest ? GPU_FINER_REACH : 0;
 }
 
 void
@@ -121,12 +123,14 @@ gpu_motion_find (
     cl_int reach = get_reach (i, finest, coarsest);
     int columns = count_nodes (levels[i].shape.width);
     int rows = count_nodes (levels[i].shape.height);
+    GpuGrid grid = gpu_cover_with_crews (motion->match, columns, rows);
 
-    GPU_LAUNCH (queue, motion->match,
-        gpu_cover_with_crews (motion->match, columns, rows), GPU_ARG (now[i]),
-        GPU_ARG (past[i]), GPU_ARG (levels[i]), GPU_ARG (levels[i + 1]),
-        GPU_ARG (reach), GPU_ARG (motion->vectors.mem),
-        GPU_ARG (motion->matches.mem));
+    /* See count_helpers () of match.cl. */
+    if (reach > GPU_FINER_REACH)
+      grid.groups[1] = rows;
+    GPU_LAUNCH (queue, motion->match, grid, GPU_ARG (now[i]), GPU_ARG (past[i]),
+        GPU_ARG (levels[i]), GPU_ARG (levels[i + 1]), GPU_ARG (reach),
+        GPU_ARG (motion->vectors.mem), GPU_ARG (motion->matches.mem));
     if (reach != GPU_INHERIT_MOTION)
       GPU_LAUNCH (queue, motion->smooth,
           gpu_kernel_cover_items (motion->smooth, columns, rows),

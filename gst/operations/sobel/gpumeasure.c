@@ -7,8 +7,6 @@
 /* The highest digit of a positive float. */
 #define FIRST_DIGIT_SHIFT (31 - GPU_RANK_DIGIT_BITS)
 
-static const GpuGrid one_item = { { 1, 1 }, { 1, 1 } };
-
 static GpuKernel *
 add_kernel (GpuOperation *operation, gboolean is_needed, const char *name)
 {
@@ -43,10 +41,11 @@ static GpuGrid
 cover_area (const GpuKernel *kernel, const GpuMeasuredField *field)
 {
   const GpuArea *part = &field->area.part;
+  const GpuView view = { .width =
+                             part->x % kernel->lanes + MAX (part->width, 1),
+    .height = MAX (part->height, 1) };
 
-  return gpu_kernel_cover (kernel,
-      (part->x % kernel->lanes + part->width) / kernel->lanes + 1,
-      MAX (part->height, 1));
+  return gpu_kernel_cover_view (kernel, &view);
 }
 
 static int
@@ -86,7 +85,8 @@ reset_histogram (GpuMeasure *measure, GpuQueue *queue, cl_uint rank)
 {
   gpu_operation_reserve (
       measure->operation, queue, &measure->histogram, sizeof (GpuHistogram));
-  GPU_LAUNCH (queue, measure->reset_histogram, one_item,
+  GPU_LAUNCH (queue, measure->reset_histogram,
+      gpu_kernel_one_group (measure->reset_histogram),
       GPU_ARG (measure->histogram.mem), GPU_ARG (rank));
 }
 
@@ -102,7 +102,8 @@ gpu_measure_rank (GpuMeasure *measure, GpuQueue *queue,
           cover_area (measure->count_digits, &fields[i]),
           GPU_ARG (fields[i].map), GPU_ARG (fields[i].area),
           GPU_ARG (measure->histogram.mem), GPU_ARG (shift));
-    GPU_LAUNCH (queue, measure->choose_digit, one_item,
+    GPU_LAUNCH (queue, measure->choose_digit,
+        gpu_kernel_one_group (measure->choose_digit),
         GPU_ARG (measure->histogram.mem), GPU_ARG (shift),
         GPU_ARG (fields->area.is_squared), GPU_ARG (measure->findings.mem));
   }
@@ -125,7 +126,8 @@ gpu_measure_thresholds (GpuMeasure *measure, GpuQueue *queue,
             GPU_THRESHOLD_BLOCK_ROWS),
         GPU_ARG (fields[i].map), GPU_ARG (fields[i].area),
         GPU_ARG (measure->histogram.mem), GPU_ARG (unit));
-  GPU_LAUNCH (queue, measure->choose_thresholds, one_item,
+  GPU_LAUNCH (queue, measure->choose_thresholds,
+      gpu_kernel_one_group (measure->choose_thresholds),
       GPU_ARG (measure->histogram.mem), GPU_ARG (n_fields), GPU_ARG (unit),
       GPU_ARG (unit_step), GPU_ARG (fields->area.is_squared),
       GPU_ARG (measure->findings.mem));
