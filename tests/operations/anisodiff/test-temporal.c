@@ -157,6 +157,35 @@ GST_START_TEST (test_a_large_frame_follows_the_camera)
 }
 GST_END_TEST;
 
+/* Blocks of random levels leave a search nothing to follow but their match. */
+GST_START_TEST (test_a_jump_of_a_sixteenth_is_found_at_once)
+{
+  const gint side = 256, far = side / 16, inner = side - 4 * far;
+  g_autoptr (Picture) levels =
+      picture_new ("GRAY8", side / 2, side / 2, PATTERN_NOISE);
+
+  for (gint way = 0; way < 9; way++) {
+    g_auto (Shoot) shoot = shoot_start (__i__, "", "GRAY8", side, side);
+    Plane clean = shoot.clean->components[0];
+
+    for (gint frame = 0; frame < 2; frame++) {
+      gint left = far + frame * far * (way % 3 - 1);
+      gint top = far + frame * far * (way / 3 - 1);
+
+      FOR_EACH_SAMPLE (clean, x, y)
+        AT (clean, x, y) = 64 +
+            floor (
+                AT (levels->components[0], (left + x) / 4, (top + y) / 4) / 2);
+      hold (&shoot, 1, SIGMA);
+    }
+    /* The mean of two frames has 0.71 of their noise. */
+    check_error (&shoot,
+        plane_window (shoot.out->components[0], 2 * far, 2 * far, inner, inner),
+        plane_window (clean, 2 * far, 2 * far, inner, inner), 0, 0.8 * SIGMA);
+  }
+}
+GST_END_TEST;
+
 GST_START_TEST (test_an_object_has_its_own_motion)
 {
   g_auto (Shoot) shoot = shoot_start (__i__, "", "GRAY8", WIDTH, HEIGHT);
@@ -506,6 +535,8 @@ add_tests (TCase *tests)
   tcase_add_loop_test (
       tests, test_every_component_follows_the_camera, 0, 4 * N_VARIANTS);
   tcase_add_test (tests, test_a_large_frame_follows_the_camera);
+  tcase_add_loop_test (
+      tests, test_a_jump_of_a_sixteenth_is_found_at_once, 0, N_VARIANTS);
   tcase_add_loop_test (tests, test_an_object_has_its_own_motion, 0, N_VARIANTS);
   tcase_add_loop_test (
       tests, test_a_lost_frame_is_just_more_motion, 0, N_VARIANTS);
