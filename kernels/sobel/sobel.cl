@@ -90,9 +90,10 @@ enum {
   FAST_TEXTBOOK,
 };
 
-/* A tally's one fast case. */
+/* A tally's one fast case, and a GPU's map's. */
 enum {
-  FAST_WHOLE_FIELD = 1
+  FAST_WHOLE_FIELD = 1,
+  FAST_MAP = 1,
 };
 
 INLINE int
@@ -103,9 +104,9 @@ get_fast_case (const Filter *filter)
             filter->area.height == filter->from.height
         ? FAST_WHOLE_FIELD
         : 0;
-  if (OUTPUT == GPU_OUTPUT_CANNY || to_strength (filter->shading.threshold))
-    return 0;
-  if (!is_aligned (filter->to))
+  if (OUTPUT == GPU_OUTPUT_CANNY)
+    return TILED ? FAST_MAP : 0;
+  if (to_strength (filter->shading.threshold) || !is_aligned (filter->to))
     return 0;
   if (TILED)
     return OUTPUT == GPU_OUTPUT_MAGNITUDE ? FAST_SHADED : 0;
