@@ -76,6 +76,11 @@ with_any_format (const GstCaps *caps, const gchar *type)
   for (guint i = 0; i < gst_caps_get_size (result); i++) {
     GstStructure *fields = gst_caps_get_structure (result, i);
 
+    /* A mosaic is filtered whole, whatever its caps say. */
+    if (gst_structure_has_name (fields, "video/x-bayer") ||
+        g_str_equal (type, "video/x-bayer"))
+      gst_structure_remove_fields (
+          fields, "interlace-mode", "field-order", NULL);
     gst_structure_set_name (fields, type);
     gst_structure_remove_fields (
         fields, "format", "colorimetry", "chroma-site", NULL);

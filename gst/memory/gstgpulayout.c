@@ -333,6 +333,8 @@ gst_gpu_layout_init_output (GstGpuLayout *layout, const GstGpuFormat *format,
     describe_fields (buffer, info, input->has_field_metas ? 2 : 1);
 
   begin_layout (layout, format, buffer);
+  /* Downstream may name a mode where the input's caps name none. */
+  layout->frame.interlaced = input->frame.interlaced;
   return place_frame (layout, info, info->offset, info->stride,
       gst_buffer_get_size (buffer), error);
 }

@@ -7,10 +7,12 @@
 typedef struct {
   const gchar *format;
   gint depth;
+  const gchar *interlace_mode;
 } Kind;
 
-static const Kind kinds[] = { { "bggr", 8 }, { "gbrg", 8 }, { "grbg10le", 10 },
-  { "rggb10be", 10 }, { "bggr16le", 16 }, { "gbrg16be", 16 } };
+static const Kind kinds[] = { { "bggr", 8, NULL }, { "gbrg", 8, "progressive" },
+  { "grbg10le", 10, NULL }, { "rggb10be", 10, NULL }, { "bggr16le", 16, NULL },
+  { "gbrg16be", 16, NULL } };
 static const gint sizes[][2] = { { 1, 1 }, { 2, 1 }, { 3, 5 }, { 66, 6 },
   { 131, 35 } };
 
@@ -44,6 +46,9 @@ run_mosaic (Rig *rig, const Kind *kind, Plane mosaic)
       G_TYPE_INT, mosaic.height, "framerate", GST_TYPE_FRACTION, 30, 1, NULL);
   gboolean big = g_str_has_suffix (kind->format, "be");
 
+  if (kind->interlace_mode)
+    gst_caps_set_simple (
+        caps, "interlace-mode", G_TYPE_STRING, kind->interlace_mode, NULL);
   FOR_EACH_SAMPLE (mosaic, x, y) {
     guint8 *at = bytes + place_of (kind, mosaic, x, y);
 
@@ -137,10 +142,11 @@ check_mosaic_picks (Rig *rig, const Kind *kind, Plane mosaic)
   check_picks (rig, luma->components[0], output);
 }
 
+static void (*const checks[N_ELEMENTS]) (Rig *, const Kind *,
+    Plane) = { check_edges, check_sites, check_mosaic_picks };
+
 GST_START_TEST (test_every_element)
 {
-  static void (*const checks[N_ELEMENTS]) (Rig *, const Kind *,
-      Plane) = { check_edges, check_sites, check_mosaic_picks };
   const Kind *kind = &kinds[__i__ / N_ELEMENTS];
   g_autoptr (Rig) rig = rig_new (elements[__i__ % N_ELEMENTS],
       "kernel-variant=%s", variants[kind == &kinds[1]]);
@@ -151,6 +157,17 @@ GST_START_TEST (test_every_element)
 
     checks[__i__ % N_ELEMENTS](rig, kind, mosaic->components[0]);
   }
+}
+GST_END_TEST;
+
+GST_START_TEST (test_a_mosaic_is_whole_whatever_its_interlace_mode)
+{
+  static const gchar *const modes[] = { "interleaved", "fields", "alternate" };
+  const Kind kind = { "bggr", 8, modes[__i__ / N_ELEMENTS] };
+  g_autoptr (Rig) rig = rig_new (elements[__i__ % N_ELEMENTS], NULL);
+  g_autoptr (Picture) mosaic = grey_new (&kind, 70, 36, PATTERN_SCENE);
+
+  checks[__i__ % N_ELEMENTS](rig, &kind, mosaic->components[0]);
 }
 GST_END_TEST;
 
@@ -246,6 +263,8 @@ add_tests (TCase *tests)
       tests, test_picks_in_a_region_see_the_mosaic_around_it, 0, 2);
   tcase_add_loop_test (tests, test_picks_follow_order_and_range_in_any_columns,
       0, COUNT (kinds));
+  tcase_add_loop_test (tests,
+      test_a_mosaic_is_whole_whatever_its_interlace_mode, 0, 3 * N_ELEMENTS);
   tcase_add_test (tests, test_a_site_is_averaged_along_its_own_motion);
   tcase_add_test (tests, test_marks_are_drawn_on_the_mosaic);
 }

@@ -48,9 +48,30 @@ GST_START_TEST (test_the_output_format_is_the_inputs_where_downstream_takes_it)
 }
 GST_END_TEST;
 
+/* Downstream may add a field that the input's caps leave out. */
+GST_START_TEST (test_a_progressive_frame_stays_whole_under_interlaced_caps)
+{
+  static const gchar *const modes[] = { "interleaved", "fields" };
+  g_autoptr (Rig) rig = rig_new ("gpusobel", NULL);
+  g_autoptr (Rig) plain = rig_new ("gpusobel", NULL);
+  g_autoptr (Picture) in = picture_new ("I420", 66, 36, PATTERN_SCENE);
+  g_autofree gchar *wanted =
+      g_strdup_printf ("video/x-raw,interlace-mode=%s", modes[__i__]);
+
+  gst_harness_set_sink_caps_str (rig->harness, wanted);
+  g_autoptr (Picture) out = rig_filter (rig, in);
+  g_autoptr (Picture) expected = check_and_read (plain, in);
+
+  fail_unless (GST_VIDEO_INFO_IS_INTERLACED (&out->info));
+  fail_unless (picture_equal (out, expected), "%s", rig->situation->str);
+}
+GST_END_TEST;
+
 void
 add_tests (TCase *tests)
 {
+  tcase_add_loop_test (
+      tests, test_a_progressive_frame_stays_whole_under_interlaced_caps, 0, 2);
   tcase_add_loop_test (
       tests, test_black_and_white_come_from_each_sides_colorimetry, 0, 6);
   tcase_add_test (
