@@ -6,6 +6,7 @@
 #include "../common/grid.cl"
 #include "../common/samples.cl"
 #include "flux.cl"
+#include "hidden.cl"
 
 /* The state is the picture in floats, as one launch leaves it for the next.
  * With AVERAGED, the first launch takes the temporal means for its old state,
@@ -73,16 +74,27 @@ state_from_cells (Job job, uint_n cells)
       CONVERT (float, cells_to_samples (job.from, cells)), job.diffusion.valid);
 }
 
-/* Takes what was fetched from the old state at (x, y). */
+/* Takes what was read from the old state. */
+INLINE float_n
+state_from_inner_floats (Job job, uint_n floats)
+{
+  return AVERAGED && !job.diffusion.from_state
+      ? visible_means (AS (float, floats))
+      : AS (float, floats);
+}
+
+/* The same for what was fetched at (x, y), which may be outside. */
 INLINE float_n
 state_from_floats (Job job, int x, int y, uint_n floats)
 {
+  float_n state = state_from_inner_floats (job, floats);
+
   if (!HOLES || job.border != GPU_BORDER_ZERO)
-    return AS (float, floats);
+    return state;
   return AS (uint, x + LANE_INDEX (int)) >= (uint) job.from.width ||
           (int_n) (y < 0 || y >= job.from.height)
       ? zero_border (job)
-      : AS (float, floats);
+      : state;
 }
 
 /* Only the first row of each run has strengths. x is a multiple of LANES. */

@@ -6,7 +6,7 @@
 #include "../common/samples.cl"
 #include "crew.cl"
 #include "curve.cl"
-#include "holes.cl"
+#include "hidden.cl"
 #include "padded.cl"
 #include "sums.cl"
 
@@ -38,6 +38,18 @@ typedef struct {
   float_n pixels;
 } BlockSums;
 
+INLINE float_n
+read_change (global const float *address)
+{
+  return fill_holes (real_changes (read_floats (address)), 0);
+}
+
+INLINE float_n
+count_change (global const float *address)
+{
+  return count_known (real_changes (read_floats (address)));
+}
+
 INLINE void
 add_row (BlockSums *sums, Picture changes, int x, int y, float_n count,
     float_n samples, float_n above)
@@ -45,19 +57,24 @@ add_row (BlockSums *sums, Picture changes, int x, int y, float_n count,
   global const float *p = address_of (changes, x, y);
   global const float *below = address_of (changes, x, y + 1);
   global const float *up = address_of (changes, x, y - 1);
-  float_n low = read_floats (p) + read_floats (p + 1) + read_floats (below) +
-      read_floats (below + 1);
-  float_n middle = read_floats (below + 1) - read_floats (below - 1) -
-      read_floats (up + 1) + read_floats (up - 1);
-  float_n has_past = count > 0 ? (float_n) 1 : (float_n) 0;
-  float_n share = count / (4 * count + 4);
+  float_n low = read_change (p) + read_change (p + 1) + read_change (below) +
+      read_change (below + 1);
+  float_n middle = read_change (below + 1) - read_change (below - 1) -
+      read_change (up + 1) + read_change (up - 1);
+  float_n known = count_change (p) + count_change (p + 1) +
+      count_change (below) + count_change (below + 1);
   float_n detail = fill_holes (samples - above, 0);
+
+  count *= count_known (samples);
+
+  float_n weight = count > 0 ? known / 4 : (float_n) 0;
+  float_n share = count / (4 * count + 4);
 
   sums->low += share * low * low;
   sums->middle += share * middle * middle;
-  sums->detail += has_past * detail * detail;
-  sums->level += has_past * fill_holes (samples, 0);
-  sums->pixels += has_past;
+  sums->detail += weight * detail * detail;
+  sums->level += weight * fill_holes (samples, 0);
+  sums->pixels += weight;
 }
 
 /* A crew takes every step-th block across and down, and counts it in the

@@ -2,6 +2,7 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "field.cl"
+#include "hidden.cl"
 #include "interpolate.cl"
 
 enum {
@@ -132,15 +133,14 @@ subtract_moved (Picture changes, Picture means, Patch patch, float2 motion,
 #endif
 }
 
-/* Where the sample or its past is a hole, there is no past and no change. */
+/* A past that was a hole is worth nothing. */
 INLINE void
 forget_holes (Picture changes, global uchar *moved_counts, int x, int y)
 {
-  global float_n *change = vector_at (changes, x, y);
+  float_n change = *vector_at (changes, x, y);
 
   *(global uchar_n *) (moved_counts + index_of (changes.shape, x, y)) &=
-      CONVERT (uchar, *change == *change);
-  *change = fill_holes (*change, 0);
+      CONVERT (uchar, change == change);
 }
 
 /* Each corner of a cell moves the past by its own vector, and the four results
@@ -168,6 +168,9 @@ subtract_patch (Picture changes, Picture means, global const uchar *counts,
   float_n right = (LANE_INDEX (float) + (patch.x % CELL + 0.5f)) / CELL;
   float lower = (patch.top % CELL + 0.5f) / CELL;
 
+  for (int y = patch.top; HOLES && y < patch.bottom; y++)
+    *vector_at (changes, patch.x, y) =
+        fill_holes (*vector_at (changes, patch.x, y), HOLE_LEVEL);
   if (still)
     subtract_in_place (changes, means, patch);
   for (int corner = 0; corner < (still ? 0 : rigid ? 1 : 4); corner++) {

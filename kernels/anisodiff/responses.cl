@@ -33,7 +33,7 @@ typedef struct {
   float_n middle;
   float_n flat; /* pixels of a bar, or with no middle response */
   float_n level;
-  float_n pixels; /* with no hole beside them */
+  float_n pixels; /* that have a response */
   float_n halves; /* the upper four rows, less the lower four */
   float_n ends; /* the outer four rows, less the inner four */
   float_n gradients[PART_ROWS / 2]; /* not summed: those of every other row */
@@ -59,10 +59,21 @@ measure_columns (Surface from, GpuRange valid, GpuBars bars, int x, int y)
     float_n fine = fine_response (above, row, below);
     float_n middle = below.slope - above.slope;
     float_n rise = below.here - above.here;
+
+    /* Among many holes few masks are whole. Three samples in a line, scaled to
+     * respond as much to white noise, then stand in for them. */
+    if (HOLES) {
+      float_n line =
+          fill_holes (row.bend, above.here + below.here - 2 * row.here);
+
+      middle = count_known (fine) != 0 ? middle : 0.816f * line;
+      fine = fill_holes (fine, 2.449f * line);
+    }
+
     float_n known = count_known (fine);
 
     sums.fine += fill_holes (magnitude (fine), 0);
-    sums.middle += known * fill_holes (magnitude (middle), 0);
+    sums.middle += fill_holes (magnitude (middle), 0);
     sums.flat += middle == 0 || are_in_bar (bars, row.here, magnitude (fine))
         ? known
         : (float_n) 0;
@@ -138,7 +149,7 @@ add_over_parts (float8 own, local float8 *exchange)
   return own;
 }
 
-/* The first four are means over its pixels that have no hole beside them. */
+/* The first four are means over its pixels that have a response. */
 typedef struct {
   float fine;
   float middle;

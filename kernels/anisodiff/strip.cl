@@ -54,7 +54,8 @@ fetch_row (Job job, local float_n *row, int span, int left, int y)
           cell_address (AVERAGED ? job.old_state : job.from, x, y + 1));
       prefetch_line (cell_address (job.to, x, y - job.diffusion.iterations));
       *row = has_floats
-          ? AS (float, read_any (find_cells (job.old_state, x, y)))
+          ? state_from_inner_floats (
+                job, read_any (find_cells (job.old_state, x, y)))
           : state_from_cells (job, read_any (find_cells (job.from, x, y)));
     }
     *row = fetch_state (job, x, y, row);

@@ -1,6 +1,7 @@
 /* Tells the changes of the scene from those of its noise.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
+#include "hidden.cl"
 #include "padded.cl"
 
 /* A run of samples above each other shares one gain, which saves most of the
@@ -25,8 +26,9 @@ add_down (Columns *columns, int v, Picture changes, int x, int top)
 
 #pragma unroll
   for (int i = -1; i <= RUN; i++) {
-    float_n change =
-        *vector_at (changes, x, nearest_row (changes.shape, top + i));
+    float_n change = fill_holes (real_changes (*vector_at (changes, x,
+                                     nearest_row (changes.shape, top + i))),
+        0);
     float_n square = change * change;
 
     sum += change;

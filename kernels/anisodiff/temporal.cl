@@ -1,8 +1,8 @@
 /* The temporal average: each sample keeps a mean and the number of frames that
  * it is worth. SPDX-License-Identifier: LGPL-2.1-or-later */
 
+#include "blend.cl"
 #include "changes.cl"
-#include "surprise.cl"
 
 /* Samples at the ends of their range stand for values beyond them. Taken as
  * they are, they would average to grey blacks and dull whites. */
@@ -41,117 +41,52 @@ import_frame (global const uchar *source, GpuView view, global float *frame,
   }
 }
 
-/* The part of kappa that is still needed when the new frame has this weight.
- * It falls faster than the noise, because there is more detail to keep. */
-INLINE float_n
-get_strength (float_n gain)
+INLINE void
+store_mean (const Merger *merger, int x, int y, float_n means, uchar_n counts)
 {
-  return 0.08f + gain * (1.1f - 0.18f * gain);
+  *vector_at (merger->means, x, y) = means;
+  *(global uchar_n *) (merger->counts + index_of (merger->means.shape, x, y)) =
+      counts;
 }
 
-/* All that merge () works with. */
-typedef struct {
-  Surface from;
-  Picture changes;
-  Picture means;
-  global uchar *moved_counts;
-  global uchar *counts;
-  GpuAveraging averaging;
-  GpuClipping clipping;
-  global const GpuNoiseCurve *curve;
-  float variance;
-  float least_strength;
-} Merger;
-
-INLINE global uchar_n *
-moved_counts_at (const Merger *merger, int x, int y)
-{
-  return (global uchar_n *) (merger->moved_counts +
-      index_of (merger->means.shape, x, y));
-}
-
-/* The least count of the run. A hole must not end its neighbours' past, so
- * there a count of 0 wraps around to the largest. */
-INLINE float_n
-get_count (const Merger *merger, int x, int top)
-{
-  const uchar wrap = HOLES;
-  uchar_n least = UCHAR_MAX;
-
-#pragma unroll
-  for (int y = top; y < top + RUN; y++) {
-    uchar_n count =
-        *moved_counts_at (merger, x, nearest_row (merger->means.shape, y)) -
-        wrap;
-
-    least = LESSER (least, count);
-  }
-  return from_steps (least + wrap, GPU_COUNT_STEPS);
-}
-
-/* What a run does with its past. */
-typedef struct {
-  float_n kept; /* the past's weight */
-  uchar_n count;
-  uchar_n strength;
-  ushort_n unused; /* Rusticl mistreats a struct with padding. */
-} Blend;
-
-/* A Kalman filter's step, with the surprise as its process noise. */
-INLINE Blend
-choose_blend (
-    const Merger *merger, int x, int top, const Columns *columns, int v)
-{
-  int middle = nearest_row (merger->means.shape, top + RUN / 2);
-  float_n samples =
-      mark_holes (CONVERT (float, load_samples (merger->from, x, middle)),
-          merger->averaging.valid);
-  float_n noise = noise_at (merger->curve,
-      fill_holes (samples, 0) - *vector_at (merger->changes, x, middle));
-  float_n count = get_count (merger, x, top);
-  float_n surprise = get_surprise (columns, v,
-      count / ((count + 1) * merger->variance * noise * noise),
-      merger->averaging.patience);
-  float_n worth = count / (1 + (count + 1) * surprise);
-
-  worth = LESSER (worth, (float_n) merger->averaging.frames);
-  float_n gain = 1 / (worth + 1);
-  float_n strength = noise * get_strength (gain);
-
-  strength = GREATER (strength, (float_n) merger->least_strength);
-  strength = LESSER (strength, (float_n) (255.0f / GPU_STRENGTH_STEPS));
-  return (Blend){ 1 - gain, to_steps (worth + 1, GPU_COUNT_STEPS),
-    to_steps (strength, GPU_STRENGTH_STEPS) };
-}
-
-/* Interpolation overshoots, and must not make a hole of a sample. */
-INLINE float_n
-keep_valid (float_n means, GpuRange valid)
-{
-  if (!HOLES)
-    return means;
-  means = means < valid.lowest ? (float_n) valid.lowest : means;
-  return means > valid.highest ? (float_n) valid.highest : means;
-}
-
+#if HOLES
+/* Each sample has its own count here. A hidden one's fades as fast as the past
+ * does in any other, until its mean becomes a hole. */
 INLINE void
 merge_vector (const Merger *merger, Surface from, int x, int y, Blend blend)
 {
   GpuRange valid = merger->averaging.valid;
-  float_n means = load_unclipped (from, x, y, valid, merger->clipping);
+  float frames = merger->averaging.frames;
+  float_n samples = load_unclipped (from, x, y, valid, merger->clipping);
   float_n change = *vector_at (merger->changes, x, y);
+  float_n worth = get_worth (merger,
+      from_steps (*moved_counts_at (merger, x, y), GPU_COUNT_STEPS),
+      blend.surprise);
+  int_n is_hidden = count_known (samples) == 0;
+  int_n steps = CONVERT (int,
+      is_hidden ? worth *(GPU_COUNT_STEPS * frames / (frames + 1))
+                : (worth + 1) * GPU_COUNT_STEPS + 0.5f);
+  float_n means =
+      is_hidden ? HOLE_LEVEL - change : samples - worth / (worth + 1) * change;
 
-  if (HOLES) {
-    uchar_n moved = *moved_counts_at (merger, x, y);
-
-    change = CONVERT (int, moved) == 0 ? (float_n) 0 : change;
-    blend.count = moved == (uchar) 0 ? (uchar_n) GPU_COUNT_STEPS : blend.count;
-  }
-  *vector_at (merger->means, x, y) =
-      keep_valid (means - blend.kept * change, valid);
-  *(global uchar_n *) (merger->counts + index_of (merger->means.shape, x, y)) =
-      blend.count;
+  means = (worth > 0) & (steps > 0) ? means : samples;
+  /* Interpolation overshoots, and must not make a hole of a sample. */
+  means = means < valid.lowest ? (float_n) valid.lowest : means;
+  means = means > valid.highest ? (float_n) valid.highest : means;
+  store_mean (
+      merger, x, y, mark_hidden (means, is_hidden), CONVERT (uchar, steps));
 }
+#else
+INLINE void
+merge_vector (const Merger *merger, Surface from, int x, int y, Blend blend)
+{
+  float_n samples =
+      load_unclipped (from, x, y, merger->averaging.valid, merger->clipping);
+
+  store_mean (merger, x, y,
+      samples - blend.kept * *vector_at (merger->changes, x, y), blend.count);
+}
+#endif
 
 INLINE void
 merge_row (const Merger *merger, Range stretch, int y, const Blend *blends)
@@ -241,7 +176,7 @@ merge (global const uchar *source, GpuView view, global float *changes,
   for (int v = 0; v < vectors; v++) {
     prefetch_run (&merger, first, v, top);
     blends[v] = cut
-        ? (Blend){ 0, GPU_COUNT_STEPS, GPU_STRENGTH_STEPS }
+        ? no_past ()
         : choose_blend (&merger, first + v * LANES, top, &columns, v + 1);
   }
   for (int y = top; y < LESSER (top + RUN, shape.height); y++)

@@ -279,6 +279,18 @@ GST_START_TEST (test_holes_count_in_no_measurement)
   fill_with_noise (in->components[0], 900, 12);
   gdouble without = measure (rig, in);
 
+  /* Single samples, up to half of all. */
+  for (gint tenths = 1; tenths <= 5; tenths += 2) {
+    g_autoptr (GRand) places = g_rand_new_with_seed (tenths);
+    g_autoptr (Picture) riddled =
+        picture_new_for_caps (in->caps, PATTERN_BLACK);
+
+    FOR_EACH_SAMPLE (in->components[0], x, y)
+      if (g_rand_int_range (places, 0, 10) >= tenths)
+        AT (riddled->components[0], x, y) = AT (in->components[0], x, y);
+    check_near (measure (rig, riddled), without, tenths < 5 ? 0.15 : 0.3);
+  }
+
   /* Most of the frame, and a speck in every block of the rest. */
   FOR_EACH_SAMPLE (in->components[0], x, y)
     if (x > 100 || (7 * x + 13 * y) % 41 == 0)

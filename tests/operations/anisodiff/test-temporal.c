@@ -527,9 +527,67 @@ GST_START_TEST (test_holes_count_in_no_average)
 }
 GST_END_TEST;
 
+/* Stereo and time-of-flight cameras lose single samples all over the frame. */
+GST_START_TEST (test_scattered_holes_leave_the_average_long)
+{
+  gboolean flicker = __i__ / N_VARIANTS;
+  g_auto (Shoot) shoot = shoot_start (
+      __i__ % N_VARIANTS, "kappa=2560 min-value=1", "GRAY16_LE", WIDTH, HEIGHT);
+
+  for (gint frame = 0; frame < FRAMES; frame++) {
+    g_autoptr (GRand) places = g_rand_new_with_seed (flicker * frame);
+
+    scene_film (shoot.clean, 0, slow_pan, frame);
+    add_noise (&shoot, 256 * SIGMA);
+    FOR_EACH_SAMPLE (shoot.noisy->components[0], x, y)
+      if (g_rand_double (places) < 0.2)
+        AT (shoot.noisy->components[0], x, y) =
+            AT (shoot.clean->components[0], x, y) = 0;
+    filter (&shoot);
+  }
+  check_errors (&shoot, 0, 0.36 * 256 * SIGMA);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_a_hole_keeps_the_past_while_that_is_recent_and_true)
+{
+  static const struct {
+    gint hidden_frames;
+    gdouble rise, least, most;
+  } cases[] = { { 2, 0, 0, 0.45 }, { 2, 6, 0.9, 1.1 }, { 20, 0, 0.9, 1.1 } };
+
+  for (gint i = 0; i < COUNT (cases); i++) {
+    g_auto (Shoot) shoot = shoot_start (
+        __i__, "temporal=4 kappa=2560 min-value=1", "GRAY16_LE", WIDTH, HEIGHT);
+    Plane patch = plane_window (shoot.clean->components[0], 50, 40, 40, 40);
+
+    scene_film (shoot.clean, 0, still, 0);
+    hold (&shoot, 10, 256 * SIGMA);
+    for (gint frame = 0; frame < cases[i].hidden_frames; frame++) {
+      add_noise (&shoot, 256 * SIGMA);
+      plane_fill (plane_window (shoot.noisy->components[0], 50, 40, 40, 40), 0);
+      filter (&shoot);
+      check_flat (shoot.rig,
+          plane_window (shoot.out->components[0], 50, 40, 40, 40), 0);
+    }
+    FOR_EACH_SAMPLE (patch, x, y)
+      AT (patch, x, y) +=
+          cases[i].rise * 256 * SIGMA * (AT (patch, x, y) < 32768 ? 1 : -1);
+    hold (&shoot, 1, 256 * SIGMA);
+    check_error (&shoot,
+        plane_window (shoot.out->components[0], 50, 40, 40, 40), patch,
+        cases[i].least * 256 * SIGMA, cases[i].most * 256 * SIGMA);
+  }
+}
+GST_END_TEST;
+
 void
 add_tests (TCase *tests)
 {
+  tcase_add_loop_test (
+      tests, test_scattered_holes_leave_the_average_long, 0, 2 * N_VARIANTS);
+  tcase_add_loop_test (tests,
+      test_a_hole_keeps_the_past_while_that_is_recent_and_true, 0, N_VARIANTS);
   tcase_add_loop_test (
       tests, test_temporal_sets_how_far_the_noise_falls, 0, N_VARIANTS);
   tcase_add_loop_test (

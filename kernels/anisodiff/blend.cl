@@ -1,0 +1,142 @@
+/* Chooses how much of its past a run of samples keeps.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "../common/samples.cl"
+#include "curve.cl"
+#include "surprise.cl"
+
+/* The part of kappa that is still needed when the new frame has this weight.
+ * It falls faster than the noise, because there is more detail to keep. */
+INLINE float_n
+get_strength (float_n gain)
+{
+  return 0.08f + gain * (1.1f - 0.18f * gain);
+}
+
+/* All that merge () works with. */
+typedef struct {
+  Surface from;
+  Picture changes;
+  Picture means;
+  global uchar *moved_counts;
+  global uchar *counts;
+  GpuAveraging averaging;
+  GpuClipping clipping;
+  global const GpuNoiseCurve *curve;
+  float variance;
+  float least_strength;
+} Merger;
+
+INLINE global uchar_n *
+moved_counts_at (const Merger *merger, int x, int y)
+{
+  return (global uchar_n *) (merger->moved_counts +
+      index_of (merger->means.shape, x, y));
+}
+
+/* The least count of the run. A hole must not end its neighbours' past, so
+ * there a count of 0 wraps around to the largest. */
+INLINE float_n
+get_count (const Merger *merger, int x, int top)
+{
+  const uchar wrap = HOLES;
+  uchar_n least = UCHAR_MAX;
+
+#pragma unroll
+  for (int y = top; y < top + RUN; y++) {
+    uchar_n count =
+        *moved_counts_at (merger, x, nearest_row (merger->means.shape, y)) -
+        wrap;
+
+    least = LESSER (least, count);
+  }
+  return from_steps (least + wrap, GPU_COUNT_STEPS);
+}
+
+INLINE float_n
+load_valid (const Merger *merger, int x, int y)
+{
+  return mark_holes (CONVERT (float, load_samples (merger->from, x, y)),
+      merger->averaging.valid);
+}
+
+/* Whether a sample of the run has come out of a hole with no past. */
+INLINE int_n
+has_newcomer (const Merger *merger, int x, int top)
+{
+  int_n found = 0;
+
+#pragma unroll 1
+  for (int y = top; y < LESSER (top + RUN, merger->from.height); y++)
+    found |= (CONVERT (int, *moved_counts_at (merger, x, y)) == 0) &
+        (count_known (load_valid (merger, x, y)) != 0);
+  return found;
+}
+
+/* What a run does with its past. */
+typedef struct {
+  float_n kept; /* the past's weight */
+#if HOLES
+  float_n surprise;
+#endif
+  uchar_n count;
+  uchar_n strength;
+  ushort_n unused; /* Rusticl mistreats a struct with padding. */
+} Blend;
+
+/* A Kalman filter's step, with the surprise as its process noise. */
+INLINE float_n
+get_worth (const Merger *merger, float_n count, float_n surprise)
+{
+  float_n worth = count / (1 + (count + 1) * surprise);
+
+  return LESSER (worth, (float_n) merger->averaging.frames);
+}
+
+INLINE Blend
+choose_blend (
+    const Merger *merger, int x, int top, const Columns *columns, int v)
+{
+  int middle = nearest_row (merger->means.shape, top + RUN / 2);
+  float_n samples = load_valid (merger, x, middle);
+  float_n past = fill_holes (samples, HOLE_LEVEL) -
+      *vector_at (merger->changes, x, middle);
+  float_n noise =
+      noise_at (merger->curve, fill_holes (past, fill_holes (samples, 0)));
+  float_n count = get_count (merger, x, top);
+  float_n surprise = get_surprise (columns, v,
+      count / ((count + 1) * merger->variance * noise * noise),
+      merger->averaging.patience);
+  float_n worth = get_worth (merger, count, surprise);
+  float_n gain = 1 / (worth + 1), largest_gain = gain;
+
+  if (HOLES)
+    largest_gain = has_newcomer (merger, x, top) ? (float_n) 1 : gain;
+
+  float_n strength = noise * get_strength (largest_gain);
+
+  strength = GREATER (strength, (float_n) merger->least_strength);
+  strength = LESSER (strength, (float_n) (255.0f / GPU_STRENGTH_STEPS));
+  return (Blend)
+  {
+    .kept = 1 - gain,
+#if HOLES
+    .surprise = surprise,
+#endif
+    .count = to_steps (worth + 1, GPU_COUNT_STEPS),
+    .strength = to_steps (strength, GPU_STRENGTH_STEPS)
+  };
+}
+
+INLINE Blend
+no_past (void)
+{
+  return (Blend)
+  {
+    .kept = 0,
+#if HOLES
+    .surprise = INFINITY,
+#endif
+    .count = GPU_COUNT_STEPS, .strength = GPU_STRENGTH_STEPS
+  };
+}
