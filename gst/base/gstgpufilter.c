@@ -22,6 +22,7 @@ enum {
 typedef struct {
   GstGpuCommonSettings common;
   gpointer own;
+  gboolean has_kernels; /* the operation is configured for it */
 } Snapshot;
 
 typedef struct {
@@ -40,7 +41,9 @@ typedef struct {
   Snapshot wanted;
   /* What frames get. It lags while a live stream's new kernels are built. */
   Snapshot active;
-  gboolean has_active;
+  /* The same for the other field of an alternate stream. */
+  Snapshot parked;
+  gboolean is_at_bottom_field;
   gboolean is_losing_frames;
 
   /* The frame at hand. */
@@ -128,6 +131,7 @@ gst_gpu_filter_start (GstBaseTransform *trans)
   priv->is_losing_frames = FALSE;
   priv->wanted.own = g_malloc0 (settings_size);
   priv->active.own = g_malloc0 (settings_size);
+  priv->parked.own = g_malloc0 (settings_size);
 
   GST_INFO_OBJECT (trans, "Using %s (%s) with %s kernels and %s memory",
       device->info.name, device->info.version,
@@ -151,6 +155,7 @@ gst_gpu_filter_stop (GstBaseTransform *trans)
   g_clear_pointer (&priv->runner, gst_gpu_runner_free);
   g_clear_pointer (&priv->wanted.own, g_free);
   g_clear_pointer (&priv->active.own, g_free);
+  g_clear_pointer (&priv->parked.own, g_free);
   return TRUE;
 }
 
@@ -204,7 +209,7 @@ gst_gpu_filter_set_caps (GstBaseTransform *trans, GstCaps *in, GstCaps *out)
   }
   priv->in_format = in_format;
   priv->out_format = out_format;
-  priv->has_active = FALSE;
+  priv->active.has_kernels = priv->parked.has_kernels = FALSE;
   gst_gpu_runner_set_formats (priv->runner, &in_format, &out_format);
 
   /* Caps travel ahead of the first frame, so a chain builds side by side. */
@@ -257,6 +262,8 @@ propose_for_passing (GstBaseTransform *trans, GstQuery *query)
     return FALSE;
   if (!gst_pad_peer_query (trans->srcpad, query))
     GST_DEBUG_OBJECT (trans, "Downstream has no wishes for allocation");
+  gst_gpu_allocation_keep_crops_exact (
+      query, &PRIVATE (trans)->in_format.samples);
   if (!gst_gpu_allocation_has_memory (query) &&
       !gst_gpu_format_is_matrix (&PRIVATE (trans)->in_format))
     gst_gpu_allocation_set_allocator (query, allocator);
@@ -327,6 +334,19 @@ is_live (GstBaseTransform *trans)
   return live;
 }
 
+static void
+choose_field (GstGpuFilterPrivate *priv, gboolean bottom)
+{
+  Snapshot other = priv->parked;
+
+  gst_gpu_runner_choose_field (priv->runner, bottom);
+  if (bottom == priv->is_at_bottom_field)
+    return;
+  priv->is_at_bottom_field = bottom;
+  priv->parked = priv->active;
+  priv->active = other;
+}
+
 /* A live stream cannot wait for a build. Any other does, so that its bytes do
  * not depend on how long that takes. */
 static gboolean
@@ -338,7 +358,7 @@ update_settings (GstBaseTransform *trans, GError **error)
 
   read_wanted_settings (trans);
   if (!gpu_operation_suits (operation, priv->wanted.own)) {
-    if (priv->has_active && gpu_operation_suits (operation, priv->active.own) &&
+    if (priv->active.has_kernels &&
         !gpu_operation_prepare (operation, priv->wanted.own) &&
         is_live (trans)) {
       GST_LOG_OBJECT (trans, "Keeping the old settings during a build");
@@ -346,14 +366,14 @@ update_settings (GstBaseTransform *trans, GError **error)
     }
 
     GST_DEBUG_OBJECT (trans, "Switching to other kernels");
-    priv->has_active = FALSE;
+    priv->active.has_kernels = FALSE;
     if (!gpu_operation_configure (operation, priv->wanted.own,
             (GpuCancel){ is_flushing, trans->srcpad }, error))
       return FALSE;
   }
   priv->active = priv->wanted;
   priv->wanted = spare;
-  priv->has_active = TRUE;
+  priv->active.has_kernels = TRUE;
   return TRUE;
 }
 
@@ -424,7 +444,7 @@ gst_gpu_filter_prepare_output_buffer (
                                  : fail (trans, error);
   priv->is_losing_frames = FALSE;
 
-  gst_gpu_runner_choose_field (priv->runner, priv->layout.is_bottom_field);
+  choose_field (priv, priv->layout.is_bottom_field);
   if (!update_settings (trans, &error))
     return fail (trans, error);
 

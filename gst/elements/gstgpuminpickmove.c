@@ -17,13 +17,14 @@ init_scale (GstGpuMinPickMove *move, GstVideoRectangle from,
     .matrix = { { (gdouble) to.w / from.w, 0, 0 },
         { 0, (gdouble) to.h / from.h, 0 }, { 0, 0, 1 } },
     .width = out->width,
-    .height = out->height };
+    .height = GST_VIDEO_INFO_FIELD_HEIGHT (out) };
 }
 
 static GstVideoRectangle
 get_whole_frame (const GstVideoInfo *info)
 {
-  return (GstVideoRectangle){ 0, 0, info->width, info->height };
+  return (GstVideoRectangle){ 0, 0, info->width,
+    GST_VIDEO_INFO_FIELD_HEIGHT (info) };
 }
 
 gboolean

@@ -144,7 +144,6 @@ static gboolean
 copy_rows (const GstGpuLayout *layout, GstVideoMeta *meta, int plane,
     const GpuView *view, guint8 *pinned, GError **error)
 {
-  gint64 size = (gint64) gst_buffer_get_size (meta->buffer);
   gboolean by_map = gst_gpu_meta_has_own_map (meta), copied = TRUE;
   gint stride = meta->stride[plane];
   gpointer data = NULL;
@@ -158,24 +157,17 @@ copy_rows (const GstGpuLayout *layout, GstVideoMeta *meta, int plane,
     guint8 *target = pinned + view->offset + y * view->stride;
     gint64 row =
         gst_gpu_layout_get_window_offset (layout, plane, stride) + y * stride;
-    gint64 start = (gint64) MIN (meta->offset[plane], (gsize) size) + row;
 
     if (by_map)
       memcpy (target, (const guint8 *) data + row, view->width);
     else
-      copied = start >= 0 && start <= size &&
-          gst_buffer_extract (meta->buffer, start, target, view->width) ==
-              (gsize) view->width;
+      copied = gst_buffer_extract (meta->buffer, meta->offset[plane] + row,
+                   target, view->width) == (gsize) view->width;
   }
 
   if (by_map)
     gst_video_meta_unmap (meta, plane, &map);
-  if (!copied)
-    g_set_error (error, GPU_ERROR, GPU_ERROR_BAD_FRAME,
-        "The buffer has %" G_GINT64_FORMAT
-        " bytes, too few for plane %d of its video meta %d.",
-        size, plane, meta->id);
-  return copied;
+  return copied || refuse_unmappable (error);
 }
 
 static gboolean

@@ -2,7 +2,6 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "gstgpuallocation.h"
-#include "gstgpuformat.h"
 
 gboolean
 gst_gpu_allocation_set_pool (GstQuery *query, GstAllocator *allocator)
@@ -80,4 +79,15 @@ gst_gpu_allocation_set_allocator (GstQuery *query, GstAllocator *allocator)
     gst_query_parse_nth_allocation_param (query, 0, NULL, &params);
     gst_query_set_nth_allocation_param (query, 0, allocator, &params);
   }
+}
+
+void
+gst_gpu_allocation_keep_crops_exact (GstQuery *query, const GpuFormat *format)
+{
+  guint index;
+
+  if (gpu_format_count_block_pixels (format) > 1 &&
+      gst_query_find_allocation_meta (
+          query, GST_VIDEO_CROP_META_API_TYPE, &index))
+    gst_query_remove_nth_allocation_meta (query, index);
 }

@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include <gst/gst.h>
+#include "gstgpuformat.h"
 
 /* Makes a pool over allocator the query's only one. Keeps the prefix,
  * padding and alignment that the query asks for. */
@@ -18,3 +18,8 @@ gboolean gst_gpu_allocation_has_memory (GstQuery *query);
 
 /* Asks for as many buffers as the pool of decided does. */
 void gst_gpu_allocation_copy_min_buffers (GstQuery *query, GstQuery *decided);
+
+/* A frame cannot begin among pixels that share a cell, so for such formats this
+ * makes upstream crop by copying. */
+void gst_gpu_allocation_keep_crops_exact (
+    GstQuery *query, const GpuFormat *format);

@@ -59,7 +59,7 @@ static gboolean
 place_window (GstGpuLayout *layout, const GstVideoCropMeta *crop, guint width,
     guint height, GError **error)
 {
-  const GpuFrame *frame = &layout->frame;
+  GpuFrame *frame = &layout->frame;
   guint *origin = layout->origin;
 
   layout->is_window =
@@ -78,6 +78,9 @@ place_window (GstGpuLayout *layout, const GstVideoCropMeta *crop, guint width,
   origin[0] -= origin[0] % gpu_format_count_block_pixels (frame->format);
   if (frame->format->model == GPU_MODEL_BAYER)
     origin[1] &= ~1U;
+  /* place_frame () would not notice that it belongs to the next plane. */
+  if (origin[1] > 0 && origin[1] + frame->height + 2 > height)
+    frame->extra_chroma_row = FALSE;
 
   layout->crop.x = (int) MIN (crop->x - origin[0], (guint) frame->width - 1);
   layout->crop.y = (int) (crop->y - origin[1]);
@@ -101,11 +104,11 @@ gst_gpu_layout_get_window_offset (
       (component->n_more + 1) * component->pitch;
 }
 
+/* bytes is the plane's size, or that of one of its fields. */
 static gboolean
-place_plane (GstGpuLayout *layout, int plane, gsize offset, gint stride,
-    gsize buffer_size, GError **error)
+place_plane (GstGpuLayout *layout, int plane, GpuView bytes, gsize offset,
+    gint stride, gsize buffer_size, GError **error)
 {
-  GpuView bytes = gpu_frame_get_plane (&layout->frame, plane).view;
   gint64 last_row = (gint64) (bytes.height - 1) * stride;
   gint64 size = ABS (last_row) + bytes.width, start;
 
@@ -133,7 +136,8 @@ place_planes (GstGpuLayout *layout, const gsize offsets[], const gint strides[],
     gsize buffer_size, GError **error)
 {
   for (int i = 0; i < layout->frame.format->n_planes; i++)
-    if (!place_plane (layout, i, offsets[i], strides[i], buffer_size, error))
+    if (!place_plane (layout, i, gpu_frame_get_plane (&layout->frame, i).view,
+            offsets[i], strides[i], buffer_size, error))
       return FALSE;
   return TRUE;
 }
@@ -217,6 +221,23 @@ gst_gpu_meta_has_own_map (const GstVideoMeta *meta)
 }
 
 static gboolean
+check_field (GstGpuLayout copy, const GstVideoMeta *meta, int field, gsize size,
+    GError **error)
+{
+  for (int i = 0; i < copy.frame.format->n_planes; i++) {
+    GpuView bytes = gpu_frame_get_field (
+        &copy.frame, gpu_frame_get_plane (&copy.frame, i), field)
+                        .view;
+
+    if (bytes.height > 0 && !gst_gpu_meta_has_own_map (meta) &&
+        !place_plane (
+            &copy, i, bytes, meta->offset[i], meta->stride[i], size, error))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+static gboolean
 place_fields (GstGpuLayout *layout, const GstGpuFormat *format,
     GstVideoMeta *top, GstVideoMeta *bottom, gsize size, GError **error)
 {
@@ -239,7 +260,8 @@ place_fields (GstGpuLayout *layout, const GstGpuFormat *format,
         layout, &format->video, top->offset, strides, size, error);
   layout->metas[0] = top;
   layout->metas[1] = bottom;
-  return TRUE;
+  return check_field (*layout, top, 0, size, error) &&
+      check_field (*layout, bottom, 1, size, error);
 }
 
 /* The meta of a single field may give the height of its frame. */

@@ -219,6 +219,26 @@ GST_START_TEST (test_interlaced_chroma_that_is_a_row_short)
 }
 GST_END_TEST;
 
+/* What lies after a plane is no row of a window that ends with it. */
+GST_START_TEST (test_interlaced_chroma_ends_with_the_picture)
+{
+  const GstVideoRectangle box = { 0, 6, 36, 6 };
+  g_autoptr (Rig) rig = rig_new ("gpusobel", "components=all");
+  g_autoptr (Picture) whole =
+      picture_new ("I420,interlace-mode=interleaved", 36, 12, PATTERN_BLACK);
+  g_autoptr (Picture) window = picture_new (
+      "I420,interlace-mode=interleaved", box.w, box.h, PATTERN_BLACK);
+
+  for (gint c = 0; c < 3; c++) {
+    plane_fill (whole->components[c], 60 * (c + 1));
+    plane_fill (window->components[c], 60 * (c + 1));
+  }
+  gst_buffer_unref (check_buffer (rig, window,
+      gst_buffer_append (
+          cropped_buffer_new (whole, &box), picture_to_buffer (whole, NULL))));
+}
+GST_END_TEST;
+
 GST_START_TEST (test_gap_buffers)
 {
   g_autoptr (Rig) rig = rig_new (elements[__i__], NULL);
@@ -284,6 +304,7 @@ GST_END_TEST;
 void
 add_tests (TCase *tests)
 {
+  tcase_add_test (tests, test_interlaced_chroma_ends_with_the_picture);
   tcase_add_loop_test (tests, test_any_layout_in_any_memory, 0, N_KERNELS);
   tcase_add_loop_test (tests, test_no_read_past_the_frame, 0, N_KERNELS);
   tcase_add_loop_test (tests, test_memories_that_split_a_plane, 0, N_ELEMENTS);

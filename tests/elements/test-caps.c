@@ -48,6 +48,24 @@ GST_START_TEST (test_the_output_format_is_the_inputs_where_downstream_takes_it)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_an_overlay_brings_chroma_to_the_outputs_range)
+{
+  static const gdouble limited[] = { 235, 128, 184 },
+                       full[] = { 255, 128, 192 };
+  g_autoptr (Rig) rig = rig_new ("gpusobel", "overlay=true");
+  g_autoptr (Picture) in = picture_new ("I420", 20, 6, PATTERN_BLACK);
+
+  gst_harness_set_sink_caps_str (
+      rig->harness, "video/x-raw,colorimetry=1:4:0:0");
+  for (gint c = 0; c < 3; c++)
+    plane_fill (in->components[c], limited[c]);
+  g_autoptr (Picture) out = rig_filter (rig, in);
+
+  for (gint c = 0; c < 3; c++)
+    check_flat (rig, out->components[c], full[c]);
+}
+GST_END_TEST;
+
 /* Downstream may add a field that the input's caps leave out. */
 GST_START_TEST (test_a_progressive_frame_stays_whole_under_interlaced_caps)
 {
@@ -70,6 +88,7 @@ GST_END_TEST;
 void
 add_tests (TCase *tests)
 {
+  tcase_add_test (tests, test_an_overlay_brings_chroma_to_the_outputs_range);
   tcase_add_loop_test (
       tests, test_a_progressive_frame_stays_whole_under_interlaced_caps, 0, 2);
   tcase_add_loop_test (

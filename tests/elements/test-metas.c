@@ -76,6 +76,30 @@ GST_START_TEST (test_each_picker_has_a_meta_and_the_last_comes_first)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_a_scaled_field_keeps_the_height_of_a_field)
+{
+  g_autoptr (Rig) rig = rig_new (
+      "gpuminpick name=a count=1 order=largest ! videoscale ! "
+      "capsfilter caps=video/x-raw(format:Interlaced),width=128,height=96",
+      NULL);
+  g_autoptr (Picture) in = picture_new ("GRAY8", 64, 24, PATTERN_BLACK);
+  g_autoptr (GstCaps) caps = gst_caps_from_string (
+      "video/x-raw(format:Interlaced),format=GRAY8,width=64,height=48,framerate=30/1,interlace-mode=alternate");
+  GstBuffer *field;
+
+  AT (in->components[0], 9, 20) = 99;
+  field = picture_to_buffer (in, NULL);
+  GST_BUFFER_FLAG_SET (field, GST_VIDEO_BUFFER_FLAG_TOP_FIELD);
+  g_autoptr (GstBuffer) output = rig_process (rig, caps, field);
+  const GstStructure *meta = find_meta (output, "a");
+
+  fail_unless_equals_int (get_uint (meta, "height"), 48);
+  fail_unless_equals_int (g_value_get_uint (gst_value_array_get_value (
+                              gst_structure_get_value (meta, "y"), 0)),
+      40);
+}
+GST_END_TEST;
+
 typedef enum {
   FOLLOWS, /* where a picker behind the element finds the spots */
   ASTRAY, /* the element announces less than it does */
@@ -246,6 +270,7 @@ add_tests (TCase *tests)
       tests, test_each_picker_has_a_meta_and_the_last_comes_first, 0, 4);
   tcase_add_loop_test (
       tests, test_what_stock_elements_do_to_the_meta, 0, COUNT (fates));
+  tcase_add_test (tests, test_a_scaled_field_keeps_the_height_of_a_field);
 #if HAS_MATRIX
   tcase_add_test (tests, test_a_perspective_and_a_place_partly_off_the_frame);
 #endif

@@ -127,6 +127,32 @@ GST_START_TEST (test_a_live_stream_keeps_its_old_settings_during_a_build)
 }
 GST_END_TEST
 
+/* Each field has kernels of its own, and here the top one is a mode ahead. */
+GST_START_TEST (test_a_live_field_waits_for_no_build_either)
+{
+  static const gchar *const changes[] = { "norm=l1", "norm=l2", "norm=l1",
+    "mask-size=5" };
+  g_autoptr (Picture) in = picture_new ("GRAY8", 96, 32, PATTERN_SCENE);
+  g_autoptr (GstCaps) caps = gst_caps_from_string (
+      "video/x-raw(format:Interlaced),format=GRAY8,width=96,height=64,framerate=30/1,interlace-mode=alternate");
+  g_autoptr (Rig) rig = rig_new ("gpusobel", NULL);
+
+  cl_probe_hold_builds (SLOW_BUILD);
+  for (guint i = 0; i < G_N_ELEMENTS (changes); i++) {
+    GstBuffer *field = picture_to_buffer (in, NULL);
+
+    GST_BUFFER_FLAG_SET (field,
+        i % 2 ? GST_VIDEO_BUFFER_FLAG_BOTTOM_FIELD
+              : GST_VIDEO_BUFFER_FLAG_TOP_FIELD);
+    gst_harness_set_live (rig->harness, i == 3);
+    rig_set (rig, "%s", changes[i]);
+    gst_buffer_unref (rig_process (rig, caps, field));
+  }
+  wait_for_a_held_build ();
+  cl_probe_hold_builds (NULL);
+}
+GST_END_TEST
+
 static gpointer
 end_the_held_build (G_GNUC_UNUSED gpointer data)
 {
@@ -198,6 +224,7 @@ builds_suite (void)
       tests, test_an_exit_waits_for_a_build_before_any_handler, CLEAN_EXIT);
   tcase_add_test (
       tests, test_a_live_stream_keeps_its_old_settings_during_a_build);
+  tcase_add_test (tests, test_a_live_field_waits_for_no_build_either);
   tcase_add_test (tests, test_a_stream_that_is_not_live_waits_for_a_build);
   tcase_add_test (tests, test_a_live_stream_hears_of_a_failed_build);
   tcase_add_test (tests, test_a_second_start_builds_nothing);

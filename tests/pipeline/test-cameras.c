@@ -230,6 +230,14 @@ GST_START_TEST (test_fields_that_have_a_meta_each)
     input = gst_buffer_append (input, picture_to_buffer (half, NULL));
   }
 
+  /* A lost frame may still have its metas. */
+  GstBuffer *lost = gst_buffer_copy (input);
+  gst_buffer_resize (lost, 0, (gssize) gst_buffer_get_size (lost) * 3 / 4);
+  GST_BUFFER_FLAG_SET (lost, GST_BUFFER_FLAG_CORRUPTED);
+  fail_unless_equals_int (rig_push (rig, caps, lost), GST_FLOW_OK);
+  g_autofree gchar *warning = rig_pop_complaint (rig, GST_MESSAGE_WARNING);
+  assert_mentions (warning, "too short");
+
   GstBuffer *output = rig_process (rig, caps, input);
   for (gint field = 0; field < 2; field++) {
     GstVideoFrame mapped;

@@ -72,6 +72,27 @@ GST_START_TEST (test_placement)
 }
 GST_END_TEST
 
+/* videocrop only attaches a meta if all that is downstream takes one. */
+GST_START_TEST (test_picks_count_from_the_corner_of_an_odd_crop)
+{
+  static const gchar *const formats[] = { "GRAY8", "I420", "YUY2" };
+  g_autoptr (Player) player = player_new (
+      "videotestsrc num-buffers=1 pattern=black ! video/x-raw,format=%s,width=2,height=2 ! "
+      "videobox left=-20 right=-20 top=-10 bottom=-10 fill=white ! videocrop left=3 top=3 ! "
+      "gpuminpick count=1 ! fakevideosink",
+      formats[__i__]);
+
+  gst_element_set_state (player, GST_STATE_PLAYING);
+  g_autoptr (GstMessage) message =
+      player_wait_for (player, GST_MESSAGE_ELEMENT);
+  const GValue *columns =
+      gst_structure_get_value (gst_message_get_structure (message), "x");
+
+  fail_unless_equals_int (
+      g_value_get_uint (gst_value_array_get_value (columns, 0)), 17);
+}
+GST_END_TEST
+
 GST_START_TEST (test_playbin_video_filter)
 {
   g_autofree gchar *path = NULL;
@@ -108,6 +129,8 @@ neighbours_suite (void)
   g_setenv ("GST_GL_WINDOW", "egl-device", TRUE);
   tcase_add_loop_test (
       tests, test_placement, 0, G_N_ELEMENTS (placements) * N_MEMORY_MODELS);
+  tcase_add_loop_test (
+      tests, test_picks_count_from_the_corner_of_an_odd_crop, 0, 3);
   tcase_add_test (tests, test_playbin_video_filter);
   return suite;
 }

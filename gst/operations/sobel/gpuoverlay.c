@@ -50,6 +50,21 @@ gpu_overlay_get_map (GpuOverlay *overlay, GpuQueue *queue, const GpuFrame *like)
   return map;
 }
 
+/* From black to white, or around neutral chroma. */
+typedef struct {
+  double origin;
+  double range;
+} Levels;
+
+static Levels
+get_levels (const GpuFormat *format, int component)
+{
+  if (format->model == GPU_MODEL_YUV && component > 0)
+    return (
+        Levels){ gpu_format_get_neutral_chroma (format), format->chroma_range };
+  return (Levels){ format->black, format->white - format->black };
+}
+
 static double
 color_component (const GpuFormat *format, guint32 argb, int component)
 {
@@ -77,17 +92,17 @@ gpu_overlay_enqueue (const GpuOverlay *overlay, GpuQueue *queue,
 {
   const GpuFormat *format = out->format;
   gboolean gray = format->model == GPU_MODEL_GRAY;
-  double scale = (double) (format->white - format->black) /
-      (in->format->white - in->format->black);
 
   /* For alpha, and because components that share cells are written in turn. */
   if (!gray)
     gpu_copy_frame (overlay->copy, queue, in, out);
 
   for (int i = 0; i < format->n_components; i++) {
+    Levels before = get_levels (in->format, i), after = get_levels (format, i);
+    double scale = after.range / before.range;
     const GpuBlend blend = {
       .scale = (float) scale,
-      .bias = (float) (format->black - scale * in->format->black),
+      .bias = (float) (after.origin - scale * before.origin),
       .color = (float) color_component (format, argb, i),
       .opacity = (float) (argb >> 24) / 255,
       .x_subsampling = format->components[i].x_subsampling,
