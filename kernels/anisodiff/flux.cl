@@ -125,13 +125,31 @@ get_fluxes (float_n here, float_n right, float_n below, float_n below_right,
   return (Fluxes){ { d[0], d[1], d[2], d[3] } };
 }
 
+#if HAS_AVX2 && !HAS_AVX512
+/* LLVM takes two instructions for this on floats, and sees through a cast. */
+INLINE float8
+shift_in_half (float8 before, float8 v)
+{
+  float8 shifted =
+      __builtin_shufflevector (before, v, 4, 5, 6, 7, 8, 9, 10, 11);
+
+  __asm__("vpalignr $12, %0, %1, %0" : "+x"(shifted) : "x"(v));
+  return shifted;
+}
+#endif
+
 /* The left neighbour of each lane of v. before is the vector to its left. */
 INLINE float_n
 shift_in (float_n before, float_n v)
 {
+#if HAS_AVX2 && !HAS_AVX512
+  return (
+      float_n) (shift_in_half (before.hi, v.lo), shift_in_half (v.lo, v.hi));
+#else
   float lanes[] = { SPLIT (before), SPLIT (v) };
 
   return (float_n) (JOIN (lanes, LANES - 1));
+#endif
 }
 
 /* What a square of 2 x 2 gives to its top right pixel. */
