@@ -136,6 +136,7 @@ enum {
   GPU_STRENGTH_STEPS = 32, /* of a byte, in the whole of kappa */
   GPU_BANDS = 8, /* of brightness */
   GPU_CHANGE_BINS = 81,
+  GPU_BAND_WORDS = GPU_CHANGE_BINS + 1, /* a histogram, and a sum of changes */
   GPU_CREW_COLUMNS = GPU_MOTION_CELL,
   GPU_CHANGE_BLOCK_WIDTH = GPU_CREW_COLUMNS,
   GPU_CHANGE_BLOCK_HEIGHT = 8,
@@ -181,6 +182,12 @@ typedef struct {
   cl_float bends[GPU_BANDS];
 } GpuNoiseCurve;
 
+/* See light.cl. */
+typedef struct {
+  cl_float offset;
+  cl_float gain;
+} GpuLight;
+
 /* What the changes since the past have shown. */
 typedef struct {
   cl_int cut;
@@ -188,6 +195,7 @@ typedef struct {
   cl_float sigma;
   GpuNoiseCurve curve; /* relative to sigma */
   cl_float frozen; /* the part of sigma that is the same in every frame */
+  GpuLight light;
   GpuClipping clipping;
   GpuClipping next_clipping;
 } GpuVerdict;

@@ -2,7 +2,7 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "../common/samples.cl"
-#include "curve.cl"
+#include "light.cl"
 #include "surprise.cl"
 
 /* The part of kappa that is still needed when the new frame has this weight.
@@ -22,6 +22,7 @@ typedef struct {
   global uchar *counts;
   GpuAveraging averaging;
   GpuClipping clipping;
+  GpuLight light;
   global const GpuNoiseCurve *curve;
   float variance;
   float least_strength;
@@ -99,10 +100,10 @@ choose_blend (
 {
   int middle = nearest_row (merger->means.shape, top + RUN / 2);
   float_n samples = load_valid (merger, x, middle);
-  float_n past = fill_holes (samples, HOLE_LEVEL) -
-      *vector_at (merger->changes, x, middle);
-  float_n noise =
-      noise_at (merger->curve, fill_holes (past, fill_holes (samples, 0)));
+  float_n past = fill_holes (fill_holes (samples, HOLE_LEVEL) -
+          *vector_at (merger->changes, x, middle),
+      fill_holes (samples, 0));
+  float_n noise = noise_at (merger->curve, past);
   float_n count = get_count (merger, x, top);
   float_n surprise = get_surprise (columns, v,
       count / ((count + 1) * merger->variance * noise * noise),

@@ -5,8 +5,8 @@
 #include "../common/grid.cl"
 #include "../common/samples.cl"
 #include "crew.cl"
-#include "curve.cl"
 #include "hidden.cl"
+#include "light.cl"
 #include "padded.cl"
 #include "sums.cl"
 
@@ -17,6 +17,9 @@ enum {
   BIN_SHIFT = 20,
   /* More has changed in these blocks than noise explains. */
   CHANGED_BIN = GPU_CHANGE_BINS - 1,
+  /* Whole numbers add up the same in any order. */
+  RISE_WORD = GPU_CHANGE_BINS,
+  RISE_STEPS = 256, /* in sigma */
 };
 
 INLINE float
@@ -36,6 +39,7 @@ typedef struct {
   float_n detail; /* squares of the samples' differences down */
   float_n level;
   float_n pixels;
+  float_n rise;
 } BlockSums;
 
 INLINE float_n
@@ -75,6 +79,7 @@ add_row (BlockSums *sums, Picture changes, int x, int y, float_n count,
   sums->detail += weight * detail * detail;
   sums->level += weight * fill_holes (samples, 0);
   sums->pixels += weight;
+  sums->rise += count > 0 ? low / 4 : (float_n) 0;
 }
 
 /* A crew takes every step-th block across and down, and counts it in the
@@ -92,7 +97,7 @@ measure_changes (global const uchar *source, GpuView view,
   int x = left + my_column_in_block (), bottom = top + GPU_CHANGE_BLOCK_HEIGHT;
   bool is_inside =
       left + GPU_CHANGE_BLOCK_WIDTH <= shape.width && bottom <= shape.height;
-  BlockSums sums = { 0, 0, 0, 0, 0 };
+  BlockSums sums = { 0, 0, 0, 0, 0, 0 };
   float_n above = 0;
   local float4 exchange[GROUP];
 
@@ -112,7 +117,10 @@ measure_changes (global const uchar *source, GpuView view,
       add_over_crew ((float4) (add_lanes (sums.low), add_lanes (sums.middle),
                          add_lanes (sums.detail), add_lanes (sums.level)),
           exchange);
-  float pixels = add_over_crew (add_lanes (sums.pixels), exchange).x;
+  float4 more = add_over_crew (
+      (float4) (add_lanes (sums.pixels), add_lanes (sums.rise), 0, 0),
+      exchange);
+  float pixels = more.s0;
   if (x != left || pixels < GPU_CHANGE_BLOCK_WIDTH)
     return;
 
@@ -124,27 +132,30 @@ measure_changes (global const uchar *source, GpuView view,
 
   /* Noise has about as much of each frequency; a scene has more of the low. */
   bool changed = low > 4 && low > 3 * middle;
-  int bin = (as_int (low) - as_int (LEAST_VARIANCE)) >> BIN_SHIFT;
-  int band = (int) (all.s3 / pixels / BAND_WIDTH);
+  int bin = changed
+      ? CHANGED_BIN
+      : limit ((as_int (low) - as_int (LEAST_VARIANCE)) >> BIN_SHIFT, 0,
+            CHANGED_BIN);
+  /* By the past, or the new noise would choose both the band and the rise. */
+  int band = (int) ((all.s3 - more.s1) / pixels / BAND_WIDTH);
+  global uint *words =
+      histograms + limit (band, 0, GPU_BANDS - 1) * GPU_BAND_WORDS;
 
-  atomic_inc (histograms + LESSER (band, GPU_BANDS - 1) * GPU_CHANGE_BINS +
-      (changed ? CHANGED_BIN : limit (bin, 0, CHANGED_BIN)));
+  atomic_inc (words + bin);
+  if (bin != CHANGED_BIN)
+    atomic_add (
+        words + RISE_WORD, (int) rint (more.s1 / pixels / sigma * RISE_STEPS));
 }
-
-/* What a band of brightness has shown. */
-typedef struct {
-  float steady; /* blocks */
-  float changed;
-  float variance; /* of the steady ones */
-} Band;
 
 /* Takes a rank below the median, because motion that was not followed adds to
  * some blocks. It leaves the histogram empty for the next frame. */
 INLINE Band
 take_band (global uint *histogram)
 {
-  Band band = { 0, histogram[CHANGED_BIN], 1 };
+  Band band = { 0, histogram[CHANGED_BIN], 1,
+    (float) (int) histogram[RISE_WORD] / RISE_STEPS };
 
+  histogram[RISE_WORD] = 0;
   for (int bin = 0; bin < CHANGED_BIN; bin++)
     band.steady += histogram[bin];
 
@@ -191,7 +202,7 @@ judge_changes (global uint *histograms, global const GpuNoise *noises,
   local float levels[GPU_BANDS];
 
   for (int i = my_item (); i < GPU_BANDS; i += items_in_group ())
-    bands[i] = take_band (histograms + i * GPU_CHANGE_BINS);
+    bands[i] = take_band (histograms + i * GPU_BAND_WORDS);
   barrier (CLK_LOCAL_MEM_FENCE);
   for (int i = my_item (); i <= GPU_BANDS; i += items_in_group ())
     variances[i] = pool_variance (bands, i, i < GPU_BANDS ? 0.1f : 1);
@@ -218,6 +229,7 @@ judge_changes (global uint *histograms, global const GpuNoise *noises,
   verdict->cut = cut;
   verdict->changed = changed;
   verdict->sigma = sigma;
+  verdict->light = fit_light (bands, sigma);
   for (int i = 0; i < GPU_BANDS; i++)
     levels[i] = measured && !cut ? sqrt (variances[i]) : 1;
   fit_curve (&verdict->curve, levels);

@@ -139,9 +139,9 @@ search_around (
  * must be clearly better than what it replaces, or noise would choose. */
 INLINE float2
 search (Window window, float2 motion, float2 last, Field coarser, int2 node,
-    int guesses, int reach)
+    int guesses, int reach, float margin)
 {
-  float least = 0.97f * mismatch (window, round_off (motion), true);
+  float least = margin * mismatch (window, round_off (motion), true);
   /* What has just come into the picture moves as its surroundings do. */
   bool has_past = least != INFINITY;
 
@@ -229,7 +229,7 @@ refine (Window window, float2 motion)
  * width of 0 says. */
 kernel void
 match_nodes (global float *now, global float *past, GpuLevel level,
-    GpuLevel coarser_level, int reach, global float2 *vectors,
+    GpuLevel coarser_level, int reach, float margin, global float2 *vectors,
     global GpuMatch *matches)
 {
   Field field = open_field (vectors, level);
@@ -260,7 +260,7 @@ match_nodes (global float *now, global float *past, GpuLevel level,
   }
 
   motion = search (window, motion, vector_of (field, node.x, node.y), coarser,
-      node, coarsest ? 2 : GUESSES, reach);
+      node, coarsest ? 2 : GUESSES, reach, margin);
 
   GpuMatch match = refine (window, motion);
   if (writes)

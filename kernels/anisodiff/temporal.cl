@@ -49,6 +49,15 @@ store_mean (const Merger *merger, int x, int y, float_n means, uchar_n counts)
       counts;
 }
 
+/* From the past as it would look in the new light. */
+INLINE float_n
+get_change (const Merger *merger, int x, int y, float_n samples)
+{
+  float_n change = *vector_at (merger->changes, x, y);
+
+  return change - added_light (merger->light, samples - change);
+}
+
 #if HOLES
 /* Each sample has its own count here. A hidden one's fades as fast as the past
  * does in any other, until its mean becomes a hole. */
@@ -57,15 +66,15 @@ merge_vector (const Merger *merger, Surface from, int x, int y, Blend blend)
 {
   GpuRange valid = merger->averaging.valid;
   float frames = merger->averaging.frames;
+  float fading = GPU_COUNT_STEPS * frames / (frames + 1);
   float_n samples = load_unclipped (from, x, y, valid, merger->clipping);
-  float_n change = *vector_at (merger->changes, x, y);
+  float_n change = get_change (merger, x, y, fill_holes (samples, HOLE_LEVEL));
   float_n worth = get_worth (merger,
       from_steps (*moved_counts_at (merger, x, y), GPU_COUNT_STEPS),
       blend.surprise);
   int_n is_hidden = count_known (samples) == 0;
-  int_n steps = CONVERT (int,
-      is_hidden ? worth *(GPU_COUNT_STEPS * frames / (frames + 1))
-                : (worth + 1) * GPU_COUNT_STEPS + 0.5f);
+  int_n steps = CONVERT (
+      int, is_hidden ? fading *worth : (worth + 1) * GPU_COUNT_STEPS + 0.5f);
   float_n means =
       is_hidden ? HOLE_LEVEL - change : samples - worth / (worth + 1) * change;
 
@@ -84,7 +93,7 @@ merge_vector (const Merger *merger, Surface from, int x, int y, Blend blend)
       load_unclipped (from, x, y, merger->averaging.valid, merger->clipping);
 
   store_mean (merger, x, y,
-      samples - blend.kept * *vector_at (merger->changes, x, y), blend.count);
+      samples - blend.kept * get_change (merger, x, y, samples), blend.count);
 }
 #endif
 
@@ -158,6 +167,7 @@ merge (global const uchar *source, GpuView view, global float *changes,
     .counts = counts,
     .averaging = averaging,
     .clipping = cut ? (GpuClipping){ 0, 0 } : verdict->clipping,
+    .light = verdict->light,
     .curve = &verdict->curve,
     .variance = verdict->sigma * verdict->sigma,
     .least_strength = GREATER (verdict->frozen, 1.0f / GPU_STRENGTH_STEPS),

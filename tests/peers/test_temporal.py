@@ -6,7 +6,7 @@ import unittest
 import cv2
 import numpy as np
 
-from footage import CLIPS, GROUPS, NO_TUNING, Case, canny_flicker, clean_clip
+from footage import CLIPS, GROUPS, NO_TUNING, Case, canny_flicker, clean_clip, with_noise
 from plugin import Element
 from tune_ffmpeg import tuned_graphs
 
@@ -37,6 +37,16 @@ class TemporalTest(unittest.TestCase):
         for clip in CLIPS:
             with self.subTest(clip):
                 self.assertLessEqual(canny_flicker(NO_TUNING, clean_clip(clip, False)[0]), 0.1)
+
+    def test_a_blank_wall_gets_no_edges(self):
+        wall, random = np.full((240, 320), 100, np.uint8), np.random.default_rng(2)
+        for sigma in 10, 20:
+            with Element(f"gpuanisodiff {NO_TUNING}") as denoise, \
+                    Element("gpusobel output=canny sigma=1.4 auto-threshold=true") as canny:
+                frames = [denoise.filter(with_noise(wall, sigma, random)) for _ in range(20)]
+                share = np.mean([canny.filter(frame) > 0 for frame in frames[10:]])
+            with self.subTest(sigma):
+                self.assertLess(share, 0.005)
 
     def test_clean_footage_stays_clean(self):
         for clip in "Street", "Cartoon", "Turning":

@@ -93,6 +93,17 @@ get_reach (int level, int finest, int coarsest)
   return level > finest ? GPU_FINER_REACH : 0;
 }
 
+/* The share of the inherited vector's error that another must stay under. Noise
+ * fades from level to level and a scene does not, so a coarse level can ask for
+ * more. Otherwise a blank wall would drift, and lose its past at the edges. */
+static cl_float
+get_margin (int level, int finest)
+{
+  static const cl_float margins[] = { 0.97F, 0.9F, 0.75F, 0.6F };
+
+  return margins[CLAMP (level - finest, 0, (int) G_N_ELEMENTS (margins) - 1)];
+}
+
 void
 gpu_motion_find (
     GpuMotion *motion, GpuQueue *queue, const GpuMotionPictures *pictures)
@@ -121,6 +132,7 @@ gpu_motion_find (
 
   for (int i = coarsest; i >= 0; i--) {
     cl_int reach = get_reach (i, finest, coarsest);
+    cl_float margin = get_margin (i, finest);
     int columns = count_nodes (levels[i].shape.width);
     int rows = count_nodes (levels[i].shape.height);
     GpuGrid grid = gpu_cover_with_crews (motion->match, columns, rows);
@@ -130,7 +142,8 @@ gpu_motion_find (
       grid.groups[1] = rows;
     GPU_LAUNCH (queue, motion->match, grid, GPU_ARG (now[i]), GPU_ARG (past[i]),
         GPU_ARG (levels[i]), GPU_ARG (levels[i + 1]), GPU_ARG (reach),
-        GPU_ARG (motion->vectors.mem), GPU_ARG (motion->matches.mem));
+        GPU_ARG (margin), GPU_ARG (motion->vectors.mem),
+        GPU_ARG (motion->matches.mem));
     if (reach != GPU_INHERIT_MOTION)
       GPU_LAUNCH (queue, motion->smooth,
           gpu_kernel_cover_items (motion->smooth, columns, rows),

@@ -93,7 +93,7 @@ start (GpuTemporal *temporal, GpuOperation *operation, GpuQueue *queue,
       operation, queue, &temporal->changes, most * sizeof (cl_float));
   gpu_operation_reserve_zeros (operation, queue, &temporal->moved_counts, most);
   gpu_operation_reserve_zeros (operation, queue, &temporal->histograms,
-      sizeof (cl_uint[GPU_BANDS][GPU_CHANGE_BINS]));
+      sizeof (cl_uint[GPU_BANDS][GPU_BAND_WORDS]));
   gpu_operation_reserve_zeros (operation, queue, &temporal->verdicts,
       sizeof (GpuVerdict[MAX_FIELDS][GPU_MAX_COMPONENTS]));
 }

@@ -527,6 +527,29 @@ GST_START_TEST (test_holes_count_in_no_average)
 }
 GST_END_TEST;
 
+/* Each step is under half a sigma, which no window can tell from noise. */
+GST_START_TEST (test_the_average_does_not_lag_behind_the_light)
+{
+  static const struct {
+    gdouble offset, gain; /* for each frame */
+    gdouble most;
+  } fades[] = { { 0.3 * SIGMA, 0, 0.4 }, { 0.03 * 128, -0.03, 0.3 } };
+  g_auto (Shoot) shoot =
+      shoot_start (__i__ % N_VARIANTS, "", "GRAY8", WIDTH, HEIGHT);
+  Plane clean = shoot.clean->components[0];
+
+  scene_film (shoot.clean, 0, still, 0);
+  hold (&shoot, FRAMES, SIGMA);
+  for (gint frame = 0; frame < 8; frame++) {
+    FOR_EACH_SAMPLE (clean, x, y)
+      AT (clean, x, y) += fades[__i__ / N_VARIANTS].offset +
+          fades[__i__ / N_VARIANTS].gain * AT (clean, x, y);
+    hold (&shoot, 1, SIGMA);
+  }
+  check_errors (&shoot, 0, fades[__i__ / N_VARIANTS].most * SIGMA);
+}
+GST_END_TEST;
+
 /* Stereo and time-of-flight cameras lose single samples all over the frame. */
 GST_START_TEST (test_scattered_holes_leave_the_average_long)
 {
@@ -584,6 +607,8 @@ GST_END_TEST;
 void
 add_tests (TCase *tests)
 {
+  tcase_add_loop_test (
+      tests, test_the_average_does_not_lag_behind_the_light, 0, 2 * N_VARIANTS);
   tcase_add_loop_test (
       tests, test_scattered_holes_leave_the_average_long, 0, 2 * N_VARIANTS);
   tcase_add_loop_test (tests,
