@@ -30,8 +30,8 @@ typedef struct {
 /* Takes this work-item's vectors in all rows but so many at the top and bottom.
  */
 #define FOR_MY_VECTORS(i, rim) \
-  _Pragma ("unroll 1") for (int i = (rim) *ROW + my_item (); \
-                            i < LAYER - (rim) *ROW; i += items_in_group ())
+  _Pragma ("unroll 1") for (int i = ROW * (rim) + my_item (); \
+                            i < LAYER - ROW * (rim); i += items_in_group ())
 
 INLINE int
 frame_x (Tile tile, uint i)
@@ -74,23 +74,18 @@ INLINE void
 fill_layer (Tile tile, Surface from, Layer layer)
 {
   float level = find_level (from, tile.border);
+  bool is_plain = is_inside (tile) & is_aligned (from);
 
 #pragma unroll 1
   for (int i = my_item (); i < GUARD; i += items_in_group ())
     layer[i - GUARD] = layer[i + LAYER] = 0;
 
-  if (is_inside (tile) & is_aligned (from)) {
-    FOR_MY_VECTORS (i, 0)
-      layer[i] = CONVERT (float,
-                     read_samples (
-                         trust (from), frame_x (tile, i), frame_y (tile, i))) -
-          level;
-  } else {
-    FOR_MY_VECTORS (i, 0)
-      layer[i] = CONVERT (float,
-                     fetch_samples (from, frame_x (tile, i), frame_y (tile, i),
-                         tile.border)) -
-          level;
+  FOR_MY_VECTORS (i, 0) {
+    int x = frame_x (tile, i), y = frame_y (tile, i);
+    ushort_n samples = is_plain ? read_samples (trust (from), x, y)
+                                : fetch_samples (from, x, y, tile.border);
+
+    layer[i] = CONVERT (float, samples) - level;
   }
   barrier (CLK_LOCAL_MEM_FENCE);
 }

@@ -36,6 +36,15 @@ join_word (global uint *parents, int at, int words, Words here, Words above,
   }
 }
 
+/* Few words have more runs than one store takes. */
+INLINE void
+make_own_sets (global uint *parents, uint first, uint count)
+{
+#pragma unroll 1
+  for (uint node = first; node < first + count; node += 4)
+    *(global uint4 *) (parents + node) = node + (uint4) (0, 1, 2, 3);
+}
+
 /* Makes each run of the pixels that are still weak a set of its own, and with
  * STREAMS joins those within the strip. */
 kernel void
@@ -54,9 +63,9 @@ make_sets (global uint *bitmaps, int width, int height,
       int at = y * words + word;
 
       weak[at] &= ~edges[at];
-      if (!STREAMS && weak[at])
-        *(global uint16 *) (parents + first_node (at)) = first_node (at) +
-            (uint16) (0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+      if (!STREAMS)
+        make_own_sets (
+            parents, first_node (at), popcount (run_starts (weak[at])));
       if (!STREAMS && at == 0)
         parents[EDGE_NODE] = EDGE_NODE;
     }

@@ -39,6 +39,7 @@ CASES = [
     one_pass("gpusobel mask-size=5 norm=l1", "GRAY16_LE"),
     one_pass("gpusobel output=direction", "YUY2"),
     Case("gpusobel output=x normalize=true post-messages=true", "GRAY8", SMALL),
+    Case("gpusobel output=canny", "GRAY8"),
     Case("gpusobel output=canny overlay=true", "NV12", SMALL),
     Case("gpusobel output=canny sigma=1.4 auto-threshold=true", "GRAY8", SMALL,
          serial=("choose_thresholds", "count_sizes")),
