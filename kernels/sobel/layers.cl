@@ -73,7 +73,8 @@ read_shifted (Layer at, int columns)
 INLINE void
 fill_layer (Tile tile, Surface from, Layer layer)
 {
-  float level = find_level (from, tile.border);
+  /* Differences of unblurred samples are exact at any level. */
+  float level = MOST_BLUR > 0 ? find_level (from, tile.border) : 0;
   bool is_plain = is_inside (tile) & is_aligned (from);
 
 #pragma unroll 1
