@@ -78,7 +78,7 @@ merge_vector (const Merger *merger, Surface from, int x, int y, Blend blend)
   float_n means =
       is_hidden ? HOLE_LEVEL - change : samples - worth / (worth + 1) * change;
 
-  means = (worth > 0) & (steps > 0) ? means : samples;
+  means = worth > 0 && steps > 0 ? means : samples;
   /* Interpolation overshoots, and must not make a hole of a sample. */
   means = means < valid.lowest ? (float_n) valid.lowest : means;
   means = means > valid.highest ? (float_n) valid.highest : means;
