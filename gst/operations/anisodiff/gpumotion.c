@@ -99,7 +99,7 @@ get_reach (int level, int finest, int coarsest)
 static cl_float
 get_margin (int level, int finest)
 {
-  static const cl_float margins[] = { 0.97F, 0.9F, 0.75F, 0.6F };
+  static const cl_float margins[] = { 0.95F, 0.85F, 0.7F, 0.55F };
 
   return margins[CLAMP (level - finest, 0, (int) G_N_ELEMENTS (margins) - 1)];
 }
