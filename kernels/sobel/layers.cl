@@ -57,17 +57,9 @@ INLINE float_n
 read_shifted (Layer at, int columns)
 {
   float_n a = at[columns >> 2], b = at[(columns + 3) >> 2];
+  float lanes[] = { SPLIT (a), SPLIT (b) };
 
-  switch (columns & 3) {
-    case 1:
-      return (float_n) (a.s1, a.s2, a.s3, b.s0);
-    case 2:
-      return (float_n) (a.s2, a.s3, b.s0, b.s1);
-    case 3:
-      return (float_n) (a.s3, b.s0, b.s1, b.s2);
-    default:
-      return a;
-  }
+  return (float_n) (JOIN (lanes, columns & 3));
 }
 
 INLINE void

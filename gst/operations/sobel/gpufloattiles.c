@@ -43,7 +43,10 @@ GpuKernel *
 gpu_float_tiles_add_kernel (GpuOperation *operation,
     const GpuGradientKind *kind, gboolean to_map, const char *name)
 {
-  GpuOutput output = to_map ? gpu_gradient_get_map_output (kind) : kind->output;
+  /* Every map of gradients is Canny's. */
+  GpuOutput output = to_map && kind->output != GPU_OUTPUT_CORNERS
+      ? GPU_OUTPUT_CANNY
+      : kind->output;
   g_autofree char *common = gpu_gradient_get_defines (kind, output);
   g_autofree char *defines = g_strdup_printf (
       "%s -DCOMPONENTS=1 -DLAYERS=%d -DROWS=%d -DMOST_BLUR=%d -DCORNER_RADIUS=%d -DTO_MAP=%d",

@@ -22,12 +22,6 @@ gpu_gradient_get_defines (const GpuGradientKind *kind, GpuOutput output)
       kind->strength.is_float);
 }
 
-GpuOutput
-gpu_gradient_get_map_output (const GpuGradientKind *kind)
-{
-  return kind->output == GPU_OUTPUT_CORNERS ? kind->output : GPU_OUTPUT_CANNY;
-}
-
 GpuPacking
 gpu_gradient_get_target (const GpuGradientKind *kind, GpuOutput output)
 {

@@ -36,8 +36,6 @@ int gpu_gradient_get_mask_sum (GpuOperator operator_, int mask_size);
 
 /* The build options of mask.cl and shading.cl. */
 char *gpu_gradient_get_defines (const GpuGradientKind *kind, GpuOutput output);
-/* The output of the kernel that fills a map. */
-GpuOutput gpu_gradient_get_map_output (const GpuGradientKind *kind);
 /* OUT, for a kernel with this output. */
 GpuPacking gpu_gradient_get_target (
     const GpuGradientKind *kind, GpuOutput output);

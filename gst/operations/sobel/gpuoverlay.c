@@ -72,18 +72,18 @@ color_component (const GpuFormat *format, guint32 argb, int component)
     (argb & 255) / 255.0 };
   double kr = format->red_weight, kb = format->blue_weight;
   double luma = kr * rgb[0] + (1 - kr - kb) * rgb[1] + kb * rgb[2];
-  int range = format->white - format->black;
+  Levels levels = get_levels (format, component);
   double chroma;
 
   if (format->model == GPU_MODEL_RGB)
-    return format->black + range * (argb >> (16 - 8 * component) & 255) / 255.0;
+    return levels.origin +
+        levels.range * (argb >> (16 - 8 * component) & 255) / 255.0;
   if (component == 0)
-    return format->black + range * luma;
+    return levels.origin + levels.range * luma;
 
   chroma =
       component == 1 ? (rgb[2] - luma) / (1 - kb) : (rgb[0] - luma) / (1 - kr);
-  return gpu_format_get_neutral_chroma (format) +
-      format->chroma_range * chroma / 2;
+  return levels.origin + levels.range * chroma / 2;
 }
 
 void

@@ -71,7 +71,7 @@ GST_START_TEST (test_no_reach_shows_a_seam)
 
       if (!first)
         first = g_steal_pointer (&out);
-      else if (radius > 0) /* Without a blur, vector has sums of integers. */
+      else
         fail_unless (picture_equal (first, out), "%s", rig->situation->str);
     }
   }
