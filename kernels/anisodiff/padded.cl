@@ -60,11 +60,7 @@ count_inside (int x, int width)
 INLINE float_n
 read_floats (global const float *address)
 {
-#if TILED
-  return vload4 (0, address);
-#else
-  return UNALIGNED (global const, float_n, address);
-#endif
+  return VECTOR_FROM (float_n, address);
 }
 
 /* In a row of the picture, at a multiple of LANES. There is memory for one

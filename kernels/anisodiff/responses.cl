@@ -48,7 +48,11 @@ measure_columns (Surface from, GpuRange valid, GpuBars bars, int x, int y)
   Row row = read_row (from, valid, x, y + first),
       below = read_row (from, valid, x, y + first + 1);
 
-#pragma unroll IS_NVIDIA ? 2 : 1
+#if IS_NVIDIA
+#pragma unroll 2
+#else
+#pragma unroll 1
+#endif
   for (int step = 0; step < PART_ROWS; step++) {
     int i = first + step;
     Row above = row;

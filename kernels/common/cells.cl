@@ -206,8 +206,10 @@ read_any (Cells cells)
 
   if (PITCH_OF (cells) <= 2)
     return CONVERT (uint, read_narrow (cells));
-  if (TILED ? false : PITCH_OF (cells) == 4)
+#if !TILED
+  if (PITCH_OF (cells) == 4)
     return UNALIGNED (global const, uint_n, cells.first);
+#endif
 #pragma unroll
   for (int i = 0; i < LANES; i += 4) {
     uint4 quad = read_quad (cells, i / 4);
@@ -229,10 +231,12 @@ write_any (Cells cells, uint_n all)
     write_narrow (cells, CONVERT (ushort, all));
     return;
   }
-  if (TILED ? false : PITCH_OF (cells) == 4) {
+#if !TILED
+  if (PITCH_OF (cells) == 4) {
     UNALIGNED (global, uint_n, cells.first) = all;
     return;
   }
+#endif
 #pragma unroll
   for (int i = 0; i < LANES; i += 4)
     write_quad (cells, i / 4, (uint4) (JOIN_4 (lanes, i)));

@@ -29,10 +29,19 @@ typedef VECTOR (float) float_n;
 #define ABSOLUTE(a) GREATER (a, -(a))
 
 /* The vector at an address of any alignment, in an address space. PoCL's vloadn
- * is several times slower. */
+ * is several times slower. A GPU would take it byte by byte. */
+#if !TILED
 #define UNALIGNED(space, type, address) \
   (((space struct __attribute__ ((packed)) { type vector; } *) (address)) \
           ->vector)
+#endif
+
+/* The vector that begins at any element of a global array of its lanes. */
+#if TILED
+#define VECTOR_FROM(type, first) ((type) (JOIN (first, 0)))
+#else
+#define VECTOR_FROM(type, first) UNALIGNED (global const, type, first)
+#endif
 
 /* A vector, its lanes, its quarters of four lanes and its halves. It compiles
  * to the same shuffles as swizzles do, on which Oclgrind's search for

@@ -22,7 +22,7 @@ blurred_row (global const float *planes, GpuBlurredPlane plane, int y)
 INLINE float_n
 read_floats (global const float *address)
 {
-  return UNALIGNED (global const, float_n, address);
+  return VECTOR_FROM (float_n, address);
 }
 
 /* Leaves out the lanes past the row's end, if another work-item may pad it. */
@@ -57,6 +57,6 @@ pad_row (global float *row, Range columns, int width, int margin, int border)
     if (GREATER (source, 0) >= columns.first && source < columns.end)
       row[column] = source < 0 ? 0 : row[source];
   }
-  for (int i = 0; i < BATCH && columns.end == width; i++)
-    UNALIGNED (global, float_n, row + width + margin + i * LANES) = 0;
+  for (int i = 0; i < BATCH * LANES && columns.end == width; i++)
+    row[width + margin + i] = 0;
 }

@@ -22,7 +22,7 @@ find_row (global const strength *map, int width, int height, int y)
 INLINE strength_n
 read_cells_at (MapRow row, ptrdiff_t x)
 {
-  return UNALIGNED (global const, strength_n, row.cells + x);
+  return VECTOR_FROM (strength_n, row.cells + x);
 }
 
 /* Each cell's bit chooses between a and b. */
