@@ -135,8 +135,8 @@ enum {
   GPU_COUNT_STEPS = 3, /* of a byte, in one frame of a sample's count */
   GPU_STRENGTH_STEPS = 32, /* of a byte, in the whole of kappa */
   GPU_BANDS = 8, /* of brightness */
-  GPU_CHANGE_BINS = 81,
-  GPU_BAND_WORDS = GPU_CHANGE_BINS + 1, /* a histogram, and a sum of changes */
+  GPU_CHANGE_BINS = 49,
+  GPU_BAND_WORDS = GPU_CHANGE_BINS + 3, /* a histogram, and three sums */
   GPU_CREW_COLUMNS = GPU_MOTION_CELL,
   GPU_CHANGE_BLOCK_WIDTH = GPU_CREW_COLUMNS,
   GPU_CHANGE_BLOCK_HEIGHT = 8,
@@ -194,6 +194,8 @@ typedef struct {
   cl_float changed; /* the share of the blocks */
   cl_float sigma;
   GpuNoiseCurve curve; /* relative to sigma */
+  cl_float loudest; /* the variance of the noisiest band; 0 if unknown */
+  cl_float sum_weight; /* see get_surprise () */
   cl_float frozen; /* the part of sigma that is the same in every frame */
   GpuLight light;
   GpuClipping clipping;

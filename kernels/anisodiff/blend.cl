@@ -23,6 +23,7 @@ typedef struct {
   GpuAveraging averaging;
   GpuClipping clipping;
   GpuLight light;
+  float sum_weight;
   global const GpuNoiseCurve *curve;
   float variance;
   float least_strength;
@@ -107,7 +108,7 @@ choose_blend (
   float_n count = get_count (merger, x, top);
   float_n surprise = get_surprise (columns, v,
       count / ((count + 1) * merger->variance * noise * noise),
-      merger->averaging.patience);
+      merger->sum_weight, merger->averaging.patience);
   float_n worth = get_worth (merger, count, surprise);
   float_n gain = 1 / (worth + 1), largest_gain = gain;
 

@@ -3,15 +3,8 @@
  * window, so the average would lag behind it.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
+#include "bands.cl"
 #include "curve.cl"
-
-/* What a band of brightness has shown. */
-typedef struct {
-  float steady; /* blocks */
-  float changed;
-  float variance; /* of the steady ones */
-  float rise; /* the sum of their mean changes, in sigmas */
-} Band;
 
 /* Leaves nothing of a sum that noise explains, so that a steady light changes
  * no sample. weight is the sum of the squares of its terms' factors. */

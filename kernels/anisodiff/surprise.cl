@@ -70,17 +70,18 @@ excess (float_n value, float allowed)
 /* How far the scene itself has changed, in variances of what noise alone would
  * change; per_variance is one over that. Three tests see different things: the
  * squares in a window find detail that moved, its sum finds faint light and
- * shade, and the largest square in the run finds a dot. */
+ * shade, and the largest square in the run finds a dot. sum_weight is below 1
+ * for noise that neighbours share, which adds up faster. */
 INLINE float_n
-get_surprise (
-    const Columns *columns, int v, float_n per_variance, float patience)
+get_surprise (const Columns *columns, int v, float_n per_variance,
+    float sum_weight, float patience)
 {
   float_n per_window = per_variance * (1.0f / WINDOW_PIXELS);
   float_n sum = add_across (columns->sum + v);
   float_n squares = add_across (columns->squares + v);
   float_n surprise =
       0.55f * excess (squares * per_window, 1.1f + 0.14f * patience) +
-      0.12f * excess (sum * sum * per_window, 2.1f * patience) +
+      0.12f * excess (sum * sum * per_window * sum_weight, 2.1f * patience) +
       0.1f *
           excess (columns->largest_square[v] * per_variance, 10 + 2 * patience);
 

@@ -2,7 +2,7 @@
  * it is worth. SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "blend.cl"
-#include "changes.cl"
+#include "verdict.cl"
 
 /* Samples at the ends of their range stand for values beyond them. Taken as
  * they are, they would average to grey blacks and dull whites. */
@@ -170,6 +170,7 @@ merge (global const uchar *source, GpuView view, global float *changes,
     .light = verdict->light,
     .curve = &verdict->curve,
     .variance = verdict->sigma * verdict->sigma,
+    .sum_weight = verdict->sum_weight,
     .least_strength = GREATER (verdict->frozen, 1.0f / GPU_STRENGTH_STEPS),
   };
   Range stretch = my_stretch (shape);

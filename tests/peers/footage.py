@@ -95,6 +95,21 @@ def with_noise(clean, sigma, random):
     return np.clip(noisy, 0, np.iinfo(clean.dtype).max).astype(clean.dtype)
 
 
+def with_spread_noise(clean, sigma, spread, random):
+    """Noise that has been through a function of pictures, which shares it among neighbours."""
+    white = with_noise(np.full_like(clean, 128), sigma, random)
+    noisy = clean + np.array(list(map(spread, white)), int) - 128
+    return np.clip(noisy, 0, 255).astype(np.uint8)
+
+
+def demosaiced(mosaic):
+    return cv2.cvtColor(mosaic, cv2.COLOR_BayerBG2GRAY)
+
+
+def enlarged(image):
+    return cv2.resize(image[:HEIGHT // 2, :WIDTH // 2], (WIDTH, HEIGHT))
+
+
 NOISES = {
     "sigma 10": lambda clean, random: with_noise(clean, 10, random),
     "sigma 20": lambda clean, random: with_noise(clean, 20, random),
@@ -103,6 +118,8 @@ NOISES = {
     "sensor": lambda clean, random: with_noise(clean, np.sqrt(4 + 1.2 * clean), random),
     "MJPEG": lambda clean, random: np.array(list(map(through_jpeg, with_noise(clean, 10, random)))),
     "H.264": lambda clean, random: through_h264(with_noise(clean, 10, random)),
+    "demosaiced": lambda clean, random: with_spread_noise(clean, 15, demosaiced, random),
+    "enlarged": lambda clean, random: with_spread_noise(clean, 15, enlarged, random),
 }
 
 
@@ -153,4 +170,6 @@ GROUPS = {
     "Colour": ([(clip, "colour") for clip in MAIN_CLIPS], None),
     "Other noise": ([(clip, noise) for noise in ("sensor", "MJPEG", "H.264")
                      for clip in MAIN_CLIPS], None),
+    "Coarse noise": ([(clip, noise) for noise in ("demosaiced", "enlarged")
+                      for clip in MAIN_CLIPS], None),
 }

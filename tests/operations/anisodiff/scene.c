@@ -51,6 +51,21 @@ random_normal (GRand *rand)
   return radius * cos (2 * G_PI * g_rand_double (rand));
 }
 
+void
+scene_add_grain (Plane plane, gdouble sigma, GRand *rand)
+{
+  static const gdouble taps[] = { 1, 4, 6, 4, 1 }, sum_of_squares = 70;
+  g_autoptr (Picture) white =
+      picture_new ("GRAY8", plane.width + 4, plane.height + 4, PATTERN_BLACK);
+
+  FOR_EACH_SAMPLE (white->components[0], x, y)
+    AT (white->components[0], x, y) = sigma * random_normal (rand);
+  FOR_EACH_SAMPLE (plane, x, y)
+    for (gint i = 0; i < 25; i++)
+      AT (plane, x, y) += taps[i % 5] * taps[i / 5] / sum_of_squares *
+          AT (white->components[0], x + i % 5, y + i / 5);
+}
+
 Picture *
 picture_new_noisy (const Picture *clean, gdouble sigma, GRand *rand)
 {

@@ -16,6 +16,8 @@ typedef struct {
 void scene_film (Picture *picture, gint scene, Camera camera, gdouble time);
 
 gdouble random_normal (GRand *rand);
+/* Gaussian noise under the blur (1 4 6 4 1) x (1 4 6 4 1), of this sigma. */
+void scene_add_grain (Plane plane, gdouble sigma, GRand *rand);
 /* With Gaussian noise, rounded and clipped. */
 Picture *picture_new_noisy (const Picture *clean, gdouble sigma, GRand *rand);
 

@@ -385,6 +385,55 @@ GST_START_TEST (test_each_brightness_has_its_own_noise)
 }
 GST_END_TEST;
 
+/* As after demosaicing and scaling. One frame shows little of it. */
+GST_START_TEST (test_coarse_noise_is_averaged_too)
+{
+  g_auto (Shoot) shoot =
+      shoot_start (__i__, "auto-kappa=true", "GRAY8", 2 * WIDTH, 2 * HEIGHT);
+  Plane clean = shoot.clean->components[0];
+
+  for (gint frame = 0; frame < FRAMES; frame++) {
+    plane_fill (clean, 112);
+    scene_add_grain (clean, SIGMA, shoot.rand);
+    hold (&shoot, 1, 0);
+  }
+  plane_fill (clean, 112);
+  check_errors (&shoot, 0, 0.45 * SIGMA);
+}
+GST_END_TEST;
+
+/* Such as from a wall to a lawn, which changes as evenly as noise does. */
+GST_START_TEST (test_a_cut_to_an_even_texture_is_no_noise)
+{
+  g_auto (Shoot) shoot = shoot_start (__i__, "", "GRAY8", WIDTH, HEIGHT);
+
+  plane_fill (shoot.clean->components[0], 112);
+  hold (&shoot, 5, SIGMA);
+  scene_add_grain (shoot.clean->components[0], 2 * SIGMA, shoot.rand);
+  hold (&shoot, 1, SIGMA);
+  check_no_past (&shoot);
+}
+GST_END_TEST;
+
+/* Such as water. Each frame has 0.9 of the one before in it. */
+GST_START_TEST (test_a_texture_that_ripples_is_no_noise)
+{
+  g_auto (Shoot) shoot =
+      shoot_start (__i__, "auto-kappa=true", "GRAY8", 2 * WIDTH, 2 * HEIGHT);
+  Plane clean = shoot.clean->components[0];
+
+  plane_fill (clean, 112);
+  scene_add_grain (clean, SIGMA, shoot.rand);
+  for (gint frame = 0; frame < FRAMES; frame++) {
+    FOR_EACH_SAMPLE (clean, x, y)
+      AT (clean, x, y) = 112 + 0.9 * (AT (clean, x, y) - 112);
+    scene_add_grain (clean, SIGMA * sqrt (1 - 0.9 * 0.9), shoot.rand);
+    hold (&shoot, 1, 0);
+  }
+  check_errors (&shoot, 0, 0.4 * SIGMA);
+}
+GST_END_TEST;
+
 GST_START_TEST (test_clipped_noise_does_not_lift_the_blacks)
 {
   g_auto (Shoot) shoot =
@@ -640,6 +689,11 @@ add_tests (TCase *tests)
       tests, test_a_clean_still_scene_comes_out_as_it_is, 0, N_VARIANTS);
   tcase_add_loop_test (
       tests, test_each_brightness_has_its_own_noise, 0, N_VARIANTS);
+  tcase_add_loop_test (tests, test_coarse_noise_is_averaged_too, 0, N_VARIANTS);
+  tcase_add_loop_test (
+      tests, test_a_cut_to_an_even_texture_is_no_noise, 0, N_VARIANTS);
+  tcase_add_loop_test (
+      tests, test_a_texture_that_ripples_is_no_noise, 0, N_VARIANTS);
   tcase_add_loop_test (
       tests, test_clipped_noise_does_not_lift_the_blacks, 0, 2 * N_VARIANTS);
   tcase_add_loop_test (
