@@ -141,15 +141,12 @@ get_kappa_per_sigma (const GpuAnisodiffParams *params, guint iterations)
       pow (MAX (time, 0.1), fits[params->conduction].decline));
 }
 
-/* What noise the temporal average leaves is gone after two fifths of the
- * iterations, or one fifth in chroma. More would cost time and gain little. */
+/* What noise the temporal average leaves is gone after a fifth of the
+ * iterations. Twice as many would gain 0.1 dB, for 8% more time. */
 static guint
-count_steady_iterations (
-    const GpuAnisodiffParams *params, const GpuFormat *format, int component)
+count_steady_iterations (const GpuAnisodiffParams *params)
 {
-  guint fifths = format->model == GPU_MODEL_YUV && component > 0 ? 1 : 2;
-
-  return (fifths * params->iterations + 4) / 5;
+  return (params->iterations + 4) / 5;
 }
 
 /* Components that are diffused together, because they share their cells. */
@@ -192,8 +189,7 @@ diffuse (Anisodiff *self, GpuQueue *queue, const GpuAnisodiffParams *params,
   int launches =
       gpu_diffusion_count_launches (kernel, (int) params->iterations);
   gsize pixels = (gsize) from->view.width * from->view.height;
-  guint steady_iterations =
-      count_steady_iterations (params, format, team.first);
+  guint steady_iterations = count_steady_iterations (params);
   cl_mem verdicts = averaged ? average->verdicts : self->noises.mem;
   cl_mem states[2];
 
