@@ -45,7 +45,7 @@ get_count (const Merger *merger, int x, int top)
   uchar_n least = UCHAR_MAX;
 
 #pragma unroll
-  for (int y = top; y < top + RUN; y++) {
+  for (int y = top; y < top + RUN; y += COUNT_ROWS) {
     uchar_n count =
         *moved_counts_at (merger, x, nearest_row (merger->means.shape, y)) -
         wrap;

@@ -75,6 +75,16 @@ add_row (BlockSums *sums, Picture changes, int x, int y, float_n count,
   sums->rise += count > 0 ? low / 4 : (float_n) 0;
 }
 
+/* The blocks lie too far apart for a CPU's own prefetcher. */
+INLINE void
+prefetch_rows (Surface from, Picture changes, int x, int y)
+{
+  prefetch_line (cell_address (from, x, y));
+#pragma unroll
+  for (int i = 0; i < 6; i++)
+    prefetch_line (address_of (changes, x + (i % 3 - 1) * LANES, y + i / 3));
+}
+
 /* A crew takes every step-th block across and down, and counts it in the
  * histogram of its brightness. Sums of 2 x 2 keep their noise under JPEG. */
 kernel void
@@ -95,13 +105,15 @@ measure_changes (global const uchar *source, GpuView view,
   local float4 exchange[GROUP];
 
   for (int y = top; y < bottom && is_inside; y += 2) {
+    prefetch_rows (from, changes, x + step * GPU_CHANGE_BLOCK_WIDTH, y);
+
     float_n samples = mark_holes (
         CONVERT (float, read_samples (from, x, y)), averaging.valid);
     float_n change = read_change (address_of (changes, x, y));
 
     add_row (&sums, changes, x, y,
-        from_steps (
-            *(global const uchar_n *) (moved_counts + index_of (shape, x, y)),
+        from_steps (*(global const uchar_n *) (moved_counts +
+                        index_of (shape, x, y & -COUNT_ROWS)),
             GPU_COUNT_STEPS),
         samples, y == top ? 0 : fill_holes (samples - above, 0),
         change - change_above);

@@ -9,6 +9,9 @@
 
 enum {
   STRETCH = TILED ? 1 : GPU_STRETCH_VECTORS,
+  /* Without holes, only a run's first row has a moved count: the run's least.
+   */
+  COUNT_ROWS = HOLES ? 1 : GPU_RUN_ROWS,
 };
 
 typedef struct {

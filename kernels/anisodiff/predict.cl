@@ -40,19 +40,42 @@ read_counts (global const uchar *address)
 #endif
 }
 
+/* The rows of a run share their counts, so its first and last tell the least.
+ */
 INLINE void
 copy_counts (global const uchar *from, global uchar *to, int pitch, int rows)
 {
 #pragma unroll 1
-  for (int i = 0; i < rows; i++, from += pitch, to += pitch) {
-    prefetch_line (from + 4 * LANES);
-    prefetch_line (to + 4 * LANES);
-    *(global uchar_n *) to = read_counts (from);
+  for (int i = 0; i < rows; i += COUNT_ROWS) {
+    global const uchar *first = from + i * pitch;
+    global const uchar *last =
+        from + (LESSER (i + COUNT_ROWS, rows) - 1) * pitch;
+
+    prefetch_line (first + 4 * LANES);
+    prefetch_line (last + 4 * LANES);
+    prefetch_line (to + i * pitch + 4 * LANES);
+    *(global uchar_n *) (to + i * pitch) =
+        LESSER (read_counts (first), read_counts (last));
   }
 }
 
 /* What comes from outside the picture takes the edge's past, worth one frame
  * at most. Where the picture is flat, noise alone turns vectors outward. */
+INLINE uchar_n
+read_counts_anywhere (global const uchar *counts, GpuPadded shape, int x, int y)
+{
+  uchar_n inside =
+      CONVERT (uchar, AS (uint, x + LANE_INDEX (int)) < (uint) shape.width);
+  int edge_x = GREATER (LESSER (x, shape.width - LANES), 0);
+  int row = nearest_row (shape, y);
+  uchar_n old =
+      read_counts (counts + index_of (shape, within_apron (shape, x), row));
+  uchar_n edge = read_counts (counts + index_of (shape, edge_x, row));
+
+  edge = LESSER (edge, (uchar_n) GPU_COUNT_STEPS);
+  return row == y ? bitselect (edge, old, inside) : edge;
+}
+
 INLINE void
 move_counts (global const uchar *counts, global uchar *moved, GpuPadded shape,
     Patch patch, int2 motion)
@@ -67,19 +90,13 @@ move_counts (global const uchar *counts, global uchar *moved, GpuPadded shape,
     return;
   }
 
-  uchar_n inside =
-      CONVERT (uchar, AS (uint, x + LANE_INDEX (int)) < (uint) shape.width);
-  int edge_x = GREATER (LESSER (x, shape.width - LANES), 0);
+  for (int i = 0; i < rows; i += COUNT_ROWS) {
+    uchar_n first = read_counts_anywhere (counts, shape, x, top + i);
+    uchar_n last = read_counts_anywhere (
+        counts, shape, x, top + LESSER (i + COUNT_ROWS, rows) - 1);
 
-  for (int y = patch.top; y < patch.bottom; y++) {
-    int row = nearest_row (shape, y + motion.y);
-    uchar_n old =
-        read_counts (counts + index_of (shape, within_apron (shape, x), row));
-    uchar_n edge = read_counts (counts + index_of (shape, edge_x, row));
-
-    edge = LESSER (edge, (uchar_n) GPU_COUNT_STEPS);
-    *(global uchar_n *) (moved + index_of (shape, patch.x, y)) =
-        row == y + motion.y ? bitselect (edge, old, inside) : edge;
+    *(global uchar_n *) (moved + index_of (shape, patch.x, patch.top + i)) =
+        LESSER (first, last);
   }
 }
 

@@ -127,7 +127,8 @@ prefetch_run (const Merger *merger, int first, int v, int top)
   }
   prefetch_line (cell_address (merger->from, x + 4 * LANES, turn));
   prefetch_line (merger->counts + index_of (shape, x, turn));
-  prefetch_line (merger->moved_counts + index_of (shape, next_x, turn + down));
+  prefetch_line (merger->moved_counts +
+      index_of (shape, next_x, (turn & -COUNT_ROWS) + down));
 }
 
 /* Diffusion reads them in its halo too, so they fill the apron. */
