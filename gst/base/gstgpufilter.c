@@ -6,6 +6,7 @@
 #include "gstgpumessages.h"
 #include "gstgpurunner.h"
 #include "memory/gstgpuallocation.h"
+#include "memory/gstgpucaps.h"
 #include "memory/gstgpumemory.h"
 
 #define GST_CAT_DEFAULT gst_gpu_debug
@@ -169,7 +170,20 @@ gst_gpu_filter_query (
     if (device && gst_gpu_context_answer (query, device))
       return TRUE;
   }
-  return PARENT_CLASS->query (trans, direction, query);
+  if (!PARENT_CLASS->query (trans, direction, query))
+    return FALSE;
+
+  /* Or a deep encoder downstream would change what kappa and the limits mean.
+   */
+  if (GST_QUERY_TYPE (query) == GST_QUERY_CAPS && direction == GST_PAD_SINK) {
+    GstCaps *caps;
+
+    gst_query_parse_caps_result (query, &caps);
+    caps = gst_gpu_caps_prefer_common (caps);
+    gst_query_set_caps_result (query, caps);
+    gst_caps_unref (caps);
+  }
+  return TRUE;
 }
 
 static gboolean

@@ -75,3 +75,15 @@ gst_gpu_caps_new (GstGpuCapsKinds kinds)
     add (caps, "application/x-gpu-matrix", "S32LE, U32LE, F32LE", "");
   return caps;
 }
+
+GstCaps *
+gst_gpu_caps_prefer_common (GstCaps *caps)
+{
+  g_autofree gchar *formats = g_strjoinv (", ", (gchar **) common_formats);
+  g_autoptr (GstCaps) common = gst_caps_new_empty ();
+
+  add (common, "video/x-raw", formats, "");
+  return gst_caps_merge (
+      gst_caps_intersect_full (caps, common, GST_CAPS_INTERSECT_FIRST),
+      gst_caps_ref (caps));
+}

@@ -13,3 +13,6 @@ typedef enum {
 } GstGpuCapsKinds;
 
 GstCaps *gst_gpu_caps_new (GstGpuCapsKinds kinds);
+
+/* The same caps, with the common formats ahead of all others. */
+GstCaps *gst_gpu_caps_prefer_common (GstCaps *caps);

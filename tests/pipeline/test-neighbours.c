@@ -93,6 +93,27 @@ GST_START_TEST (test_picks_count_from_the_corner_of_an_odd_crop)
 }
 GST_END_TEST
 
+/* Numbers that are set for 8 bits must not depend on what comes after. */
+GST_START_TEST (test_a_source_that_can_give_anything_gives_8_bits)
+{
+  static const gchar *const elements[] = { "gpusobel", "gpuanisodiff",
+    "gpuminpick" };
+  g_autoptr (Player) player =
+      player_new ("videotestsrc num-buffers=1 ! %s name=ours ! videoconvert "
+                  "! video/x-raw,format=Y444_16LE ! fakesink",
+          elements[__i__]);
+  g_autoptr (GstPad) pad =
+      gst_element_get_static_pad (player_get (player, "ours"), "sink");
+  GstVideoInfo info;
+
+  player_set_state (player, GST_STATE_PAUSED);
+
+  g_autoptr (GstCaps) caps = gst_pad_get_current_caps (pad);
+  fail_unless (gst_video_info_from_caps (&info, caps));
+  ck_assert_int_eq (GST_VIDEO_INFO_COMP_DEPTH (&info, 0), 8);
+}
+GST_END_TEST;
+
 GST_START_TEST (test_playbin_video_filter)
 {
   g_autofree gchar *path = NULL;
@@ -131,6 +152,8 @@ neighbours_suite (void)
       tests, test_placement, 0, G_N_ELEMENTS (placements) * N_MEMORY_MODELS);
   tcase_add_loop_test (
       tests, test_picks_count_from_the_corner_of_an_odd_crop, 0, 3);
+  tcase_add_loop_test (
+      tests, test_a_source_that_can_give_anything_gives_8_bits, 0, 3);
   tcase_add_test (tests, test_playbin_video_filter);
   return suite;
 }
