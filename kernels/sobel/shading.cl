@@ -126,6 +126,8 @@ times_tangent (sum_n size)
 
   if (sizeof (SUM) == 2)
     return CONVERT (SUM, wide * (2 * TANGENT) >> 16);
+  if (IN_DEPTH == 8)
+    return CONVERT (SUM, AS (uint, wide) * TANGENT >> 15);
   return CONVERT (
       SUM, (wide >> 15) * TANGENT + ((wide & 0x7fff) * TANGENT >> 15));
 }

@@ -19,10 +19,19 @@ find_row (global const strength *map, int width, int height, int y)
   return (MapRow){ map_row (map, width, is_inside ? y : 0), -is_inside };
 }
 
+/* x is a multiple of LANES, and step is -1, 0 or 1. */
 INLINE strength_n
-read_cells_at (MapRow row, ptrdiff_t x)
+read_cells_at (MapRow row, ptrdiff_t x, int step)
 {
-  return VECTOR_FROM (strength_n, row.cells + x);
+#if TILED
+  strength_n aligned = *(global const strength_n *) (row.cells + x);
+  strength lanes[] = { row.cells[x - 1], SPLIT (aligned),
+    row.cells[x + LANES] };
+
+  return (strength_n) (JOIN (lanes, 1 + step));
+#else
+  return UNALIGNED (global const, strength_n, row.cells + x + step);
+#endif
 }
 
 /* Each cell's bit chooses between a and b. */
@@ -43,10 +52,10 @@ choose (strength_n cells, int bit, strength_n a, strength_n b)
 INLINE strength_n
 step_across (MapRow own, MapRow other, ptrdiff_t x, int step, strength_n cells)
 {
-  strength_n beside = read_cells_at (own, x + step);
-  strength_n upright = read_cells_at (other, x);
-  strength_n slanted = choose (cells, 0, read_cells_at (other, x + step),
-      read_cells_at (other, x - step));
+  strength_n beside = read_cells_at (own, x, step);
+  strength_n upright = read_cells_at (other, x, 0);
+  strength_n slanted = choose (cells, 0, read_cells_at (other, x, step),
+      read_cells_at (other, x, -step));
   strength mask = other.mask;
 
   /* In the other form a GPU skips some lanes' loads, which scatters them. */
@@ -117,11 +126,12 @@ find_word (const Thinning *job, int which, int word, int y)
       y * count_words (job->width) + word;
 }
 
+/* count rows from y on, between the one above and the one below. */
 INLINE void
-find_rows (const Thinning *job, int y, MapRow *rows)
+find_rows (const Thinning *job, int y, int count, MapRow *rows)
 {
 #pragma unroll
-  for (int i = 0; i < 3; i++)
+  for (int i = 0; i < count + 2; i++)
     rows[i] = find_row (job->map, job->width, job->height, y + i - 1);
 }
 
@@ -140,7 +150,13 @@ enum {
 };
 
 #if TILED
-/* Work-items side by side take a vector each, and then put words together. */
+enum {
+  ACROSS = GPU_CANNY_TILE_WORDS * WORD_VECTORS,
+  ITEM_ROWS = 4,
+};
+
+/* Work-items side by side take a vector of a few rows each, and then put words
+ * together. */
 INLINE void
 thin_my_share (const Thinning *job, local uchar *found)
 {
@@ -149,17 +165,20 @@ thin_my_share (const Thinning *job, local uchar *found)
   int top = get_group_id (1) * GPU_CANNY_TILE_ROWS;
 
 #pragma unroll 1
-  for (uint i = my_item (); i < TILE_WORDS * WORD_VECTORS;
+  for (uint i = my_item (); i < TILE_WORDS * WORD_VECTORS / ITEM_ROWS;
        i += items_in_group ()) {
-    uint across = GPU_CANNY_TILE_WORDS * WORD_VECTORS;
-    int x = left * WORD + i % across * LANES, y = top + i / across;
-    Peaks peaks = { 0, 0 };
-    MapRow rows[3];
+    int x = left * WORD + i % ACROSS * LANES, first = i / ACROSS * ITEM_ROWS;
+    MapRow rows[ITEM_ROWS + 2];
 
-    find_rows (job, y, rows);
-    if (x < job->width && y < job->height)
-      peaks = thin (rows, x, job->limits);
-    found[i] = peaks.candidates | peaks.strong << LANES;
+    find_rows (job, top + first, ITEM_ROWS, rows);
+    /* With no branch between the rows, they share their loads. */
+#pragma unroll
+    for (int row = 0; row < ITEM_ROWS; row++) {
+      Peaks peaks = thin (rows + row, x < job->width ? x : 0, job->limits);
+
+      found[(first + row) * ACROSS + i % ACROSS] =
+          x < job->width ? peaks.candidates | peaks.strong << LANES : 0;
+    }
   }
   barrier (CLK_LOCAL_MEM_FENCE);
 
@@ -213,7 +232,7 @@ thin_row (const Thinning *job, int y)
   int vectors = divide_up (job->width, LANES);
   MapRow rows[3];
 
-  find_rows (job, y, rows);
+  find_rows (job, y, 1, rows);
   for (int word = 0; word < count_words (job->width); word++)
     store_peaks (job, word, y, (Peaks){ 0, 0 });
 
