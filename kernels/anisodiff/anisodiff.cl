@@ -167,8 +167,9 @@ anisodiff (global const uchar *source, GpuView source_view,
   global const GpuVerdict *verdict = verdicts + diffusion.verdict_index;
   bool is_steady = AVERAGED && !verdict->cut;
 
-  if (is_steady)
-    diffusion.iterations = diffusion.steady_iterations;
+  if (AVERAGED)
+    diffusion.iterations =
+        (verdict->iterations + diffusion.launch) / diffusion.launches;
 
   Job job = {
     .from = open_surface (source, source_view, IN),
@@ -180,7 +181,7 @@ anisodiff (global const uchar *source, GpuView source_view,
     .strengths = strengths,
     .last_results = last_results,
     .diffusion = diffusion,
-    .kappa_factor = is_steady ? diffusion.steady_kappa_factor : 1,
+    .kappa_factor = AVERAGED ? verdict->kappa_factor : 1,
     .tolerance = is_steady ? fmin (0.5f + verdict->sigma / 16, 0.95f) : 0,
     /* A reflected picture stays reflected as it diffuses, so the border is
      * fetched once for all iterations. Next to the picture, the symmetric one

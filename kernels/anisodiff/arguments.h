@@ -35,9 +35,9 @@ typedef struct {
   cl_int noise_index; /* into the measured noises, or -1 for the kappa above */
   cl_float delta_t;
   cl_int iterations;
-  /* In place of those, unless the temporal average has just been cut. */
-  cl_int steady_iterations;
-  cl_float steady_kappa_factor;
+  /* Which of how many. They share the iterations of a temporal verdict. */
+  cl_int launch;
+  cl_int launches;
   cl_int verdict_index;
   cl_int border;
   cl_int from_state; /* floats of an earlier launch, in place of the source */
@@ -135,8 +135,7 @@ enum {
   GPU_COUNT_STEPS = 3, /* of a byte, in one frame of a sample's count */
   GPU_STRENGTH_STEPS = 32, /* of a byte, in the whole of kappa */
   GPU_BANDS = 8, /* of brightness */
-  GPU_CHANGE_BINS = 49,
-  GPU_BAND_WORDS = GPU_CHANGE_BINS + 3, /* a histogram, and three sums */
+  GPU_CHANGE_BINS = 48,
   GPU_CREW_COLUMNS = GPU_MOTION_CELL,
   GPU_CHANGE_BLOCK_WIDTH = GPU_CREW_COLUMNS,
   GPU_CHANGE_BLOCK_HEIGHT = 8,
@@ -167,6 +166,8 @@ typedef struct {
   cl_float frames; /* the most that the past may be worth */
   /* A longer average needs rarer false alarms, so this raises the limits. */
   cl_float patience;
+  cl_int iterations; /* of diffusion, for a frame with no past */
+  cl_float decline; /* kappa goes with this power of the iterations */
   GpuRange valid;
 } GpuAveraging;
 
@@ -175,6 +176,22 @@ typedef struct {
   cl_float below;
   cl_float above;
 } GpuClipping;
+
+/* The measured blocks of one band of brightness; see bands.cl. */
+typedef struct {
+  cl_int changed; /* as a whole, which noise does not do */
+  cl_int steady; /* the others, and of those: */
+  cl_int bare; /* whose detail is all new, as noise is */
+  cl_int solid; /* whose detail was there before */
+  cl_int bins[GPU_CHANGE_BINS]; /* by their variance */
+  /* Sums over them, in whole numbers, which add up the same in any order. */
+  cl_int rise; /* the mean change, in sigmas */
+  cl_int fineness; /* 1 if neighbours' changes are unrelated, 1/4 if the same */
+  cl_int gain; /* the weight that the past leaves to a new frame */
+  /* Over all blocks: a rise of half a sigma or more stirs by 1. */
+  cl_int stir;
+  cl_int square_stir;
+} GpuBandCounts;
 
 /* See curve.cl. */
 typedef struct {
@@ -192,11 +209,13 @@ typedef struct {
 typedef struct {
   cl_int cut;
   cl_float changed; /* the share of the blocks */
+  cl_float unrest; /* see verdict.cl */
   cl_float sigma;
   GpuNoiseCurve curve; /* relative to sigma */
-  cl_float loudest; /* the variance of the noisiest band; 0 if unknown */
   cl_float sum_weight; /* see get_surprise () */
   cl_float frozen; /* the part of sigma that is the same in every frame */
+  cl_int iterations; /* of diffusion */
+  cl_float kappa_factor;
   GpuLight light;
   GpuClipping clipping;
   GpuClipping next_clipping;

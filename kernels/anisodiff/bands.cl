@@ -1,41 +1,34 @@
-/* The histogram of changes in one band of brightness.
+/* Counts the blocks of one band of brightness, and reads the noise from them.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "../common/lanes.cl"
 #include "arguments.h"
+#include "ramp.cl"
 
 /* A block's variance, relative to the frame's noise, is binned by the leading
  * bits of its float: 4 bins an octave, from 1/16 to 256. */
 #define LEAST_VARIANCE 0.0625f
-/* A block with this many times the variance of the noise has changed. */
-#define CHANGED_VARIANCE 4
 enum {
   BIN_SHIFT = 21,
   OCTAVE_BINS = 4,
-  /* No noise looks like what has changed in these blocks. */
-  CHANGED_BIN = GPU_CHANGE_BINS - 1,
-  /* Sums over all other blocks. Whole numbers add up the same in any order. */
-  RISE_WORD = GPU_CHANGE_BINS,
-  FINENESS_WORD,
-  BARE_WORD, /* counts the blocks whose detail is all new, as noise is */
   SUM_STEPS = 256,
 };
 
+/* What a block has shown. The variances are of 2 x 2 sums, in that of sigma. */
 typedef struct {
-  float steady; /* blocks */
-  float changed; /* the other blocks */
-  float outliers; /* steady blocks that are far above the rest */
-  float variance;
-  float rise; /* the sum of the steady blocks' mean changes, in sigmas */
-  float fineness; /* the sum of theirs; see measure_changes () */
-} Band;
+  float rise;
+  float common; /* the variance that the rise accounts for */
+  float varied; /* the rest */
+  float fineness;
+  float gain;
+  float newness; /* the share of its detail that the past lacks */
+} Block;
 
 INLINE int
 bin_of_variance (float variance)
 {
-  int bin = (as_int (variance) - as_int (LEAST_VARIANCE)) >> BIN_SHIFT;
-
-  return LESSER (GREATER (bin, 0), (int) CHANGED_BIN);
+  return GREATER (
+      (as_int (variance) - as_int (LEAST_VARIANCE)) >> BIN_SHIFT, 0);
 }
 
 INLINE float
@@ -44,54 +37,99 @@ variance_of_bin (float bin)
   return as_float (as_int (LEAST_VARIANCE) + (int) (bin * (1 << BIN_SHIFT)));
 }
 
-/* The bin in which this many blocks have been passed, with its fraction. */
-INLINE float
-find_rank (global const uint *histogram, float rank)
+INLINE void
+add_to_sum (global int *sum, float term)
 {
+  atomic_add (sum, (int) rint (term * SUM_STEPS));
+}
+
+INLINE void
+count_block (global GpuBandCounts *counts, Block block)
+{
+  int bin = bin_of_variance (block.varied);
+  float stir = clamp (2 * block.rise, -1.0f, 1.0f);
+
+  add_to_sum (&counts->stir, stir);
+  add_to_sum (&counts->square_stir, stir * stir);
+  /* Even coarse noise does not move a whole block, as a dissolve does. */
+  if (bin >= GPU_CHANGE_BINS || block.common > fmax (2, 0.5f * block.varied)) {
+    atomic_inc (&counts->changed);
+    return;
+  }
+
+  atomic_inc (&counts->steady);
+  atomic_inc (counts->bins + bin);
+  if (block.newness > 0.7f)
+    atomic_inc (&counts->bare);
+  if (block.newness < 0.35f)
+    atomic_inc (&counts->solid);
+  add_to_sum (&counts->rise, block.rise);
+  add_to_sum (&counts->fineness, block.fineness);
+  add_to_sum (&counts->gain, block.gain);
+}
+
+/* The bin in which this share of the blocks has been passed, with its fraction.
+ */
+INLINE float
+find_rank (global const GpuBandCounts *counts, float share)
+{
+  float rank = share * counts->steady;
   int bin = 0;
 
-  while (bin < CHANGED_BIN - 1 && rank >= histogram[bin])
-    rank -= histogram[bin++];
-  return bin + rank / GREATER (histogram[bin], 1u);
+  while (bin < GPU_CHANGE_BINS - 1 && rank >= counts->bins[bin])
+    rank -= counts->bins[bin++];
+  return bin + rank / GREATER (counts->bins[bin], 1);
 }
 
-/* Takes a rank below the median, because motion that was not followed adds to
- * some blocks. More noise than one frame shows must pass two tests. It is even:
- * noise spreads the lower ranks over an octave, and a scene over two. And some
- * blocks hold nothing else, whereas water or leaves resemble their past. */
+/* From 0 to 1, how much the changes look like noise. That is even: its lower
+ * ranks spread over an octave, and a scene's over two. Some blocks hold nothing
+ * else, whereas water or leaves resemble their past. And if it is coarse, the
+ * picture has solid parts too, or it may be a lawn that the motion has lost. */
 INLINE float
-estimate_variance (global const uint *histogram, float blocks)
+trust_as_noise (global const GpuBandCounts *counts, float solidity)
 {
-  float variance =
-      1.1f * variance_of_bin (find_rank (histogram, 0.35f * blocks));
-  float octaves = (find_rank (histogram, 0.6f * blocks) -
-                      find_rank (histogram, 0.1f * blocks)) /
-      OCTAVE_BINS;
-  float trust = clamp (2 - octaves, 0.0f, 1.0f) *
-      fmin (histogram[BARE_WORD] / (0.1f * blocks + 1), 1);
+  float octaves =
+      (find_rank (counts, 0.6f) - find_rank (counts, 0.1f)) / OCTAVE_BINS;
+  float fineness = counts->fineness / (SUM_STEPS * (counts->steady + 1.0f));
 
-  return variance > 1 ? pow (variance, trust) : variance;
+  return ramp (-octaves, -2, -1) *
+      ramp (counts->bare, 0, 0.1f * counts->steady + 1) *
+      fmax (solidity, ramp (fineness, 0.45f, 0.65f));
 }
 
-/* A camera's noise grows slowly, so what is far above known_variance is a new
- * scene, however even. */
+typedef struct {
+  float steady;
+  float changed;
+  float outliers; /* steady blocks that are far above the rest */
+  float variance;
+  /* The sums of GpuBandCounts. */
+  float rise;
+  float fineness;
+  float gain;
+  float stir_spread; /* the squares of the distances from their mean */
+} Band;
+
 INLINE Band
-read_band (global const uint *histogram, float known_variance)
+read_band (global const GpuBandCounts *counts, float solidity)
 {
+  const float step = 1.0f / SUM_STEPS;
+  float stir = step * counts->stir;
   Band band = {
-    .changed = histogram[CHANGED_BIN],
-    .rise = (float) (int) histogram[RISE_WORD] / SUM_STEPS,
-    .fineness = (float) histogram[FINENESS_WORD] / SUM_STEPS,
+    .steady = counts->steady,
+    .changed = counts->changed,
+    /* Motion that was not followed adds to some blocks, hence the low rank. */
+    .variance = 1.1f * variance_of_bin (find_rank (counts, 0.35f)),
+    .rise = step * counts->rise,
+    .fineness = step * counts->fineness,
+    .gain = step * counts->gain,
+    .stir_spread = step * counts->square_stir -
+        stir * stir / GREATER (counts->steady + counts->changed, 1),
   };
 
-  for (int bin = 0; bin < CHANGED_BIN; bin++)
-    band.steady += histogram[bin];
-  band.variance =
-      fmin (estimate_variance (histogram, band.steady), 1.5f * known_variance);
-
-  int first_outlier = bin_of_variance (
-      CHANGED_VARIANCE * clamp (band.variance, 1.0f, known_variance));
-  for (int bin = first_outlier; bin < CHANGED_BIN; bin++)
-    band.outliers += histogram[bin];
+  if (band.variance > 1)
+    band.variance = pow (band.variance, trust_as_noise (counts, solidity));
+  for (int bin = bin_of_variance (4 * fmax (band.variance, 1));
+       bin < GPU_CHANGE_BINS; bin++)
+    band.outliers += counts->bins[bin];
   return band;
 }

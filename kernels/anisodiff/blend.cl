@@ -108,7 +108,8 @@ choose_blend (
   float_n count = get_count (merger, x, top);
   float_n surprise = get_surprise (columns, v,
       count / ((count + 1) * merger->variance * noise * noise),
-      merger->sum_weight, merger->averaging.patience);
+      added_light (merger->light, past), merger->sum_weight,
+      merger->averaging.patience);
   float_n worth = get_worth (merger, count, surprise);
   float_n gain = 1 / (worth + 1), largest_gain = gain;
 

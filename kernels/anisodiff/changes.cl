@@ -25,7 +25,7 @@ get_sigma (global const GpuNoise *noises, GpuAveraging averaging)
 typedef struct {
   float_n single; /* squares of the changes */
   float_n low; /* squares of the sums of 2 x 2 changes */
-  float_n middle; /* squares of their response to (1 0 -1) x (1 0 -1) */
+  float_n share;
   float_n detail; /* squares of the samples' differences down */
   float_n new_detail; /* those differences times the changes' ones */
   float_n level;
@@ -52,11 +52,8 @@ add_row (BlockSums *sums, Picture changes, int x, int y, float_n count,
 {
   global const float *p = address_of (changes, x, y);
   global const float *below = address_of (changes, x, y + 1);
-  global const float *up = address_of (changes, x, y - 1);
   float_n here = read_change (p), under = read_change (below);
   float_n low = here + read_change (p + 1) + under + read_change (below + 1);
-  float_n middle = read_change (below + 1) - read_change (below - 1) -
-      read_change (up + 1) + read_change (up - 1);
   float_n known = count_change (p) + count_change (p + 1) +
       count_change (below) + count_change (below + 1);
 
@@ -67,12 +64,44 @@ add_row (BlockSums *sums, Picture changes, int x, int y, float_n count,
 
   sums->single += 2 * share * (here * here + under * under);
   sums->low += share * low * low;
-  sums->middle += share * middle * middle;
+  sums->share += share;
   sums->detail += weight * detail * detail;
   sums->new_detail += weight * detail * change_detail;
   sums->level += weight * fill_holes (samples, 0);
   sums->pixels += weight;
   sums->rise += count > 0 ? low / 4 : (float_n) 0;
+}
+
+/* BlockSums, over all lanes of the crew. */
+typedef struct {
+  float single, low, share, detail, new_detail, level, pixels, rise;
+} Totals;
+
+INLINE void
+report_block (global GpuBandCounts *bands, Totals totals, float sigma)
+{
+  float unit = totals.pixels * sigma * sigma;
+  /* Bars and clipped highlights say nothing of the noise. */
+  if (totals.pixels < GPU_CHANGE_BLOCK_WIDTH ||
+      totals.low + totals.detail < 2 * LEAST_VARIANCE * unit)
+    return;
+
+  float rise = totals.rise / totals.pixels;
+  float common = 16 * totals.share * rise * rise;
+  float varied = fmax (totals.low - common, LEAST_VARIANCE * unit);
+  /* By the past, or the new noise would choose both the band and the rise. */
+  int band = (int) ((totals.level / totals.pixels - rise) / BAND_WIDTH);
+
+  count_block (bands + limit (band, 0, GPU_BANDS - 1),
+      (Block){
+          .rise = rise / sigma,
+          .common = common / unit,
+          .varied = varied / unit,
+          .fineness = clamp ((totals.single - common / 4) / varied, 0.0f, 2.0f),
+          .gain = fmax (1 - 4 * totals.share / totals.pixels, 0),
+          .newness =
+              totals.detail > 0 ? totals.new_detail / totals.detail : 0.5f,
+      });
 }
 
 /* The blocks lie too far apart for a CPU's own prefetcher. */
@@ -81,17 +110,17 @@ prefetch_rows (Surface from, Picture changes, int x, int y)
 {
   prefetch_line (cell_address (from, x, y));
 #pragma unroll
-  for (int i = 0; i < 6; i++)
-    prefetch_line (address_of (changes, x + (i % 3 - 1) * LANES, y + i / 3));
+  for (int i = 0; i < 4; i++)
+    prefetch_line (address_of (changes, x + i % 2 * LANES, y + i / 2));
 }
 
 /* A crew takes every step-th block across and down, and counts it in the
- * histogram of its brightness. Sums of 2 x 2 keep their noise under JPEG. */
+ * band of its brightness. Sums of 2 x 2 keep their noise under JPEG. */
 kernel void
 measure_changes (global const uchar *source, GpuView view,
     global float *change_values, global const uchar *moved_counts,
     GpuPadded shape, global const GpuNoise *noises, GpuAveraging averaging,
-    int step, global uint *histograms)
+    int step, global GpuBandCounts *bands)
 {
   Surface from = open_surface (source, view, IN);
   Picture changes = { change_values, shape };
@@ -121,41 +150,17 @@ measure_changes (global const uchar *source, GpuView view,
     above = samples;
   }
 
-  float4 all =
-      add_over_crew ((float4) (add_lanes (sums.low), add_lanes (sums.middle),
-                         add_lanes (sums.detail), add_lanes (sums.level)),
+  float4 a =
+      add_over_crew ((float4) (add_lanes (sums.single), add_lanes (sums.low),
+                         add_lanes (sums.share), add_lanes (sums.detail)),
           exchange);
-  float4 more =
-      add_over_crew ((float4) (add_lanes (sums.pixels), add_lanes (sums.rise),
-                         add_lanes (sums.single), add_lanes (sums.new_detail)),
-          exchange);
-  float pixels = more.s0;
-  if (x != left || pixels < GPU_CHANGE_BLOCK_WIDTH)
-    return;
+  float4 b = add_over_crew (
+      (float4) (add_lanes (sums.new_detail), add_lanes (sums.level),
+          add_lanes (sums.pixels), add_lanes (sums.rise)),
+      exchange);
 
-  float sigma = get_sigma (noises, averaging), unit = pixels * sigma * sigma;
-  float low = all.s0 / unit, middle = all.s1 / unit, detail = all.s2 / unit;
-  /* Bars and clipped highlights say nothing of the noise. */
-  if (low + detail < 2 * LEAST_VARIANCE)
-    return;
-
-  /* White noise has as much of each frequency. A scene has more of the low, and
-   * so, within limits, has noise that was demosaiced or enlarged. */
-  bool changed = low > CHANGED_VARIANCE && low > 40 * middle;
-  int bin = changed ? CHANGED_BIN : bin_of_variance (low);
-  /* 1 if neighbours have nothing in common, 1/4 if they change alike. */
-  float fineness = all.s0 > 0 ? fmin (more.s2 / all.s0, 2) : 1;
-  /* By the past, or the new noise would choose both the band and the rise. */
-  int band = (int) ((all.s3 - more.s1) / pixels / BAND_WIDTH);
-  global uint *words =
-      histograms + limit (band, 0, GPU_BANDS - 1) * GPU_BAND_WORDS;
-
-  atomic_inc (words + bin);
-  if (bin == CHANGED_BIN)
-    return;
-  atomic_add (
-      words + RISE_WORD, (int) rint (more.s1 / pixels / sigma * SUM_STEPS));
-  atomic_add (words + FINENESS_WORD, (int) (fineness * SUM_STEPS));
-  if (more.s3 > 0.7f * all.s2)
-    atomic_inc (words + BARE_WORD);
+  if (x == left)
+    report_block (bands,
+        (Totals){ a.s0, a.s1, a.s2, a.s3, b.s0, b.s1, b.s2, b.s3 },
+        get_sigma (noises, averaging));
 }

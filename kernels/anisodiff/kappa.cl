@@ -2,6 +2,7 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "quantised.cl"
+#include "ramp.cl"
 
 /* On white Gaussian noise, each of these is its standard deviation. */
 enum {
@@ -14,13 +15,6 @@ enum {
   EDGES,
   FIGURES = GPU_NOISE_FIGURES,
 };
-
-/* 0 up to from, 1 from to on, and a straight line between. */
-INLINE float
-ramp (float value, float from, float to)
-{
-  return clamp ((value - from) / (to - from), 0.0f, 1.0f);
-}
 
 /* JPEG and H.264 remove the finest noise and leave the middle frequencies. But
  * a clean photograph has more of those as well. They count as noise as far as

@@ -74,11 +74,16 @@ excess (float_n value, float allowed)
  * for noise that neighbours share, which adds up faster. */
 INLINE float_n
 get_surprise (const Columns *columns, int v, float_n per_variance,
-    float sum_weight, float patience)
+    float_n light, float sum_weight, float patience)
 {
   float_n per_window = per_variance * (1.0f / WINDOW_PIXELS);
   float_n sum = add_across (columns->sum + v);
   float_n squares = add_across (columns->squares + v);
+
+  /* What the whole picture's light has added is no surprise. */
+  squares += light * (WINDOW_PIXELS * light - 2 * sum);
+  sum -= WINDOW_PIXELS * light;
+
   float_n surprise =
       0.55f * excess (squares * per_window, 1.1f + 0.14f * patience) +
       0.12f * excess (sum * sum * per_window * sum_weight, 2.1f * patience) +

@@ -23,78 +23,124 @@ pool_variance (local const Band *bands, int center, float falloff)
   return weights / inverses;
 }
 
-/* How many times the variance of 2 x 2 sums is that of white noise. */
+/* From 0 to 1, how surely some detail has lasted from the past. */
 INLINE float
-measure_coarseness (local const Band *bands)
+measure_solidity (global const GpuBandCounts *counts)
 {
-  float blocks = 2, fineness = 2;
+  int solid = 0, blocks = 0;
 
   for (int i = 0; i < GPU_BANDS; i++) {
-    blocks += bands[i].steady;
-    fineness += bands[i].fineness;
+    solid += counts[i].solid;
+    blocks += counts[i].steady + counts[i].changed;
   }
-  return clamp (blocks / fineness, 1.0f, 4.0f);
+  return ramp (solid / (0.015f * blocks + 1), 1, 2);
 }
 
-/* One work-group turns the histograms into the verdict that merge () obeys, and
- * leaves them empty for the next frame. */
+/* Figures of the whole picture. */
+typedef struct {
+  float changed; /* the share of the blocks */
+  float unrest; /* how much blocks of one brightness differ in their rise */
+  float gain;
+  float coarseness; /* the variance of 2 x 2 sums, over that of white noise */
+  int is_repeat; /* far less has changed than any noise would */
+} Overview;
+
+INLINE Overview
+sum_up (local const Band *bands)
+{
+  float steady = 0, changed = 0, outliers = 0, spread = 0, gain = 0,
+        fineness = 0;
+
+  for (int i = 0; i < GPU_BANDS; i++) {
+    steady += bands[i].steady;
+    changed += bands[i].changed;
+    outliers += bands[i].outliers;
+    spread += bands[i].stir_spread;
+    gain += bands[i].gain;
+    fineness += bands[i].fineness;
+  }
+
+  /* The constants keep a few blocks from deciding. */
+  float blocks = GREATER (steady + changed, 1);
+  return (Overview){
+    .changed = (changed + outliers) / blocks,
+    .unrest = spread / (blocks + 8),
+    .gain = (gain + 1.5f * (changed + outliers)) / blocks,
+    .coarseness = clamp ((steady + 2) / (fineness + 2), 1.0f, 4.0f),
+    .is_repeat = fineness < 0.1f * steady,
+  };
+}
+
+/* Two dark shots have much in common, but a cut is also sudden. */
+INLINE bool
+is_cut (Overview now, global const GpuVerdict *last)
+{
+  return now.changed > fmin (last->changed + 0.3f, 0.5f) ||
+      (last->unrest > 0 && now.unrest > last->unrest + 0.14f);
+}
+
+/* The shorter the past, the more noise is left. After a long one, a fifth of
+ * the iterations remove it: twice as many gain 0.1 dB, for 8% more time. */
+INLINE void
+plan_diffusion (global GpuVerdict *verdict, GpuAveraging averaging, float gain)
+{
+  float all = averaging.iterations;
+  float some = ceil (all * clamp (1.6f * gain, 0.2f, 1.0f) - 0.01f);
+
+  verdict->iterations = (int) some;
+  verdict->kappa_factor = some < all ? pow (some / all, averaging.decline) : 1;
+}
+
+/* One work-group turns the counts into the verdict that merge () obeys, and
+ * leaves them at zero for the next frame. */
 kernel void
-judge_changes (global uint *histograms, global const GpuNoise *noises,
+judge_changes (global GpuBandCounts *counts, global const GpuNoise *noises,
     GpuAveraging averaging, global GpuVerdict *verdicts)
 {
   local Band bands[GPU_BANDS];
   local float variances[GPU_BANDS + 1]; /* the last is of all bands alike */
   local float levels[GPU_BANDS];
-  global GpuVerdict *verdict = verdicts + averaging.verdict_index;
-  float sigma = get_sigma (noises, averaging);
-  float known = verdict->loudest / (sigma * sigma);
 
   for (int i = my_item (); i < GPU_BANDS; i += items_in_group ())
-    bands[i] = read_band (histograms + i * GPU_BAND_WORDS,
-        known > 0 ? fmax (known, 1) : INFINITY);
+    bands[i] = read_band (counts + i, measure_solidity (counts));
   barrier (CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-  for (int i = my_item (); i < GPU_BANDS * GPU_BAND_WORDS;
+  for (uint i = my_item (); i < GPU_BANDS * sizeof *counts / sizeof (int);
        i += items_in_group ())
-    histograms[i] = 0;
+    ((global int *) counts)[i] = 0;
   for (int i = my_item (); i <= GPU_BANDS; i += items_in_group ())
     variances[i] = pool_variance (bands, i, i < GPU_BANDS ? 0.1f : 1);
   barrier (CLK_LOCAL_MEM_FENCE);
   if (my_item () != 0)
     return;
 
-  float changed = 0, blocks = 0, loudest = 0;
-
-  for (int i = 0; i < GPU_BANDS; i++) {
-    changed += bands[i].changed + bands[i].outliers;
-    blocks += bands[i].changed + bands[i].steady;
-    loudest = fmax (loudest, bands[i].variance);
-  }
-  changed /= GREATER (blocks, 1);
-
-  /* Two dark shots have much in common, but a cut is also sudden. */
-  bool cut = averaging.fresh ||
-      changed > fmin (verdict->changed + 0.3f, 0.5f) ||
+  global GpuVerdict *verdict = verdicts + averaging.verdict_index;
+  float sigma = get_sigma (noises, averaging);
+  Overview overview = sum_up (bands);
+  bool measured = averaging.noise_index >= 0;
+  /* A picture that is shown again must not count as more frames. */
+  bool cut = averaging.fresh || (measured && overview.is_repeat) ||
+      is_cut (overview, verdict) ||
       (averaging.guide_index != averaging.verdict_index &&
           verdicts[averaging.guide_index].cut);
-  bool measured = averaging.noise_index >= 0;
 
   verdict->cut = cut;
-  verdict->changed = changed;
+  verdict->changed = overview.changed;
+  verdict->unrest = overview.unrest;
   verdict->sigma = sigma;
-  /* It fades slowly, since a repeated frame shows no noise. */
-  verdict->loudest =
-      averaging.fresh ? 0 : fmax (loudest, 0.9f * known) * sigma * sigma;
   verdict->light = fit_light (bands, sigma);
+  plan_diffusion (verdict, averaging, cut ? 1 : overview.gain);
 
   /* The variances are those of 2 x 2 sums. Coarse noise is weaker in single
    * samples, and stronger in the sum of a window. The powers are fitted. */
-  float coarseness = measure_coarseness (bands);
-  float single = pow (coarseness, -0.6f);
+  float single = pow (overview.coarseness, -0.6f);
 
-  for (int i = 0; i < GPU_BANDS; i++)
-    levels[i] = measured && !cut ? sqrt (single * variances[i]) : 1;
+  for (int i = 0; i < GPU_BANDS; i++) {
+    float variance = fmax (single * variances[i], fmin (variances[i], 1));
+
+    levels[i] = measured && !cut ? sqrt (variance) : 1;
+  }
   fit_curve (&verdict->curve, levels);
-  verdict->sum_weight = single / coarseness;
+  verdict->sum_weight = single / overview.coarseness;
 
   /* Noise that is in the picture but not in the changes, as in a repeated
    * frame, does not average out. Up to half of the variance may be texture. */

@@ -120,33 +120,26 @@ get_step (const GpuAnisodiffParams *params)
 }
 
 /* Fitted to the best fixed kappa of noisy photographs: docs/denoising.md. */
+static const struct {
+  double at_defaults;
+  double decline; /* the power of the diffusion time */
+} kappa_fits[] = {
+  [GPU_CONDUCTION_EXPONENTIAL] = { 2.5, -0.4 },
+  [GPU_CONDUCTION_QUADRATIC] = { 1.48, -0.7 },
+  [GPU_CONDUCTION_TUKEY] = { 4.4, -0.42 },
+};
+
 static float
-get_kappa_per_sigma (const GpuAnisodiffParams *params, guint iterations)
+get_kappa_per_sigma (const GpuAnisodiffParams *params)
 {
-  static const struct {
-    double at_defaults;
-    double decline; /* the power of the diffusion time */
-  } fits[] = {
-    [GPU_CONDUCTION_EXPONENTIAL] = { 2.5, -0.4 },
-    [GPU_CONDUCTION_QUADRATIC] = { 1.48, -0.7 },
-    [GPU_CONDUCTION_TUKEY] = { 4.4, -0.42 },
-  };
   const double default_time = 5 * 6 / 7.0;
   double weights = params->neighbors == 8 ? 6 : 4;
-  double time = iterations > 0
-      ? iterations * get_step (params) * weights / default_time
+  double time = params->iterations > 0
+      ? params->iterations * get_step (params) * weights / default_time
       : 1;
 
-  return (float) (fits[params->conduction].at_defaults *
-      pow (MAX (time, 0.1), fits[params->conduction].decline));
-}
-
-/* What noise the temporal average leaves is gone after a fifth of the
- * iterations. Twice as many would gain 0.1 dB, for 8% more time. */
-static guint
-count_steady_iterations (const GpuAnisodiffParams *params)
-{
-  return (params->iterations + 4) / 5;
+  return (float) (kappa_fits[params->conduction].at_defaults *
+      pow (MAX (time, 0.1), kappa_fits[params->conduction].decline));
 }
 
 /* Components that are diffused together, because they share their cells. */
@@ -189,7 +182,6 @@ diffuse (Anisodiff *self, GpuQueue *queue, const GpuAnisodiffParams *params,
   int launches =
       gpu_diffusion_count_launches (kernel, (int) params->iterations);
   gsize pixels = (gsize) from->view.width * from->view.height;
-  guint steady_iterations = count_steady_iterations (params);
   cl_mem verdicts = averaged ? average->verdicts : self->noises.mem;
   cl_mem states[2];
 
@@ -205,9 +197,8 @@ diffuse (Anisodiff *self, GpuQueue *queue, const GpuAnisodiffParams *params,
       .noise_index = params->auto_kappa ? team.first : -1,
       .delta_t = (float) get_step (params),
       .iterations = ((int) params->iterations + i) / launches,
-      .steady_iterations = ((int) steady_iterations + i) / launches,
-      .steady_kappa_factor = get_kappa_per_sigma (params, steady_iterations) /
-          get_kappa_per_sigma (params, params->iterations),
+      .launch = i,
+      .launches = launches,
       .verdict_index = averaged ? average->verdict_index : 0,
       .border = params->border,
       .from_state = i > 0,
@@ -256,8 +247,8 @@ measure_noise (
     GpuSurface from = get_field (job->in, i, 0);
 
     gpu_noise_meter_enqueue (&self->meter, &self->parent, queue, &from, i,
-        get_valid_range (params, job->in->format),
-        get_kappa_per_sigma (params, params->iterations), self->noises.mem);
+        get_valid_range (params, job->in->format), get_kappa_per_sigma (params),
+        self->noises.mem);
   }
 }
 
@@ -275,7 +266,8 @@ denoise (
   if (params->temporal > 0)
     average = gpu_temporal_average (&self->temporal, queue,
         &(GpuTemporalParams){ params->temporal, get_kappa (params),
-            self->noises.mem, params->auto_kappa },
+            self->noises.mem, params->auto_kappa, params->iterations,
+            (float) kappa_fits[params->conduction].decline },
         job->in, team.first, field);
   diffuse (self, queue, params, &from, params->temporal > 0 ? &average : NULL,
       &to, team);

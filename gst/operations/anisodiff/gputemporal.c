@@ -92,8 +92,8 @@ start (GpuTemporal *temporal, GpuOperation *operation, GpuQueue *queue,
   gpu_operation_reserve_zeros (
       operation, queue, &temporal->changes, most * sizeof (cl_float));
   gpu_operation_reserve_zeros (operation, queue, &temporal->moved_counts, most);
-  gpu_operation_reserve_zeros (operation, queue, &temporal->histograms,
-      sizeof (cl_uint[GPU_BANDS][GPU_BAND_WORDS]));
+  gpu_operation_reserve_zeros (
+      operation, queue, &temporal->bands, sizeof (GpuBandCounts[GPU_BANDS]));
   gpu_operation_reserve_zeros (operation, queue, &temporal->verdicts,
       sizeof (GpuVerdict[MAX_FIELDS][GPU_MAX_COMPONENTS]));
 }
@@ -126,9 +126,9 @@ judge_changes (GpuTemporal *temporal, GpuQueue *queue, const GpuKernel *measure,
           measure, gpu_divide_up (columns, step), gpu_divide_up (rows, step)),
       GPU_SURFACE_ARGS (from), GPU_ARG (temporal->changes.mem),
       GPU_ARG (temporal->moved_counts.mem), GPU_ARG (shape), GPU_ARG (noises),
-      GPU_ARG (averaging), GPU_ARG (step), GPU_ARG (temporal->histograms.mem));
+      GPU_ARG (averaging), GPU_ARG (step), GPU_ARG (temporal->bands.mem));
   GPU_LAUNCH (queue, temporal->judge, gpu_kernel_one_group (temporal->judge),
-      GPU_ARG (temporal->histograms.mem), GPU_ARG (noises), GPU_ARG (averaging),
+      GPU_ARG (temporal->bands.mem), GPU_ARG (noises), GPU_ARG (averaging),
       GPU_ARG (temporal->verdicts.mem));
 }
 
@@ -170,6 +170,8 @@ gpu_temporal_average (GpuTemporal *temporal, GpuQueue *queue,
     .fresh = temporal->fresh,
     .frames = (float) params->frames,
     .patience = log2f ((float) params->frames + 1),
+    .iterations = (cl_int) params->iterations,
+    .decline = params->decline,
     .valid = temporal->valid,
   };
 

@@ -29,7 +29,7 @@ typedef struct {
   /* Each component uses these in turn. */
   GpuScratch changes;
   GpuScratch moved_counts;
-  GpuScratch histograms;
+  GpuScratch bands;
 } GpuTemporal;
 
 typedef struct {
@@ -37,6 +37,8 @@ typedef struct {
   float sigma;
   cl_mem noises; /* a GpuNoise for each component */
   gboolean measured; /* noises is used in place of sigma */
+  guint iterations; /* and decline: see GpuAveraging */
+  float decline;
 } GpuTemporalParams;
 
 /* One component of one field. It is valid until the next is averaged. */

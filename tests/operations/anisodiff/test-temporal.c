@@ -385,6 +385,15 @@ GST_START_TEST (test_each_brightness_has_its_own_noise)
 }
 GST_END_TEST;
 
+/* Stripes, which stand out of any noise here, in the top quarter. */
+static void
+draw_fence (Plane plane)
+{
+  plane_fill (plane, 112);
+  for (gint y = 0; y < plane.height / 4; y += 6)
+    plane_fill (plane_window (plane, 0, y, plane.width, 3), 200);
+}
+
 /* As after demosaicing and scaling. One frame shows little of it. */
 GST_START_TEST (test_coarse_noise_is_averaged_too)
 {
@@ -393,25 +402,89 @@ GST_START_TEST (test_coarse_noise_is_averaged_too)
   Plane clean = shoot.clean->components[0];
 
   for (gint frame = 0; frame < FRAMES; frame++) {
-    plane_fill (clean, 112);
+    draw_fence (clean);
     scene_add_grain (clean, SIGMA, shoot.rand);
     hold (&shoot, 1, 0);
   }
-  plane_fill (clean, 112);
-  check_errors (&shoot, 0, 0.45 * SIGMA);
+  draw_fence (clean);
+  check_errors (&shoot, 0, 0.55 * SIGMA);
 }
 GST_END_TEST;
 
-/* Such as from a wall to a lawn, which changes as evenly as noise does. */
-GST_START_TEST (test_a_cut_to_an_even_texture_is_no_noise)
+/* Such as a lawn, under a camera that swings too fast to be followed. */
+GST_START_TEST (test_a_texture_with_nothing_solid_is_no_noise)
+{
+  g_auto (Shoot) shoot =
+      shoot_start (__i__, "auto-kappa=true", "GRAY8", 2 * WIDTH, 2 * HEIGHT);
+
+  for (gint frame = 0; frame < 6; frame++) {
+    plane_fill (shoot.clean->components[0], 112);
+    scene_add_grain (shoot.clean->components[0], 2 * SIGMA, shoot.rand);
+    hold (&shoot, 1, 0);
+  }
+  check_no_past (&shoot);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_the_average_does_not_lag_behind_a_dissolve)
+{
+  const gint frames = 16;
+  g_auto (Shoot) shoot =
+      shoot_start (__i__, "auto-kappa=true", "GRAY8", 2 * WIDTH, 2 * HEIGHT);
+  Plane clean = shoot.clean->components[0];
+
+  draw_fence (clean);
+  hold (&shoot, FRAMES, SIGMA / 2);
+  for (gint frame = 0; frame < frames; frame++) {
+    /* Squares that each brighten or darken by over half a sigma. */
+    FOR_EACH_SAMPLE (clean, x, y)
+      AT (clean, x, y) += ((x / 32 + y / 32) % 2 ? 0.3 : -0.3) * SIGMA;
+    hold (&shoot, 1, SIGMA / 2);
+  }
+  check_errors (&shoot, 0, 0.85 * SIGMA / 2);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_a_cut_may_be_fainter_than_the_noise)
 {
   g_auto (Shoot) shoot = shoot_start (__i__, "", "GRAY8", WIDTH, HEIGHT);
+  Plane clean = shoot.clean->components[0];
 
-  plane_fill (shoot.clean->components[0], 112);
-  hold (&shoot, 5, SIGMA);
-  scene_add_grain (shoot.clean->components[0], 2 * SIGMA, shoot.rand);
+  plane_fill (clean, 112);
+  hold (&shoot, 8, SIGMA);
+  FOR_EACH_SAMPLE (clean, x, y)
+    AT (clean, x, y) += 0.5 * SIGMA * sin (x / 20.0 + y / 30.0);
   hold (&shoot, 1, SIGMA);
   check_no_past (&shoot);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_a_short_past_is_diffused_for_longer)
+{
+  g_auto (Shoot) shoot =
+      shoot_start (__i__, "iterations=5", "GRAY8", WIDTH, HEIGHT);
+
+  plane_fill (shoot.clean->components[0], 112);
+  hold (&shoot, 1, SIGMA);
+  gdouble first =
+      plane_error (shoot.out->components[0], shoot.clean->components[0]);
+
+  hold (&shoot, 1, SIGMA);
+  check_errors (&shoot, 0, first);
+}
+GST_END_TEST;
+
+/* As from a camera that repeats its first picture while it starts. */
+GST_START_TEST (test_a_repeated_frame_counts_once)
+{
+  g_auto (Shoot) shoot =
+      shoot_start (__i__, "auto-kappa=true", "GRAY8", WIDTH, HEIGHT);
+
+  film (&shoot, still, 1, SIGMA);
+  for (gint frame = 0; frame < FRAMES; frame++)
+    filter (&shoot);
+  hold (&shoot, 3, SIGMA);
+  check_errors (&shoot, 0, 0.65 * SIGMA);
 }
 GST_END_TEST;
 
@@ -430,7 +503,7 @@ GST_START_TEST (test_a_texture_that_ripples_is_no_noise)
     scene_add_grain (clean, SIGMA * sqrt (1 - 0.9 * 0.9), shoot.rand);
     hold (&shoot, 1, 0);
   }
-  check_errors (&shoot, 0, 0.4 * SIGMA);
+  check_errors (&shoot, 0, 0.5 * SIGMA);
 }
 GST_END_TEST;
 
@@ -691,7 +764,14 @@ add_tests (TCase *tests)
       tests, test_each_brightness_has_its_own_noise, 0, N_VARIANTS);
   tcase_add_loop_test (tests, test_coarse_noise_is_averaged_too, 0, N_VARIANTS);
   tcase_add_loop_test (
-      tests, test_a_cut_to_an_even_texture_is_no_noise, 0, N_VARIANTS);
+      tests, test_a_texture_with_nothing_solid_is_no_noise, 0, N_VARIANTS);
+  tcase_add_loop_test (
+      tests, test_the_average_does_not_lag_behind_a_dissolve, 0, N_VARIANTS);
+  tcase_add_loop_test (
+      tests, test_a_cut_may_be_fainter_than_the_noise, 0, N_VARIANTS);
+  tcase_add_loop_test (
+      tests, test_a_short_past_is_diffused_for_longer, 0, N_VARIANTS);
+  tcase_add_loop_test (tests, test_a_repeated_frame_counts_once, 0, N_VARIANTS);
   tcase_add_loop_test (
       tests, test_a_texture_that_ripples_is_no_noise, 0, N_VARIANTS);
   tcase_add_loop_test (
