@@ -1,3 +1,6 @@
-foreach name : ['temporal', 'diffusion', 'auto-kappa', 'holes']
+foreach name : ['temporal', 'changes']
+  operation_tests += {name: files('test-@0@.c'.format(name), 'scene.c', 'shoot.c')}
+endforeach
+foreach name : ['diffusion', 'auto-kappa', 'holes']
   operation_tests += {name: files('test-@0@.c'.format(name), 'scene.c')}
 endforeach

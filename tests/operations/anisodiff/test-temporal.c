@@ -1,116 +1,8 @@
 /* gpuanisodiff's temporal average. It has no formula to compare with, so these
  * tests know the clean scene. SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "checks/check.h"
-#include "scene.h"
+#include "shoot.h"
 
 #include <math.h>
-
-#define WIDTH 160
-#define HEIGHT 120
-#define SIGMA 10.0
-#define FRAMES 14
-
-static const Camera still = { 0 };
-static const Camera slow_pan = { .x = 1.3, .y = -0.6 };
-
-typedef struct {
-  Rig *rig;
-  GRand *rand;
-  Picture *clean, *noisy, *out;
-} Shoot;
-
-/* With no iterations, unless @settings say otherwise. */
-static Shoot
-shoot_start (gint variant, const gchar *settings, const gchar *format,
-    gint width, gint height)
-{
-  return (Shoot){
-    .rig = rig_new ("gpuanisodiff",
-        "kernel-variant=%s temporal=16 iterations=0 kappa=%g %s",
-        variants[variant], SIGMA, settings),
-    .rand = g_rand_new_with_seed (1),
-    .clean = picture_new (format, width, height, PATTERN_BLACK),
-  };
-}
-
-static void
-shoot_clear (Shoot *shoot)
-{
-  rig_free (shoot->rig);
-  g_rand_free (shoot->rand);
-  picture_free (shoot->clean);
-  g_clear_pointer (&shoot->noisy, picture_free);
-  g_clear_pointer (&shoot->out, picture_free);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Shoot, shoot_clear)
-
-static void
-add_noise (Shoot *shoot, gdouble sigma)
-{
-  g_clear_pointer (&shoot->noisy, picture_free);
-  shoot->noisy = picture_new_noisy (shoot->clean, sigma, shoot->rand);
-}
-
-static void
-filter (Shoot *shoot)
-{
-  g_clear_pointer (&shoot->out, picture_free);
-  shoot->out = rig_filter (shoot->rig, shoot->noisy);
-}
-
-/* Filters the clean picture as it is, under new noise each time. */
-static void
-hold (Shoot *shoot, gint frames, gdouble sigma)
-{
-  for (gint frame = 0; frame < frames; frame++) {
-    add_noise (shoot, sigma);
-    filter (shoot);
-  }
-}
-
-static void
-film (Shoot *shoot, Camera camera, gint frames, gdouble sigma)
-{
-  for (gint frame = 0; frame < frames; frame++) {
-    scene_film (shoot->clean, 0, camera, frame);
-    hold (shoot, 1, sigma);
-  }
-}
-
-static void
-check_error (
-    const Shoot *shoot, Plane out, Plane clean, gdouble least, gdouble most)
-{
-  gdouble error = plane_error (out, clean);
-
-  fail_unless (error >= least && error <= most,
-      "%s: the error is %.2f, not %.2f to %.2f", shoot->rig->situation->str,
-      error, least, most);
-}
-
-static void
-check_errors (const Shoot *shoot, gdouble least, gdouble most)
-{
-  for (gint c = 0; c < shoot->out->n_components; c++)
-    check_error (shoot, shoot->out->components[c], shoot->clean->components[c],
-        least, most);
-}
-
-/* The last output is what diffusion alone makes of the last input. */
-static void
-check_no_past (const Shoot *shoot)
-{
-  g_autoptr (Picture) expected =
-      picture_new_for_caps (shoot->noisy->caps, PATTERN_BLACK);
-
-  reference_diffusion (shoot->rig->settings, shoot->noisy, expected);
-  for (gint c = 0; c < expected->n_components; c++)
-    FOR_EACH_SAMPLE (expected->components[c], x, y)
-      if (fabs (AT (shoot->out->components[c], x, y) -
-              AT (expected->components[c], x, y)) > 1)
-        ck_abort_msg ("%s: component %d at (%d, %d) has a past",
-            shoot->rig->situation->str, c, x, y);
-}
 
 GST_START_TEST (test_temporal_sets_how_far_the_noise_falls)
 {
@@ -248,35 +140,6 @@ GST_START_TEST (test_a_dot_keeps_its_contrast_and_leaves_no_trail)
 }
 GST_END_TEST;
 
-GST_START_TEST (test_a_cut_drops_all_of_the_past)
-{
-  g_auto (Shoot) shoot =
-      shoot_start (__i__, "iterations=5", "I420", WIDTH, HEIGHT);
-  g_autoptr (Picture) before =
-      picture_new ("I420", WIDTH, HEIGHT, PATTERN_BLACK);
-
-  film (&shoot, still, 5, SIGMA);
-  /* Even that of a component that has not changed. */
-  scene_film (before, 0, still, 0);
-  scene_film (shoot.clean, 1, still, 0);
-  plane_copy (shoot.clean->components[2], before->components[2]);
-  hold (&shoot, 1, SIGMA);
-  check_no_past (&shoot);
-}
-GST_END_TEST;
-
-GST_START_TEST (test_a_cut_may_leave_most_of_the_picture_alike)
-{
-  g_auto (Shoot) shoot = shoot_start (__i__, "", "GRAY8", WIDTH, HEIGHT);
-  Plane clean = shoot.clean->components[0];
-
-  film (&shoot, still, 5, SIGMA);
-  plane_fill (plane_window (clean, 0, 0, WIDTH, 2 * HEIGHT / 5), 30);
-  hold (&shoot, 1, SIGMA);
-  check_no_past (&shoot);
-}
-GST_END_TEST;
-
 GST_START_TEST (test_diffusion_takes_the_noise_that_is_left)
 {
   g_auto (Shoot) alone = shoot_start (__i__, "", "GRAY8", WIDTH, HEIGHT);
@@ -361,180 +224,6 @@ GST_START_TEST (test_a_clean_still_scene_comes_out_as_it_is)
 
   film (&shoot, still, 4, 0);
   fail_unless (picture_equal (shoot.out, shoot.noisy));
-}
-GST_END_TEST;
-
-GST_START_TEST (test_each_brightness_has_its_own_noise)
-{
-  g_auto (Shoot) shoot =
-      shoot_start (__i__, "auto-kappa=true", "GRAY8", WIDTH, HEIGHT);
-  Plane clean = shoot.clean->components[0];
-
-  for (gint frame = 0; frame < FRAMES; frame++) {
-    FOR_EACH_SAMPLE (clean, x, y)
-      AT (clean, x, y) = x < WIDTH / 2 ? 40 + 4 * random_normal (shoot.rand)
-                                       : 180 + 16 * random_normal (shoot.rand);
-    hold (&shoot, 1, 0);
-  }
-
-  Plane bright = plane_window (clean, WIDTH / 2, 0, WIDTH / 2, HEIGHT);
-  plane_fill (bright, 180);
-  check_error (&shoot,
-      plane_window (shoot.out->components[0], WIDTH / 2, 0, WIDTH / 2, HEIGHT),
-      bright, 0, 0.4 * 16);
-}
-GST_END_TEST;
-
-/* Stripes, which stand out of any noise here, in the top quarter. */
-static void
-draw_fence (Plane plane)
-{
-  plane_fill (plane, 112);
-  for (gint y = 0; y < plane.height / 4; y += 6)
-    plane_fill (plane_window (plane, 0, y, plane.width, 3), 200);
-}
-
-/* As after demosaicing and scaling. One frame shows little of it. */
-GST_START_TEST (test_coarse_noise_is_averaged_too)
-{
-  g_auto (Shoot) shoot =
-      shoot_start (__i__, "auto-kappa=true", "GRAY8", 2 * WIDTH, 2 * HEIGHT);
-  Plane clean = shoot.clean->components[0];
-
-  for (gint frame = 0; frame < FRAMES; frame++) {
-    draw_fence (clean);
-    scene_add_grain (clean, SIGMA, shoot.rand);
-    hold (&shoot, 1, 0);
-  }
-  draw_fence (clean);
-  check_errors (&shoot, 0, 0.55 * SIGMA);
-}
-GST_END_TEST;
-
-/* Such as a lawn, under a camera that swings too fast to be followed. */
-GST_START_TEST (test_a_texture_with_nothing_solid_is_no_noise)
-{
-  g_auto (Shoot) shoot =
-      shoot_start (__i__, "auto-kappa=true", "GRAY8", 2 * WIDTH, 2 * HEIGHT);
-
-  for (gint frame = 0; frame < 6; frame++) {
-    plane_fill (shoot.clean->components[0], 112);
-    scene_add_grain (shoot.clean->components[0], 2 * SIGMA, shoot.rand);
-    hold (&shoot, 1, 0);
-  }
-  check_no_past (&shoot);
-}
-GST_END_TEST;
-
-GST_START_TEST (test_the_average_does_not_lag_behind_a_dissolve)
-{
-  const gint frames = 16;
-  g_auto (Shoot) shoot =
-      shoot_start (__i__, "auto-kappa=true", "GRAY8", 2 * WIDTH, 2 * HEIGHT);
-  Plane clean = shoot.clean->components[0];
-
-  draw_fence (clean);
-  hold (&shoot, FRAMES, SIGMA / 2);
-  for (gint frame = 0; frame < frames; frame++) {
-    /* Squares that each brighten or darken by over half a sigma. */
-    FOR_EACH_SAMPLE (clean, x, y)
-      AT (clean, x, y) += ((x / 32 + y / 32) % 2 ? 0.3 : -0.3) * SIGMA;
-    hold (&shoot, 1, SIGMA / 2);
-  }
-  check_errors (&shoot, 0, 0.85 * SIGMA / 2);
-}
-GST_END_TEST;
-
-GST_START_TEST (test_a_cut_may_be_fainter_than_the_noise)
-{
-  g_auto (Shoot) shoot = shoot_start (__i__, "", "GRAY8", WIDTH, HEIGHT);
-  Plane clean = shoot.clean->components[0];
-
-  plane_fill (clean, 112);
-  hold (&shoot, 8, SIGMA);
-  FOR_EACH_SAMPLE (clean, x, y)
-    AT (clean, x, y) += 0.5 * SIGMA * sin (x / 20.0 + y / 30.0);
-  hold (&shoot, 1, SIGMA);
-  check_no_past (&shoot);
-}
-GST_END_TEST;
-
-GST_START_TEST (test_a_short_past_is_diffused_for_longer)
-{
-  g_auto (Shoot) shoot =
-      shoot_start (__i__, "iterations=5", "GRAY8", WIDTH, HEIGHT);
-
-  plane_fill (shoot.clean->components[0], 112);
-  hold (&shoot, 1, SIGMA);
-  gdouble first =
-      plane_error (shoot.out->components[0], shoot.clean->components[0]);
-
-  hold (&shoot, 1, SIGMA);
-  check_errors (&shoot, 0, first);
-}
-GST_END_TEST;
-
-/* As from a camera that repeats its first picture while it starts. */
-GST_START_TEST (test_a_repeated_frame_counts_once)
-{
-  g_auto (Shoot) shoot =
-      shoot_start (__i__, "auto-kappa=true", "GRAY8", WIDTH, HEIGHT);
-
-  film (&shoot, still, 1, SIGMA);
-  for (gint frame = 0; frame < FRAMES; frame++)
-    filter (&shoot);
-  hold (&shoot, 3, SIGMA);
-  check_errors (&shoot, 0, 0.65 * SIGMA);
-}
-GST_END_TEST;
-
-/* Such as water. Each frame has 0.9 of the one before in it. */
-GST_START_TEST (test_a_texture_that_ripples_is_no_noise)
-{
-  g_auto (Shoot) shoot =
-      shoot_start (__i__, "auto-kappa=true", "GRAY8", 2 * WIDTH, 2 * HEIGHT);
-  Plane clean = shoot.clean->components[0];
-
-  plane_fill (clean, 112);
-  scene_add_grain (clean, SIGMA, shoot.rand);
-  for (gint frame = 0; frame < FRAMES; frame++) {
-    FOR_EACH_SAMPLE (clean, x, y)
-      AT (clean, x, y) = 112 + 0.9 * (AT (clean, x, y) - 112);
-    scene_add_grain (clean, SIGMA * sqrt (1 - 0.9 * 0.9), shoot.rand);
-    hold (&shoot, 1, 0);
-  }
-  check_errors (&shoot, 0, 0.5 * SIGMA);
-}
-GST_END_TEST;
-
-GST_START_TEST (test_clipped_noise_does_not_lift_the_blacks)
-{
-  g_auto (Shoot) shoot =
-      shoot_start (__i__ / 2, "auto-kappa=true", "GRAY8", WIDTH, HEIGHT);
-  gdouble level = __i__ % 2 ? 250 : 5;
-
-  plane_fill (shoot.clean->components[0], level);
-  hold (&shoot, 2 * FRAMES, 2 * SIGMA);
-
-  gdouble before = plane_mean (shoot.noisy->components[0]) - level;
-  gdouble after = plane_mean (shoot.out->components[0]) - level;
-  fail_unless (fabs (before) > 5 && fabs (after) < 2,
-      "the mean was %g off, and is %g off", before, after);
-}
-GST_END_TEST;
-
-GST_START_TEST (test_a_repeated_frame_stays_denoised)
-{
-  g_auto (Shoot) shoot = shoot_start (
-      __i__, "auto-kappa=true iterations=5", "GRAY8", WIDTH, HEIGHT);
-
-  film (&shoot, still, 1, SIGMA);
-  gdouble first =
-      plane_error (shoot.out->components[0], shoot.clean->components[0]);
-
-  for (gint frame = 0; frame < FRAMES; frame++)
-    filter (&shoot);
-  check_errors (&shoot, 0, 1.1 * first);
 }
 GST_END_TEST;
 
@@ -649,29 +338,6 @@ GST_START_TEST (test_holes_count_in_no_average)
 }
 GST_END_TEST;
 
-/* Each step is under half a sigma, which no window can tell from noise. */
-GST_START_TEST (test_the_average_does_not_lag_behind_the_light)
-{
-  static const struct {
-    gdouble offset, gain; /* for each frame */
-    gdouble most;
-  } fades[] = { { 0.3 * SIGMA, 0, 0.4 }, { 0.03 * 128, -0.03, 0.3 } };
-  g_auto (Shoot) shoot =
-      shoot_start (__i__ % N_VARIANTS, "", "GRAY8", WIDTH, HEIGHT);
-  Plane clean = shoot.clean->components[0];
-
-  scene_film (shoot.clean, 0, still, 0);
-  hold (&shoot, FRAMES, SIGMA);
-  for (gint frame = 0; frame < 8; frame++) {
-    FOR_EACH_SAMPLE (clean, x, y)
-      AT (clean, x, y) += fades[__i__ / N_VARIANTS].offset +
-          fades[__i__ / N_VARIANTS].gain * AT (clean, x, y);
-    hold (&shoot, 1, SIGMA);
-  }
-  check_errors (&shoot, 0, fades[__i__ / N_VARIANTS].most * SIGMA);
-}
-GST_END_TEST;
-
 /* Stereo and time-of-flight cameras lose single samples all over the frame. */
 GST_START_TEST (test_scattered_holes_leave_the_average_long)
 {
@@ -730,12 +396,6 @@ void
 add_tests (TCase *tests)
 {
   tcase_add_loop_test (
-      tests, test_the_average_does_not_lag_behind_the_light, 0, 2 * N_VARIANTS);
-  tcase_add_loop_test (
-      tests, test_scattered_holes_leave_the_average_long, 0, 2 * N_VARIANTS);
-  tcase_add_loop_test (tests,
-      test_a_hole_keeps_the_past_while_that_is_recent_and_true, 0, N_VARIANTS);
-  tcase_add_loop_test (
       tests, test_temporal_sets_how_far_the_noise_falls, 0, N_VARIANTS);
   tcase_add_loop_test (
       tests, test_every_component_follows_the_camera, 0, 4 * N_VARIANTS);
@@ -747,9 +407,6 @@ add_tests (TCase *tests)
       tests, test_a_lost_frame_is_just_more_motion, 0, N_VARIANTS);
   tcase_add_loop_test (tests, test_a_dot_keeps_its_contrast_and_leaves_no_trail,
       0, 3 * N_VARIANTS);
-  tcase_add_loop_test (tests, test_a_cut_drops_all_of_the_past, 0, N_VARIANTS);
-  tcase_add_loop_test (
-      tests, test_a_cut_may_leave_most_of_the_picture_alike, 0, N_VARIANTS);
   tcase_add_loop_test (
       tests, test_diffusion_takes_the_noise_that_is_left, 0, N_VARIANTS);
   tcase_add_loop_test (tests,
@@ -761,28 +418,14 @@ add_tests (TCase *tests)
   tcase_add_loop_test (
       tests, test_a_clean_still_scene_comes_out_as_it_is, 0, N_VARIANTS);
   tcase_add_loop_test (
-      tests, test_each_brightness_has_its_own_noise, 0, N_VARIANTS);
-  tcase_add_loop_test (tests, test_coarse_noise_is_averaged_too, 0, N_VARIANTS);
-  tcase_add_loop_test (
-      tests, test_a_texture_with_nothing_solid_is_no_noise, 0, N_VARIANTS);
-  tcase_add_loop_test (
-      tests, test_the_average_does_not_lag_behind_a_dissolve, 0, N_VARIANTS);
-  tcase_add_loop_test (
-      tests, test_a_cut_may_be_fainter_than_the_noise, 0, N_VARIANTS);
-  tcase_add_loop_test (
-      tests, test_a_short_past_is_diffused_for_longer, 0, N_VARIANTS);
-  tcase_add_loop_test (tests, test_a_repeated_frame_counts_once, 0, N_VARIANTS);
-  tcase_add_loop_test (
-      tests, test_a_texture_that_ripples_is_no_noise, 0, N_VARIANTS);
-  tcase_add_loop_test (
-      tests, test_clipped_noise_does_not_lift_the_blacks, 0, 2 * N_VARIANTS);
-  tcase_add_loop_test (
-      tests, test_a_repeated_frame_stays_denoised, 0, N_VARIANTS);
-  tcase_add_loop_test (
       tests, test_each_field_has_its_own_past_and_motion, 0, N_VARIANTS);
   tcase_add_loop_test (
       tests, test_the_past_outlasts_a_change_of_interlacing, 0, N_VARIANTS);
   tcase_add_loop_test (tests, test_every_small_size, 0, N_VARIANTS);
   tcase_add_loop_test (tests, test_deep_and_packed_formats, 0, 3);
   tcase_add_loop_test (tests, test_holes_count_in_no_average, 0, N_VARIANTS);
+  tcase_add_loop_test (
+      tests, test_scattered_holes_leave_the_average_long, 0, 2 * N_VARIANTS);
+  tcase_add_loop_test (tests,
+      test_a_hole_keeps_the_past_while_that_is_recent_and_true, 0, N_VARIANTS);
 }

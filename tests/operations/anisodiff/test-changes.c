@@ -1,0 +1,259 @@
+/* How the temporal average tells noise from cuts, light and texture.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "shoot.h"
+
+#include <math.h>
+
+GST_START_TEST (test_a_cut_drops_all_of_the_past)
+{
+  g_auto (Shoot) shoot =
+      shoot_start (__i__, "iterations=5", "I420", WIDTH, HEIGHT);
+  g_autoptr (Picture) before =
+      picture_new ("I420", WIDTH, HEIGHT, PATTERN_BLACK);
+
+  film (&shoot, still, 5, SIGMA);
+  /* Even that of a component that has not changed. */
+  scene_film (before, 0, still, 0);
+  scene_film (shoot.clean, 1, still, 0);
+  plane_copy (shoot.clean->components[2], before->components[2]);
+  hold (&shoot, 1, SIGMA);
+  check_no_past (&shoot);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_a_cut_may_leave_most_of_the_picture_alike)
+{
+  g_auto (Shoot) shoot = shoot_start (__i__, "", "GRAY8", WIDTH, HEIGHT);
+  Plane clean = shoot.clean->components[0];
+
+  film (&shoot, still, 5, SIGMA);
+  plane_fill (plane_window (clean, 0, 0, WIDTH, 2 * HEIGHT / 5), 30);
+  hold (&shoot, 1, SIGMA);
+  check_no_past (&shoot);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_each_brightness_has_its_own_noise)
+{
+  g_auto (Shoot) shoot =
+      shoot_start (__i__, "auto-kappa=true", "GRAY8", WIDTH, HEIGHT);
+  Plane clean = shoot.clean->components[0];
+
+  for (gint frame = 0; frame < FRAMES; frame++) {
+    FOR_EACH_SAMPLE (clean, x, y)
+      AT (clean, x, y) = x < WIDTH / 2 ? 40 + 4 * random_normal (shoot.rand)
+                                       : 180 + 16 * random_normal (shoot.rand);
+    hold (&shoot, 1, 0);
+  }
+
+  Plane bright = plane_window (clean, WIDTH / 2, 0, WIDTH / 2, HEIGHT);
+  plane_fill (bright, 180);
+  check_error (&shoot,
+      plane_window (shoot.out->components[0], WIDTH / 2, 0, WIDTH / 2, HEIGHT),
+      bright, 0, 0.4 * 16);
+}
+GST_END_TEST;
+
+/* Stripes, which stand out of any noise here, in the top quarter. */
+static void
+draw_fence (Plane plane)
+{
+  plane_fill (plane, 112);
+  for (gint y = 0; y < plane.height / 4; y += 6)
+    plane_fill (plane_window (plane, 0, y, plane.width, 3), 200);
+}
+
+/* As after demosaicing and scaling. One frame shows little of it. */
+GST_START_TEST (test_coarse_noise_is_averaged_too)
+{
+  g_auto (Shoot) shoot =
+      shoot_start (__i__, "auto-kappa=true", "GRAY8", 2 * WIDTH, 2 * HEIGHT);
+  Plane clean = shoot.clean->components[0];
+
+  for (gint frame = 0; frame < FRAMES; frame++) {
+    draw_fence (clean);
+    scene_add_grain (clean, SIGMA, shoot.rand);
+    hold (&shoot, 1, 0);
+  }
+  draw_fence (clean);
+  check_errors (&shoot, 0, 0.55 * SIGMA);
+}
+GST_END_TEST;
+
+/* Such as a lawn, under a camera that swings too fast to be followed. */
+GST_START_TEST (test_a_texture_with_nothing_solid_is_no_noise)
+{
+  g_auto (Shoot) shoot =
+      shoot_start (__i__, "auto-kappa=true", "GRAY8", 2 * WIDTH, 2 * HEIGHT);
+
+  for (gint frame = 0; frame < 6; frame++) {
+    plane_fill (shoot.clean->components[0], 112);
+    scene_add_grain (shoot.clean->components[0], 2 * SIGMA, shoot.rand);
+    hold (&shoot, 1, 0);
+  }
+  check_no_past (&shoot);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_the_average_does_not_lag_behind_a_dissolve)
+{
+  const gint frames = 16;
+  g_auto (Shoot) shoot =
+      shoot_start (__i__, "auto-kappa=true", "GRAY8", 2 * WIDTH, 2 * HEIGHT);
+  Plane clean = shoot.clean->components[0];
+
+  draw_fence (clean);
+  hold (&shoot, FRAMES, SIGMA / 2);
+  for (gint frame = 0; frame < frames; frame++) {
+    /* Squares that each brighten or darken by over half a sigma. */
+    FOR_EACH_SAMPLE (clean, x, y)
+      AT (clean, x, y) += ((x / 32 + y / 32) % 2 ? 0.3 : -0.3) * SIGMA;
+    hold (&shoot, 1, SIGMA / 2);
+  }
+  check_errors (&shoot, 0, 0.85 * SIGMA / 2);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_a_cut_may_be_fainter_than_the_noise)
+{
+  g_auto (Shoot) shoot = shoot_start (__i__, "", "GRAY8", WIDTH, HEIGHT);
+  Plane clean = shoot.clean->components[0];
+
+  plane_fill (clean, 112);
+  hold (&shoot, 8, SIGMA);
+  FOR_EACH_SAMPLE (clean, x, y)
+    AT (clean, x, y) += 0.5 * SIGMA * sin (x / 20.0 + y / 30.0);
+  hold (&shoot, 1, SIGMA);
+  check_no_past (&shoot);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_a_short_past_is_diffused_for_longer)
+{
+  g_auto (Shoot) shoot =
+      shoot_start (__i__, "iterations=5", "GRAY8", WIDTH, HEIGHT);
+
+  plane_fill (shoot.clean->components[0], 112);
+  hold (&shoot, 1, SIGMA);
+  gdouble first =
+      plane_error (shoot.out->components[0], shoot.clean->components[0]);
+
+  hold (&shoot, 1, SIGMA);
+  check_errors (&shoot, 0, first);
+}
+GST_END_TEST;
+
+/* As from a camera that repeats its first picture while it starts. */
+GST_START_TEST (test_a_repeated_frame_counts_once)
+{
+  g_auto (Shoot) shoot =
+      shoot_start (__i__, "auto-kappa=true", "GRAY8", WIDTH, HEIGHT);
+
+  film (&shoot, still, 1, SIGMA);
+  for (gint frame = 0; frame < FRAMES; frame++)
+    filter (&shoot);
+  hold (&shoot, 3, SIGMA);
+  check_errors (&shoot, 0, 0.65 * SIGMA);
+}
+GST_END_TEST;
+
+/* Such as water. Each frame has 0.9 of the one before in it. */
+GST_START_TEST (test_a_texture_that_ripples_is_no_noise)
+{
+  g_auto (Shoot) shoot =
+      shoot_start (__i__, "auto-kappa=true", "GRAY8", 2 * WIDTH, 2 * HEIGHT);
+  Plane clean = shoot.clean->components[0];
+
+  plane_fill (clean, 112);
+  scene_add_grain (clean, SIGMA, shoot.rand);
+  for (gint frame = 0; frame < FRAMES; frame++) {
+    FOR_EACH_SAMPLE (clean, x, y)
+      AT (clean, x, y) = 112 + 0.9 * (AT (clean, x, y) - 112);
+    scene_add_grain (clean, SIGMA * sqrt (1 - 0.9 * 0.9), shoot.rand);
+    hold (&shoot, 1, 0);
+  }
+  check_errors (&shoot, 0, 0.5 * SIGMA);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_clipped_noise_does_not_lift_the_blacks)
+{
+  g_auto (Shoot) shoot =
+      shoot_start (__i__ / 2, "auto-kappa=true", "GRAY8", WIDTH, HEIGHT);
+  gdouble level = __i__ % 2 ? 250 : 5;
+
+  plane_fill (shoot.clean->components[0], level);
+  hold (&shoot, 2 * FRAMES, 2 * SIGMA);
+
+  gdouble before = plane_mean (shoot.noisy->components[0]) - level;
+  gdouble after = plane_mean (shoot.out->components[0]) - level;
+  fail_unless (fabs (before) > 5 && fabs (after) < 2,
+      "the mean was %g off, and is %g off", before, after);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_a_repeated_frame_stays_denoised)
+{
+  g_auto (Shoot) shoot = shoot_start (
+      __i__, "auto-kappa=true iterations=5", "GRAY8", WIDTH, HEIGHT);
+
+  film (&shoot, still, 1, SIGMA);
+  gdouble first =
+      plane_error (shoot.out->components[0], shoot.clean->components[0]);
+
+  for (gint frame = 0; frame < FRAMES; frame++)
+    filter (&shoot);
+  check_errors (&shoot, 0, 1.1 * first);
+}
+GST_END_TEST;
+
+/* Each step is under half a sigma, which no window can tell from noise. */
+GST_START_TEST (test_the_average_does_not_lag_behind_the_light)
+{
+  static const struct {
+    gdouble offset, gain; /* for each frame */
+    gdouble most;
+  } fades[] = { { 0.3 * SIGMA, 0, 0.4 }, { 0.03 * 128, -0.03, 0.3 } };
+  g_auto (Shoot) shoot =
+      shoot_start (__i__ % N_VARIANTS, "", "GRAY8", WIDTH, HEIGHT);
+  Plane clean = shoot.clean->components[0];
+
+  scene_film (shoot.clean, 0, still, 0);
+  hold (&shoot, FRAMES, SIGMA);
+  for (gint frame = 0; frame < 8; frame++) {
+    FOR_EACH_SAMPLE (clean, x, y)
+      AT (clean, x, y) += fades[__i__ / N_VARIANTS].offset +
+          fades[__i__ / N_VARIANTS].gain * AT (clean, x, y);
+    hold (&shoot, 1, SIGMA);
+  }
+  check_errors (&shoot, 0, fades[__i__ / N_VARIANTS].most * SIGMA);
+}
+GST_END_TEST;
+
+void
+add_tests (TCase *tests)
+{
+  tcase_add_loop_test (tests, test_a_cut_drops_all_of_the_past, 0, N_VARIANTS);
+  tcase_add_loop_test (
+      tests, test_a_cut_may_leave_most_of_the_picture_alike, 0, N_VARIANTS);
+  tcase_add_loop_test (
+      tests, test_each_brightness_has_its_own_noise, 0, N_VARIANTS);
+  tcase_add_loop_test (tests, test_coarse_noise_is_averaged_too, 0, N_VARIANTS);
+  tcase_add_loop_test (
+      tests, test_a_texture_with_nothing_solid_is_no_noise, 0, N_VARIANTS);
+  tcase_add_loop_test (
+      tests, test_the_average_does_not_lag_behind_a_dissolve, 0, N_VARIANTS);
+  tcase_add_loop_test (
+      tests, test_a_cut_may_be_fainter_than_the_noise, 0, N_VARIANTS);
+  tcase_add_loop_test (
+      tests, test_a_short_past_is_diffused_for_longer, 0, N_VARIANTS);
+  tcase_add_loop_test (tests, test_a_repeated_frame_counts_once, 0, N_VARIANTS);
+  tcase_add_loop_test (
+      tests, test_a_texture_that_ripples_is_no_noise, 0, N_VARIANTS);
+  tcase_add_loop_test (
+      tests, test_clipped_noise_does_not_lift_the_blacks, 0, 2 * N_VARIANTS);
+  tcase_add_loop_test (
+      tests, test_a_repeated_frame_stays_denoised, 0, N_VARIANTS);
+  tcase_add_loop_test (
+      tests, test_the_average_does_not_lag_behind_the_light, 0, 2 * N_VARIANTS);
+}
