@@ -208,8 +208,10 @@ typedef struct {
 /* What the changes since the past have shown. */
 typedef struct {
   cl_int cut;
-  cl_float changed; /* the share of the blocks */
-  cl_float unrest; /* see verdict.cl */
+  /* Of Overview in verdict.cl, for the next frame to compare with. */
+  cl_float changed;
+  cl_float unrest;
+  cl_float solid;
   cl_float sigma;
   GpuNoiseCurve curve; /* relative to sigma */
   cl_float sum_weight; /* see get_surprise () */

@@ -82,24 +82,25 @@ find_rank (global const GpuBandCounts *counts, float share)
 }
 
 /* From 0 to 1, how much the changes look like noise. That is even: its lower
- * ranks spread over an octave, and a scene's over two. Some blocks hold nothing
- * else, whereas water or leaves resemble their past. And if it is coarse, the
- * picture has solid parts too, or it may be a lawn that the motion has lost. */
+ * ranks spread over an octave, and a scene's over two. Coarse changes must pass
+ * two more tests. Some blocks hold nothing else, whereas water resembles its
+ * past. And the picture has solid parts, unlike a lawn that the motion lost. */
 INLINE float
 trust_as_noise (global const GpuBandCounts *counts, float solidity)
 {
   float octaves =
       (find_rank (counts, 0.6f) - find_rank (counts, 0.1f)) / OCTAVE_BINS;
   float fineness = counts->fineness / (SUM_STEPS * (counts->steady + 1.0f));
+  float plainness = ramp (counts->bare, 0, 0.1f * counts->steady + 1);
 
   return ramp (-octaves, -2, -1) *
-      ramp (counts->bare, 0, 0.1f * counts->steady + 1) *
-      fmax (solidity, ramp (fineness, 0.45f, 0.65f));
+      fmax (ramp (fineness, 0.45f, 0.65f), plainness * solidity);
 }
 
 typedef struct {
   float steady;
   float changed;
+  float solid;
   float outliers; /* steady blocks that are far above the rest */
   float variance;
   /* The sums of GpuBandCounts. */
@@ -117,6 +118,7 @@ read_band (global const GpuBandCounts *counts, float solidity)
   Band band = {
     .steady = counts->steady,
     .changed = counts->changed,
+    .solid = counts->solid,
     /* Motion that was not followed adds to some blocks, hence the low rank. */
     .variance = 1.1f * variance_of_bin (find_rank (counts, 0.35f)),
     .rise = step * counts->rise,

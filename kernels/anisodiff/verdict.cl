@@ -42,14 +42,14 @@ typedef struct {
   float unrest; /* how much blocks of one brightness differ in their rise */
   float gain;
   float coarseness; /* the variance of 2 x 2 sums, over that of white noise */
-  int is_repeat; /* far less has changed than any noise would */
+  float solid; /* the share of the blocks */
 } Overview;
 
 INLINE Overview
 sum_up (local const Band *bands)
 {
   float steady = 0, changed = 0, outliers = 0, spread = 0, gain = 0,
-        fineness = 0;
+        fineness = 0, solid = 0;
 
   for (int i = 0; i < GPU_BANDS; i++) {
     steady += bands[i].steady;
@@ -57,6 +57,7 @@ sum_up (local const Band *bands)
     outliers += bands[i].outliers;
     spread += bands[i].stir_spread;
     gain += bands[i].gain;
+    solid += bands[i].solid;
     fineness += bands[i].fineness;
   }
 
@@ -67,16 +68,21 @@ sum_up (local const Band *bands)
     .unrest = spread / (blocks + 8),
     .gain = (gain + 1.5f * (changed + outliers)) / blocks,
     .coarseness = clamp ((steady + 2) / (fineness + 2), 1.0f, 4.0f),
-    .is_repeat = fineness < 0.1f * steady,
+    .solid = solid / blocks,
   };
 }
 
-/* Two dark shots have much in common, but a cut is also sudden. */
+/* Two dark shots have much in common, but a cut is also sudden. One that is
+ * fainter than the noise still stirs the blocks, as a lamp or a codec's
+ * keyframe does, but it leaves little that is solid. A first frame measures no
+ * unrest. */
 INLINE bool
 is_cut (Overview now, global const GpuVerdict *last)
 {
+  bool is_stirred = last->unrest > 0 && now.unrest > last->unrest + 0.14f;
+
   return now.changed > fmin (last->changed + 0.3f, 0.5f) ||
-      (last->unrest > 0 && now.unrest > last->unrest + 0.14f);
+      (is_stirred && now.solid < 0.5f * last->solid + 0.02f);
 }
 
 /* The shorter the past, the more noise is left. After a long one, a fifth of
@@ -117,15 +123,14 @@ judge_changes (global GpuBandCounts *counts, global const GpuNoise *noises,
   float sigma = get_sigma (noises, averaging);
   Overview overview = sum_up (bands);
   bool measured = averaging.noise_index >= 0;
-  /* A picture that is shown again must not count as more frames. */
-  bool cut = averaging.fresh || (measured && overview.is_repeat) ||
-      is_cut (overview, verdict) ||
+  bool cut = averaging.fresh || is_cut (overview, verdict) ||
       (averaging.guide_index != averaging.verdict_index &&
           verdicts[averaging.guide_index].cut);
 
   verdict->cut = cut;
   verdict->changed = overview.changed;
   verdict->unrest = overview.unrest;
+  verdict->solid = overview.solid;
   verdict->sigma = sigma;
   verdict->light = fit_light (bands, sigma);
   plan_diffusion (verdict, averaging, cut ? 1 : overview.gain);

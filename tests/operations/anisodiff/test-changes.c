@@ -143,17 +143,18 @@ GST_START_TEST (test_a_short_past_is_diffused_for_longer)
 }
 GST_END_TEST;
 
-/* As from a camera that repeats its first picture while it starts. */
-GST_START_TEST (test_a_repeated_frame_counts_once)
+GST_START_TEST (test_a_lamp_that_lights_a_part_is_no_cut)
 {
-  g_auto (Shoot) shoot =
-      shoot_start (__i__, "auto-kappa=true", "GRAY8", WIDTH, HEIGHT);
+  g_auto (Shoot) shoot = shoot_start (__i__, "", "GRAY8", WIDTH, HEIGHT);
+  Plane clean = shoot.clean->components[0];
+  Plane lit = plane_window (clean, 0, 0, WIDTH / 5, HEIGHT);
 
-  film (&shoot, still, 1, SIGMA);
-  for (gint frame = 0; frame < FRAMES; frame++)
-    filter (&shoot);
-  hold (&shoot, 3, SIGMA);
-  check_errors (&shoot, 0, 0.65 * SIGMA);
+  draw_fence (clean);
+  hold (&shoot, FRAMES, SIGMA);
+  FOR_EACH_SAMPLE (lit, x, y)
+    AT (lit, x, y) += SIGMA;
+  hold (&shoot, 1, SIGMA);
+  check_errors (&shoot, 0, 0.6 * SIGMA);
 }
 GST_END_TEST;
 
@@ -247,7 +248,8 @@ add_tests (TCase *tests)
       tests, test_a_cut_may_be_fainter_than_the_noise, 0, N_VARIANTS);
   tcase_add_loop_test (
       tests, test_a_short_past_is_diffused_for_longer, 0, N_VARIANTS);
-  tcase_add_loop_test (tests, test_a_repeated_frame_counts_once, 0, N_VARIANTS);
+  tcase_add_loop_test (
+      tests, test_a_lamp_that_lights_a_part_is_no_cut, 0, N_VARIANTS);
   tcase_add_loop_test (
       tests, test_a_texture_that_ripples_is_no_noise, 0, N_VARIANTS);
   tcase_add_loop_test (
