@@ -68,17 +68,24 @@ count_block (global GpuBandCounts *counts, Block block)
   add_to_sum (&counts->gain, block.gain);
 }
 
-/* The bin in which this share of the blocks has been passed, with its fraction.
- */
+/* A way up the histogram. */
+typedef struct {
+  int bin;
+  int below; /* blocks */
+} Climb;
+
+/* Goes on until this share of the blocks is below, and gives the bin with its
+ * fraction. */
 INLINE float
-find_rank (global const GpuBandCounts *counts, float share)
+climb_to (Climb *climb, global const GpuBandCounts *counts, float share)
 {
   float rank = share * counts->steady;
-  int bin = 0;
 
-  while (bin < GPU_CHANGE_BINS - 1 && rank >= counts->bins[bin])
-    rank -= counts->bins[bin++];
-  return bin + rank / GREATER (counts->bins[bin], 1);
+  while (climb->bin < GPU_CHANGE_BINS - 1 &&
+      climb->below + counts->bins[climb->bin] <= (int) rank)
+    climb->below += counts->bins[climb->bin++];
+  return climb->bin +
+      (rank - climb->below) / GREATER (counts->bins[climb->bin], 1);
 }
 
 /* From 0 to 1, how much the changes look like noise. That is even: its lower
@@ -86,10 +93,9 @@ find_rank (global const GpuBandCounts *counts, float share)
  * two more tests. Some blocks hold nothing else, whereas water resembles its
  * past. And the picture has solid parts, unlike a lawn that the motion lost. */
 INLINE float
-trust_as_noise (global const GpuBandCounts *counts, float solidity)
+trust_as_noise (
+    global const GpuBandCounts *counts, float octaves, float solidity)
 {
-  float octaves =
-      (find_rank (counts, 0.6f) - find_rank (counts, 0.1f)) / OCTAVE_BINS;
   float fineness = counts->fineness / (SUM_STEPS * (counts->steady + 1.0f));
   float plainness = ramp (counts->bare, 0, 0.1f * counts->steady + 1);
 
@@ -114,13 +120,18 @@ INLINE Band
 read_band (global const GpuBandCounts *counts, float solidity)
 {
   const float step = 1.0f / SUM_STEPS;
+  Climb climb = { 0, 0 };
+  float low = climb_to (&climb, counts, 0.1f);
+  /* Under the median, since motion that was not followed adds to some blocks.
+   */
+  float typical = climb_to (&climb, counts, 0.35f);
+  float octaves = (climb_to (&climb, counts, 0.6f) - low) / OCTAVE_BINS;
   float stir = step * counts->stir;
   Band band = {
     .steady = counts->steady,
     .changed = counts->changed,
     .solid = counts->solid,
-    /* Motion that was not followed adds to some blocks, hence the low rank. */
-    .variance = 1.1f * variance_of_bin (find_rank (counts, 0.35f)),
+    .variance = 1.1f * variance_of_bin (typical),
     .rise = step * counts->rise,
     .fineness = step * counts->fineness,
     .gain = step * counts->gain,
@@ -129,7 +140,8 @@ read_band (global const GpuBandCounts *counts, float solidity)
   };
 
   if (band.variance > 1)
-    band.variance = pow (band.variance, trust_as_noise (counts, solidity));
+    band.variance =
+        pow (band.variance, trust_as_noise (counts, octaves, solidity));
   for (int bin = bin_of_variance (4 * fmax (band.variance, 1));
        bin < GPU_CHANGE_BINS; bin++)
     band.outliers += counts->bins[bin];

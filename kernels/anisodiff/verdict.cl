@@ -82,7 +82,7 @@ is_cut (Overview now, global const GpuVerdict *last)
   bool is_stirred = last->unrest > 0 && now.unrest > last->unrest + 0.14f;
 
   return now.changed > fmin (last->changed + 0.3f, 0.5f) ||
-      (is_stirred && now.solid < 0.5f * last->solid + 0.02f);
+      (is_stirred && now.solid < 0.25f * last->solid + 0.02f);
 }
 
 /* The shorter the past, the more noise is left. After a long one, a fifth of
