@@ -110,9 +110,8 @@ judge_changes (global GpuBandCounts *counts, global const GpuNoise *noises,
   for (int i = my_item (); i < GPU_BANDS; i += items_in_group ())
     bands[i] = read_band (counts + i, measure_solidity (counts));
   barrier (CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-  for (uint i = my_item (); i < GPU_BANDS * sizeof *counts / sizeof (int);
-       i += items_in_group ())
-    ((global int *) counts)[i] = 0;
+  for (int i = my_item (); i < GPU_BANDS; i += items_in_group ())
+    counts[i] = (GpuBandCounts){ 0 };
   for (int i = my_item (); i <= GPU_BANDS; i += items_in_group ())
     variances[i] = pool_variance (bands, i, i < GPU_BANDS ? 0.1f : 1);
   barrier (CLK_LOCAL_MEM_FENCE);

@@ -13,8 +13,6 @@ subdir('minpick')
 operation_tests += {'programs': files('test-programs.c')}
 
 foreach name, sources : operation_tests
-  # Their thousands of frames take ten minutes on Rusticl, which loads a kernel for each launch.
-  suites = name in ['temporal', 'changes'] ? ['operations'] : ['accuracy', 'operations']
   test(name, executable('test-' + name, sources, dependencies: direct_dep),
-    suite: suites, env: one_process_env, depends: cl_probe, timeout: 1800)
+    suite: ['accuracy', 'operations'], env: one_process_env, depends: cl_probe, timeout: 1800)
 endforeach
