@@ -74,12 +74,11 @@ sum_up (local const Band *bands)
 
 /* Two dark shots have much in common, but a cut is also sudden. One that is
  * fainter than the noise still stirs the blocks, as a lamp or a codec's
- * keyframe does, but it leaves little that is solid. A first frame measures no
- * unrest. */
+ * keyframe does, but it leaves little that is solid. */
 INLINE bool
 is_cut (Overview now, global const GpuVerdict *last)
 {
-  bool is_stirred = last->unrest > 0 && now.unrest > last->unrest + 0.14f;
+  bool is_stirred = now.unrest > last->unrest + 0.14f;
 
   return now.changed > fmin (last->changed + 0.3f, 0.5f) ||
       (is_stirred && now.solid < 0.25f * last->solid + 0.02f);
@@ -126,10 +125,13 @@ judge_changes (global GpuBandCounts *counts, global const GpuNoise *noises,
       (averaging.guide_index != averaging.verdict_index &&
           verdicts[averaging.guide_index].cut);
 
+  /* One cut must not hide a second. A run of them is the footage's nature. */
+  if (!cut || verdict->cut) {
+    verdict->changed = overview.changed;
+    verdict->unrest = overview.unrest;
+    verdict->solid = overview.solid;
+  }
   verdict->cut = cut;
-  verdict->changed = overview.changed;
-  verdict->unrest = overview.unrest;
-  verdict->solid = overview.solid;
   verdict->sigma = sigma;
   verdict->light = fit_light (bands, sigma);
   plan_diffusion (verdict, averaging, cut ? 1 : overview.gain);

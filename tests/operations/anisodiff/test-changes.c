@@ -116,15 +116,18 @@ GST_END_TEST;
 
 GST_START_TEST (test_a_cut_may_be_fainter_than_the_noise)
 {
+  static const gint shot_lengths[] = { 1, 8, 1, 1 };
   g_auto (Shoot) shoot = shoot_start (__i__, "", "GRAY8", WIDTH, HEIGHT);
   Plane clean = shoot.clean->components[0];
 
-  plane_fill (clean, 112);
-  hold (&shoot, 8, SIGMA);
-  FOR_EACH_SAMPLE (clean, x, y)
-    AT (clean, x, y) += 0.5 * SIGMA * sin (x / 20.0 + y / 30.0);
-  hold (&shoot, 1, SIGMA);
-  check_no_past (&shoot);
+  for (gint shot = 0; shot < COUNT (shot_lengths); shot++) {
+    FOR_EACH_SAMPLE (clean, x, y)
+      AT (clean, x, y) =
+          112 + shot % 2 * 0.5 * SIGMA * sin (x / 20.0 + y / 30.0);
+    hold (&shoot, 1, SIGMA);
+    check_no_past (&shoot);
+    hold (&shoot, shot_lengths[shot] - 1, SIGMA);
+  }
 }
 GST_END_TEST;
 
