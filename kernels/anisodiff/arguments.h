@@ -177,6 +177,21 @@ typedef struct {
   cl_float above;
 } GpuClipping;
 
+/* The blocks whose changes are measured: every step-th, across and down. */
+typedef struct {
+  cl_int step;
+  cl_int columns;
+  cl_int rows;
+} GpuMeasuredGrid;
+
+/* The mean change of one of them. All is 0 if it has nothing to tell. */
+typedef struct {
+  cl_float rise;
+  cl_float samples; /* fewer, as far as the past is noisy too */
+  cl_float level; /* of the past */
+  cl_int band;
+} GpuBlockRise;
+
 /* The measured blocks of one band of brightness; see bands.cl. */
 typedef struct {
   cl_int changed; /* as a whole, which noise does not do */
@@ -215,6 +230,7 @@ typedef struct {
   cl_float sigma;
   GpuNoiseCurve curve; /* relative to sigma */
   cl_float sum_weight; /* see get_surprise () */
+  cl_float rise_weights[GPU_BANDS]; /* see square_rise () */
   cl_float frozen; /* the part of sigma that is the same in every frame */
   cl_int iterations; /* of diffusion */
   cl_float kappa_factor;

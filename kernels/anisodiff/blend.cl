@@ -2,6 +2,7 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "../common/samples.cl"
+#include "lag.cl"
 #include "light.cl"
 #include "surprise.cl"
 
@@ -10,7 +11,7 @@
 INLINE float_n
 get_strength (float_n gain)
 {
-  return 0.08f + gain * (1.1f - 0.18f * gain);
+  return 0.14f + 0.86f * gain;
 }
 
 /* All that merge () works with. */
@@ -20,6 +21,7 @@ typedef struct {
   Picture means;
   global uchar *moved_counts;
   global uchar *counts;
+  global const float *lags;
   GpuAveraging averaging;
   GpuClipping clipping;
   GpuLight light;
@@ -27,6 +29,8 @@ typedef struct {
   global const GpuNoiseCurve *curve;
   float variance;
   float least_strength;
+  GpuMeasuredGrid grid;
+  int unused; /* Rusticl keeps a struct with padding in memory. */
 } Merger;
 
 INLINE global uchar_n *
@@ -78,6 +82,7 @@ has_newcomer (const Merger *merger, int x, int top)
 /* What a run does with its past. */
 typedef struct {
   float_n kept; /* the past's weight */
+  float_n drift; /* is added to the past */
 #if HOLES
   float_n surprise;
 #endif
@@ -106,10 +111,11 @@ choose_blend (
       fill_holes (samples, 0));
   float_n noise = noise_at (merger->curve, past);
   float_n count = get_count (merger, x, top);
-  float_n surprise = get_surprise (columns, v,
+  float lag = lag_at (merger->lags, merger->grid, x, top);
+  Window window = read_window (columns, v, added_light (merger->light, past));
+  float_n surprise = get_surprise (window,
       count / ((count + 1) * merger->variance * noise * noise),
-      added_light (merger->light, past), merger->sum_weight,
-      merger->averaging.patience);
+      merger->sum_weight, merger->averaging.patience, lag);
   float_n worth = get_worth (merger, count, surprise);
   float_n gain = 1 / (worth + 1), largest_gain = gain;
 
@@ -123,6 +129,9 @@ choose_blend (
   return (Blend)
   {
     .kept = 1 - gain,
+    /* One frame shows coarse shading well enough, so a past that lags gives
+       only its detail. */
+        .drift = lag / WINDOW_PIXELS * window.sum,
 #if HOLES
     .surprise = surprise,
 #endif
@@ -136,7 +145,7 @@ no_past (void)
 {
   return (Blend)
   {
-    .kept = 0,
+    .kept = 0, .drift = 0,
 #if HOLES
     .surprise = INFINITY,
 #endif

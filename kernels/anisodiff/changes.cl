@@ -77,22 +77,23 @@ typedef struct {
   float single, low, share, detail, new_detail, level, pixels, rise;
 } Totals;
 
-INLINE void
+INLINE GpuBlockRise
 report_block (global GpuBandCounts *bands, Totals totals, float sigma)
 {
   float unit = totals.pixels * sigma * sigma;
   /* Bars and clipped highlights say nothing of the noise. */
   if (totals.pixels < GPU_CHANGE_BLOCK_WIDTH ||
       totals.low + totals.detail < 2 * LEAST_VARIANCE * unit)
-    return;
+    return (GpuBlockRise){ 0, 0, 0, 0 };
 
   float rise = totals.rise / totals.pixels;
   float common = 16 * totals.share * rise * rise;
   float varied = fmax (totals.low - common, LEAST_VARIANCE * unit);
   /* By the past, or the new noise would choose both the band and the rise. */
-  int band = (int) ((totals.level / totals.pixels - rise) / BAND_WIDTH);
+  float level = totals.level / totals.pixels - rise;
+  int band = limit ((int) (level / BAND_WIDTH), 0, GPU_BANDS - 1);
 
-  count_block (bands + limit (band, 0, GPU_BANDS - 1),
+  count_block (bands + band,
       (Block){
           .rise = rise / sigma,
           .common = common / unit,
@@ -102,6 +103,7 @@ report_block (global GpuBandCounts *bands, Totals totals, float sigma)
           .newness =
               totals.detail > 0 ? totals.new_detail / totals.detail : 0.5f,
       });
+  return (GpuBlockRise){ rise, 8 * totals.share, level, band };
 }
 
 /* The blocks lie too far apart for a CPU's own prefetcher. */
@@ -114,18 +116,20 @@ prefetch_rows (Surface from, Picture changes, int x, int y)
     prefetch_line (address_of (changes, x + i % 2 * LANES, y + i / 2));
 }
 
-/* A crew takes every step-th block across and down, and counts it in the
- * band of its brightness. Sums of 2 x 2 keep their noise under JPEG. */
+/* A crew takes a block of the grid, and counts it in the band of its
+ * brightness. Sums of 2 x 2 keep their noise under JPEG. */
 kernel void
 measure_changes (global const uchar *source, GpuView view,
     global float *change_values, global const uchar *moved_counts,
     GpuPadded shape, global const GpuNoise *noises, GpuAveraging averaging,
-    int step, global GpuBandCounts *bands)
+    GpuMeasuredGrid grid, global GpuBandCounts *bands,
+    global GpuBlockRise *rises)
 {
   Surface from = open_surface (source, view, IN);
   Picture changes = { change_values, shape };
-  int left = my_block () * step * GPU_CHANGE_BLOCK_WIDTH;
-  int top = get_global_id (1) * step * GPU_CHANGE_BLOCK_HEIGHT;
+  int column = my_block (), row = get_global_id (1);
+  int left = column * grid.step * GPU_CHANGE_BLOCK_WIDTH;
+  int top = row * grid.step * GPU_CHANGE_BLOCK_HEIGHT;
   int x = left + my_column_in_block (), bottom = top + GPU_CHANGE_BLOCK_HEIGHT;
   bool is_inside =
       left + GPU_CHANGE_BLOCK_WIDTH <= shape.width && bottom <= shape.height;
@@ -134,7 +138,7 @@ measure_changes (global const uchar *source, GpuView view,
   local float4 exchange[GROUP];
 
   for (int y = top; y < bottom && is_inside; y += 2) {
-    prefetch_rows (from, changes, x + step * GPU_CHANGE_BLOCK_WIDTH, y);
+    prefetch_rows (from, changes, x + grid.step * GPU_CHANGE_BLOCK_WIDTH, y);
 
     float_n samples = mark_holes (
         CONVERT (float, read_samples (from, x, y)), averaging.valid);
@@ -159,8 +163,8 @@ measure_changes (global const uchar *source, GpuView view,
           add_lanes (sums.pixels), add_lanes (sums.rise)),
       exchange);
 
-  if (x == left)
-    report_block (bands,
+  if (x == left && column < grid.columns && row < grid.rows)
+    rises[row * grid.columns + column] = report_block (bands,
         (Totals){ a.s0, a.s1, a.s2, a.s3, b.s0, b.s1, b.s2, b.s3 },
         get_sigma (noises, averaging));
 }

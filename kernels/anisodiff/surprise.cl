@@ -67,30 +67,45 @@ excess (float_n value, float allowed)
   return GREATER (value - allowed, (float_n) 0);
 }
 
+/* The changes in a window, without what the whole picture's light has added. */
+typedef struct {
+  float_n sum;
+  float_n squares;
+  float_n largest_square;
+} Window;
+
+INLINE Window
+read_window (const Columns *columns, int v, float_n light)
+{
+  float_n sum = add_across (columns->sum + v);
+
+  return (Window){ sum - WINDOW_PIXELS * light,
+    add_across (columns->squares + v) +
+        light * (WINDOW_PIXELS * light - 2 * sum),
+    columns->largest_square[v] };
+}
+
 /* How far the scene itself has changed, in variances of what noise alone would
  * change; per_variance is one over that. Three tests see different things: the
  * squares in a window find detail that moved, its sum finds faint light and
  * shade, and the largest square in the run finds a dot. sum_weight is below 1
- * for noise that neighbours share, which adds up faster. */
+ * for noise that neighbours share, which adds up faster. Where the past lags,
+ * some change is certain, and less of it passes for noise. */
 INLINE float_n
-get_surprise (const Columns *columns, int v, float_n per_variance,
-    float_n light, float sum_weight, float patience)
+get_surprise (Window window, float_n per_variance, float sum_weight,
+    float patience, float lag)
 {
   float_n per_window = per_variance * (1.0f / WINDOW_PIXELS);
-  float_n sum = add_across (columns->sum + v);
-  float_n squares = add_across (columns->squares + v);
-
-  /* What the whole picture's light has added is no surprise. */
-  squares += light * (WINDOW_PIXELS * light - 2 * sum);
-  sum -= WINDOW_PIXELS * light;
-
-  float_n surprise =
-      0.55f * excess (squares * per_window, 1.1f + 0.14f * patience) +
-      0.12f * excess (sum * sum * per_window * sum_weight, 2.1f * patience) +
+  float_n surprise = 0.09f * lag +
+      0.6f *
+          excess (window.squares * per_window,
+              1.1f + 0.18f * patience * (1 - lag)) +
       0.1f *
-          excess (columns->largest_square[v] * per_variance, 10 + 2 * patience);
+          excess (window.sum * window.sum * per_window * sum_weight,
+              2.5f * patience) +
+      0.1f * excess (window.largest_square * per_variance, 10 + 2 * patience);
 
   /* The square leaves nothing of the past after a clear change. */
   surprise = LESSER (surprise, (float_n) 1e4f);
-  return surprise + 0.3f * surprise * surprise;
+  return surprise + 0.4f * surprise * surprise;
 }

@@ -75,8 +75,9 @@ merge_vector (const Merger *merger, Surface from, int x, int y, Blend blend)
   int_n is_hidden = count_known (samples) == 0;
   int_n steps = CONVERT (
       int, is_hidden ? fading *worth : (worth + 1) * GPU_COUNT_STEPS + 0.5f);
-  float_n means =
-      is_hidden ? HOLE_LEVEL - change : samples - worth / (worth + 1) * change;
+  float_n means = is_hidden
+      ? HOLE_LEVEL - change
+      : samples - worth / (worth + 1) * (change - blend.drift);
 
   means = worth > 0 && steps > 0 ? means : samples;
   /* Interpolation overshoots, and must not make a hole of a sample. */
@@ -93,7 +94,8 @@ merge_vector (const Merger *merger, Surface from, int x, int y, Blend blend)
       load_unclipped (from, x, y, merger->averaging.valid, merger->clipping);
 
   store_mean (merger, x, y,
-      samples - blend.kept * get_change (merger, x, y, samples), blend.count);
+      samples - blend.kept * (get_change (merger, x, y, samples) - blend.drift),
+      blend.count);
 }
 #endif
 
@@ -155,7 +157,8 @@ store_strengths (const Merger *merger, int x, int y, uchar_n strengths)
 kernel void
 merge (global const uchar *source, GpuView view, global float *changes,
     global uchar *moved_counts, global float *means, global uchar *counts,
-    GpuPadded shape, GpuAveraging averaging, global const GpuVerdict *verdicts)
+    GpuPadded shape, GpuAveraging averaging, global const GpuVerdict *verdicts,
+    global const float *lags, GpuMeasuredGrid grid)
 {
   global const GpuVerdict *verdict = verdicts + averaging.verdict_index;
   Surface from = open_surface (source, view, IN);
@@ -166,6 +169,7 @@ merge (global const uchar *source, GpuView view, global float *changes,
     .means = { means, shape },
     .moved_counts = moved_counts,
     .counts = counts,
+    .lags = lags,
     .averaging = averaging,
     .clipping = cut ? (GpuClipping){ 0, 0 } : verdict->clipping,
     .light = verdict->light,
@@ -173,6 +177,7 @@ merge (global const uchar *source, GpuView view, global float *changes,
     .variance = verdict->sigma * verdict->sigma,
     .sum_weight = verdict->sum_weight,
     .least_strength = GREATER (verdict->frozen, 1.0f / GPU_STRENGTH_STEPS),
+    .grid = grid,
   };
   Range stretch = my_stretch (shape);
   int first = stretch.first, top = get_global_id (1) * RUN;

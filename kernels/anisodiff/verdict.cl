@@ -137,13 +137,17 @@ judge_changes (global GpuBandCounts *counts, global const GpuNoise *noises,
   plan_diffusion (verdict, averaging, cut ? 1 : overview.gain);
 
   /* The variances are those of 2 x 2 sums. Coarse noise is weaker in single
-   * samples, and stronger in the sum of a window. The powers are fitted. */
+   * samples, and stronger in the sum of a window or a block. The powers are
+   * fitted. */
   float single = pow (overview.coarseness, -0.6f);
+  float rise_weight = single * pow (overview.coarseness, -1.5f);
 
   for (int i = 0; i < GPU_BANDS; i++) {
     float variance = fmax (single * variances[i], fmin (variances[i], 1));
 
-    levels[i] = measured && !cut ? sqrt (variance) : 1;
+    variance = measured && !cut ? variance : 1;
+    levels[i] = sqrt (variance);
+    verdict->rise_weights[i] = rise_weight / (sigma * sigma * variance);
   }
   fit_curve (&verdict->curve, levels);
   verdict->sum_weight = single / overview.coarseness;

@@ -264,7 +264,7 @@ denoise (
   if (from.view.width == 0 || from.view.height == 0)
     return;
   if (params->temporal > 0)
-    average = gpu_temporal_average (&self->temporal, queue,
+    average = gpu_temporal_average (&self->temporal, &self->parent, queue,
         &(GpuTemporalParams){ params->temporal, get_kappa (params),
             self->noises.mem, params->auto_kappa, params->iterations,
             (float) kappa_fits[params->conduction].decline },

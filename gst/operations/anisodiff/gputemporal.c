@@ -50,6 +50,7 @@ gpu_temporal_configure (GpuTemporal *temporal, GpuOperation *operation,
   }
   temporal->judge =
       gpu_operation_add_kernel (operation, &recipe, "judge_changes");
+  temporal->map_lag = gpu_operation_add_kernel (operation, &recipe, "map_lag");
 }
 
 void
@@ -112,24 +113,41 @@ gpu_temporal_begin_frame (GpuTemporal *temporal, GpuOperation *operation,
     start (temporal, operation, queue, frame);
 }
 
-static void
-judge_changes (GpuTemporal *temporal, GpuQueue *queue, const GpuKernel *measure,
-    const GpuSurface *from, GpuPadded shape, cl_mem noises,
-    GpuAveraging averaging)
+static GpuMeasuredGrid
+choose_measured_blocks (GpuPadded shape)
 {
   int columns = MAX (shape.width / GPU_CHANGE_BLOCK_WIDTH, 1);
   int rows = MAX (shape.height / GPU_CHANGE_BLOCK_HEIGHT, 1);
-  cl_int step = (int) ceil (sqrt (columns * rows / MEASURED_BLOCKS));
+  int step = (int) ceil (sqrt (columns * rows / MEASURED_BLOCKS));
+
+  return (GpuMeasuredGrid){ step, gpu_divide_up (columns, step),
+    gpu_divide_up (rows, step) };
+}
+
+static void
+judge_changes (GpuTemporal *temporal, GpuOperation *operation, GpuQueue *queue,
+    const GpuKernel *measure, const GpuSurface *from, GpuPadded shape,
+    GpuMeasuredGrid grid, cl_mem noises, GpuAveraging averaging)
+{
+  gsize blocks = (gsize) grid.columns * grid.rows;
+  cl_mem rises = gpu_operation_reserve (
+      operation, queue, &temporal->rises, blocks * sizeof (GpuBlockRise));
+  cl_mem lags = gpu_operation_reserve (
+      operation, queue, &temporal->lags, blocks * sizeof (cl_float));
 
   GPU_LAUNCH (queue, measure,
-      gpu_cover_with_crews (
-          measure, gpu_divide_up (columns, step), gpu_divide_up (rows, step)),
+      gpu_cover_with_crews (measure, grid.columns, grid.rows),
       GPU_SURFACE_ARGS (from), GPU_ARG (temporal->changes.mem),
       GPU_ARG (temporal->moved_counts.mem), GPU_ARG (shape), GPU_ARG (noises),
-      GPU_ARG (averaging), GPU_ARG (step), GPU_ARG (temporal->bands.mem));
+      GPU_ARG (averaging), GPU_ARG (grid), GPU_ARG (temporal->bands.mem),
+      GPU_ARG (rises));
   GPU_LAUNCH (queue, temporal->judge, gpu_kernel_one_group (temporal->judge),
       GPU_ARG (temporal->bands.mem), GPU_ARG (noises), GPU_ARG (averaging),
       GPU_ARG (temporal->verdicts.mem));
+  GPU_LAUNCH (queue, temporal->map_lag,
+      gpu_kernel_cover (temporal->map_lag, grid.columns, grid.rows),
+      GPU_ARG (rises), GPU_ARG (grid), GPU_ARG (temporal->verdicts.mem),
+      GPU_ARG (averaging.verdict_index), GPU_ARG (lags));
 }
 
 /* The sites of a mosaic are all subsampled, the guide too. */
@@ -144,9 +162,9 @@ get_subsampling (const GpuFormat *format, int component, int guide)
 }
 
 GpuAverage
-gpu_temporal_average (GpuTemporal *temporal, GpuQueue *queue,
-    const GpuTemporalParams *params, const GpuFrame *frame, int component,
-    int field)
+gpu_temporal_average (GpuTemporal *temporal, GpuOperation *operation,
+    GpuQueue *queue, const GpuTemporalParams *params, const GpuFrame *frame,
+    int component, int field)
 {
   const GpuKernel *import = temporal->components[component].import;
   const GpuKernel *merge = temporal->components[component].merge;
@@ -174,6 +192,7 @@ gpu_temporal_average (GpuTemporal *temporal, GpuQueue *queue,
     .decline = params->decline,
     .valid = temporal->valid,
   };
+  const GpuMeasuredGrid grid = choose_measured_blocks (pictures.shape);
 
   GPU_LAUNCH (queue, import, gpu_kernel_cover_view (import, &from.view),
       GPU_SURFACE_ARGS (&from), GPU_ARG (pictures.frame),
@@ -183,14 +202,16 @@ gpu_temporal_average (GpuTemporal *temporal, GpuQueue *queue,
     gpu_motion_find (&temporal->motion, queue, &pictures);
   gpu_motion_subtract (&temporal->motion, queue, &pictures,
       get_subsampling (frame->format, component, guide));
-  judge_changes (temporal, queue, temporal->components[component].measure,
-      &from, pictures.shape, params->noises, averaging);
+  judge_changes (temporal, operation, queue,
+      temporal->components[component].measure, &from, pictures.shape, grid,
+      params->noises, averaging);
   GPU_LAUNCH (queue, merge,
       gpu_padded_cover (pictures.shape, merge, GPU_RUN_ROWS),
       GPU_SURFACE_ARGS (&from), GPU_ARG (pictures.frame),
       GPU_ARG (pictures.moved_counts), GPU_ARG (pictures.means),
       GPU_ARG (pictures.counts), GPU_ARG (pictures.shape), GPU_ARG (averaging),
-      GPU_ARG (temporal->verdicts.mem));
+      GPU_ARG (temporal->verdicts.mem), GPU_ARG (temporal->lags.mem),
+      GPU_ARG (grid));
 
   return (GpuAverage){ pictures.shape, pictures.means, pictures.moved_counts,
     temporal->components[component].last_results.mem, temporal->verdicts.mem,

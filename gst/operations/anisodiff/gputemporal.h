@@ -9,6 +9,7 @@
 typedef struct {
   GpuMotion motion;
   GpuKernel *judge;
+  GpuKernel *map_lag;
   struct {
     GpuKernel *import;
     GpuKernel *measure;
@@ -30,6 +31,8 @@ typedef struct {
   GpuScratch changes;
   GpuScratch moved_counts;
   GpuScratch bands;
+  GpuScratch rises;
+  GpuScratch lags;
 } GpuTemporal;
 
 typedef struct {
@@ -64,6 +67,6 @@ int gpu_temporal_get_guide (const GpuFormat *format);
  * guide first. */
 void gpu_temporal_begin_frame (GpuTemporal *temporal, GpuOperation *operation,
     GpuQueue *queue, const GpuFrame *frame, GpuRange valid);
-GpuAverage gpu_temporal_average (GpuTemporal *temporal, GpuQueue *queue,
-    const GpuTemporalParams *params, const GpuFrame *frame, int component,
-    int field);
+GpuAverage gpu_temporal_average (GpuTemporal *temporal, GpuOperation *operation,
+    GpuQueue *queue, const GpuTemporalParams *params, const GpuFrame *frame,
+    int component, int field);

@@ -114,6 +114,30 @@ GST_START_TEST (test_the_average_does_not_lag_behind_a_dissolve)
 }
 GST_END_TEST;
 
+/* Waves that move by a third of a sigma a frame, in the left third. */
+GST_START_TEST (test_the_average_follows_soft_changes_only_where_they_are)
+{
+  g_auto (Shoot) shoot =
+      shoot_start (__i__, "iterations=5", "GRAY8", 2 * WIDTH, 2 * HEIGHT);
+  Plane clean = shoot.clean->components[0];
+  Plane soft = plane_window (clean, 0, HEIGHT, 2 * WIDTH / 3, HEIGHT);
+
+  draw_fence (clean);
+  for (gint frame = 0; frame < 2 * FRAMES; frame++) {
+    FOR_EACH_SAMPLE (soft, x, y)
+      AT (soft, x, y) =
+          112 + SIGMA * sin (x / 8.0) * sin (y / 7.0) * sin (frame / 2.0);
+    hold (&shoot, 1, SIGMA);
+  }
+
+  Plane out = shoot.out->components[0];
+  check_error (&shoot, plane_window (out, 0, HEIGHT, soft.width, HEIGHT), soft,
+      0, 0.26 * SIGMA);
+  check_error (&shoot, plane_window (out, WIDTH, HEIGHT, WIDTH, HEIGHT),
+      plane_window (clean, WIDTH, HEIGHT, WIDTH, HEIGHT), 0, 0.11 * SIGMA);
+}
+GST_END_TEST;
+
 GST_START_TEST (test_a_cut_may_be_fainter_than_the_noise)
 {
   static const gint shot_lengths[] = { 1, 8, 1, 1 };
@@ -247,6 +271,8 @@ add_tests (TCase *tests)
       tests, test_a_texture_with_nothing_solid_is_no_noise, 0, N_VARIANTS);
   tcase_add_loop_test (
       tests, test_the_average_does_not_lag_behind_a_dissolve, 0, N_VARIANTS);
+  tcase_add_loop_test (tests,
+      test_the_average_follows_soft_changes_only_where_they_are, 0, N_VARIANTS);
   tcase_add_loop_test (
       tests, test_a_cut_may_be_fainter_than_the_noise, 0, N_VARIANTS);
   tcase_add_loop_test (
