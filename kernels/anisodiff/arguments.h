@@ -75,7 +75,7 @@ enum {
 #define GPU_NOISE_OCTAVES 26
 #define GPU_NOISE_BINS (GPU_NOISE_OCTAVES * 16)
 #define GPU_NOISE_HISTOGRAMS 4
-#define GPU_NOISE_FIGURES 7
+#define GPU_NOISE_FIGURES 9
 /* See quantised.cl. */
 #define GPU_NOISE_WAVES 7
 #define GPU_NOISE_WAVE_SIZES 80

@@ -11,6 +11,8 @@ enum {
   COARSE_NOISE,
   SMOOTHEST_BLOCKS,
   MEDIAN_BLOCKS,
+  ROUGH_BLOCKS_FINE,
+  ROUGH_BLOCKS_MIDDLE,
   TEXTURE,
   EDGES,
   FIGURES = GPU_NOISE_FIGURES,
@@ -77,4 +79,20 @@ correct_for_jpeg (
   noise.kappa = mix (noise.kappa, kappa, trust);
   noise.sigma = fmax (noise.sigma, 0.6f * trust * sigma);
   return noise;
+}
+
+/* A video codec that is short of bits flattens some blocks and leaves the noise
+ * in others. The median block then tells its strength, if the rough ones are
+ * white and weak beside the edges. presence goes to 0 for a mostly clean frame.
+ */
+INLINE GpuNoise
+correct_for_patches (GpuNoise noise, local const float *figures, float presence)
+{
+  float rough = figures[ROUGH_BLOCKS_MIDDLE];
+  float score = 3.77f * figures[ROUGH_BLOCKS_FINE] / rough -
+      2 * rough / figures[EDGES] - 0.77f;
+  float sigma = 0.94f * presence * ramp (score, 0, 1) * figures[MEDIAN_BLOCKS];
+
+  return (GpuNoise){ fmax (noise.kappa, choose_kappa (figures, sigma)),
+    fmax (noise.sigma, sigma) };
 }

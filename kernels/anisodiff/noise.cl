@@ -186,6 +186,8 @@ survey_waves (global const uchar *source, GpuView view, GpuRange valid,
   close_histograms (sizes, ALL_SIZES, survey->wave_sizes);
 }
 
+#define USUAL_RANK 0.25f
+
 /* The share of the measured blocks around which the noise is read. It slides to
  * nothing as the picture between the bars goes from half to mostly clean. A
  * speck of detail on a flat frame does not count as a picture. */
@@ -199,7 +201,7 @@ get_noise_rank (GpuExtent extent, int all_blocks)
       (extent.right - extent.left + 1) * (extent.bottom - extent.top + 1);
   float blocks = GREATER (inside, all_blocks / 16) - extent.holes;
 
-  return LESSER (0.25f, 1 - 0.375f * blocks / extent.measured);
+  return LESSER (USUAL_RANK, 1 - 0.375f * blocks / extent.measured);
 }
 
 typedef struct {
@@ -216,6 +218,8 @@ constant Figure figure_rules[FIGURES] = {
   { COARSE, true, 0.2f, 1.8f, 13.4f },
   { MIDDLE, false, 0.02f, 0.12f, 1.12f * BLOCK *BLOCK },
   { MIDDLE, false, 0.35f, 0.55f, 1.57f * BLOCK *BLOCK },
+  { FINE, false, 0.65f, 0.85f, 5.33f * BLOCK *BLOCK },
+  { MIDDLE, false, 0.65f, 0.85f, 1.725f * BLOCK *BLOCK },
   { GRADIENTS, false, 0.45f, 0.55f, 2.1f },
   { GRADIENTS, false, 0.988f, 0.992f, 5.6f },
 };
@@ -262,6 +266,7 @@ finish_survey (global GpuSurvey *survey, GpuBlockGrid grid,
       noise.sigma = choose_sigma (figures);
       noise.kappa = choose_kappa (figures, noise.sigma);
       noise = correct_for_jpeg (noise, figures, waves);
+      noise = correct_for_patches (noise, figures, rank / USUAL_RANK);
     }
     noise.kappa = fmax (kappa_per_sigma * noise.kappa, GPU_MIN_KAPPA);
     noises[index] = noise;

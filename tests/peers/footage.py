@@ -79,12 +79,12 @@ def through_jpeg(image, quality=75):
     return cv2.imdecode(packed, cv2.IMREAD_GRAYSCALE)
 
 
-def through_h264(frames):
-    """As a camera's encoder would: with no delay, at a fixed quality."""
+def through_h264(frames, quality="-qp 24"):
+    """As a camera's encoder would: with no delay."""
     count, height, width = frames.shape
     coloured = np.pad(frames, ((0, 0), (0, height // 2), (0, 0)), constant_values=128)
     stream = ffmpeg(f"-f rawvideo -pix_fmt yuv420p -s {width}x{height} -i - -threads 1 "
-                    "-c:v libx264 -preset veryfast -tune zerolatency -qp 24 -f h264 -",
+                    f"-c:v libx264 -preset veryfast -tune zerolatency {quality} -f h264 -",
                     coloured.tobytes())
     decoded = ffmpeg("-f h264 -i - -f rawvideo -pix_fmt yuv420p -", stream)
     return np.frombuffer(decoded, np.uint8).reshape(count, -1, width)[:, :height]

@@ -8,7 +8,7 @@ import numpy as np
 from medpy.filter.smoothing import anisotropic_diffusion
 from scipy import ndimage
 
-from footage import filmed, through_jpeg, with_noise
+from footage import clean_clip, filmed, through_h264, through_jpeg, with_noise
 from plugin import PHOTOGRAPHS, VARIANTS, Element, deepened, differences, photograph
 
 NOT_IN_THE_FIT = ("box.png", "pca_test1.jpg", "right.jpg", "leuvenB.jpg")
@@ -122,6 +122,15 @@ class AutoKappaTest(unittest.TestCase):
                 noisy = through_jpeg(with_noise(clean, sigma, random))
                 with self.subTest(sigma=sigma):
                     self.assertLessEqual(loss_to_best_kappa(auto, fixed, noisy, clean), 1.5)
+
+    def test_within_1_5_db_when_h264_leaves_noise_in_patches(self):
+        random = np.random.default_rng(8)
+        with Element("gpuanisodiff auto-kappa=true") as auto, Element("gpuanisodiff") as fixed:
+            for clip in "Cartoon", "Face", "Hand-held box":
+                clean = clean_clip(clip, False)
+                noisy = through_h264(with_noise(clean, 10, random), "-crf 23")
+                with self.subTest(clip):
+                    self.assertLessEqual(loss_to_best_kappa(auto, fixed, noisy[-1], clean[-1]), 1.5)
 
     def test_within_1_5_db_between_bars(self):
         random = np.random.default_rng(4)

@@ -14,8 +14,7 @@ from tune_ffmpeg import tuned_graphs
 class TemporalTest(unittest.TestCase):
     def test_ahead_of_ffmpegs_best_tuned_filter(self):
         for group, (names, target) in GROUPS.items():
-            # Only the benchmark has FFmpeg at hand, to encode H.264.
-            cases = [Case(clip, noise) for clip, noise in names if noise != "H.264"]
+            cases = [Case(clip, noise) for clip, noise in names]
             leads = [case.rate(NO_TUNING) - max(tuned_graphs(case).values()) for case in cases]
             with self.subTest(group, leads=np.round(leads, 2).tolist()):
                 self.assertGreater(min(leads), 0)

@@ -4,7 +4,7 @@
 # shellcheck source=../../scripts/common.sh
 source "$(dirname "$0")/../../scripts/common.sh"
 
-need_packages python3-gst-1.0 gir1.2-gst-plugins-base-1.0 gstreamer1.0-plugins-good locales
+need_packages python3-gst-1.0 gir1.2-gst-plugins-base-1.0 gstreamer1.0-plugins-good locales ffmpeg
 build
 use_built_plugin
 use_peers
