@@ -83,16 +83,17 @@ correct_for_jpeg (
 
 /* A video codec that is short of bits flattens some blocks and leaves the noise
  * in others. The median block then tells its strength, if the rough ones are
- * white and weak beside the edges. presence goes to 0 for a mostly clean frame.
- */
+ * white and weak beside the edges. presence is 0 for a mostly clean frame. */
 INLINE GpuNoise
 correct_for_patches (GpuNoise noise, local const float *figures, float presence)
 {
-  float rough = figures[ROUGH_BLOCKS_MIDDLE];
-  float score = 3.77f * figures[ROUGH_BLOCKS_FINE] / rough -
-      2 * rough / figures[EDGES] - 0.77f;
-  float sigma = 0.94f * presence * ramp (score, 0, 1) * figures[MEDIAN_BLOCKS];
+  float fine = figures[ROUGH_BLOCKS_FINE],
+        middle = figures[ROUGH_BLOCKS_MIDDLE];
+  float score = 5.15f * fine / middle - 2.15f * middle / figures[EDGES] - 1.47f;
+  float sigma = 1.06f * presence * ramp (score, 0, 1) * figures[MEDIAN_BLOCKS];
+  float patchiness = 1 - ramp (figures[FINE_NOISE] / fine, 0.65f, 0.9f);
 
-  return (GpuNoise){ fmax (noise.kappa, choose_kappa (figures, sigma)),
-    fmax (noise.sigma, sigma) };
+  noise.kappa += patchiness * fdim (choose_kappa (figures, sigma), noise.kappa);
+  noise.sigma += patchiness * fdim (sigma, noise.sigma);
+  return noise;
 }

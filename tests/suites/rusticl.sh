@@ -14,9 +14,10 @@ export GALLIVM_PERF=nopt
 export MALLOC_PERTURB_=165
 # A struct with padding stays in memory, with all its copies, and may take minutes to compile.
 export CL_PROBE_MOST_PRIVATE_BYTES=1024
-# Its compiler is slow, so CI runs every kernel once, and Sobel and Bayer in depth.
+# Its compiler is slow, so CI runs every kernel once, and the tests that need few programs.
 if [[ -n ${ALL_ACCURACY_TESTS:-} ]]; then
   run_tests --suite accuracy
 else
-  run_tests kernels sobel hysteresis sobel-embedded bayer
+  run_tests kernels sobel hysteresis sobel-embedded sobel-measures bayer gpuanisodiff auto-kappa \
+    changes holes pick matrix peaks reports
 fi
