@@ -83,15 +83,19 @@ correct_for_jpeg (
 
 /* A video codec that is short of bits flattens some blocks and leaves the noise
  * in others. The median block then tells its strength, if the rough ones are
- * white and weak beside the edges. presence is 0 for a mostly clean frame. */
+ * white, weak beside the edges and, unlike leaves or gravel, not far above the
+ * rest. presence is 0 for a mostly clean frame. */
 INLINE GpuNoise
 correct_for_patches (GpuNoise noise, local const float *figures, float presence)
 {
   float fine = figures[ROUGH_BLOCKS_FINE],
         middle = figures[ROUGH_BLOCKS_MIDDLE];
-  float score = 5.15f * fine / middle - 2.15f * middle / figures[EDGES] - 1.47f;
-  float sigma = 1.06f * presence * ramp (score, 0, 1) * figures[MEDIAN_BLOCKS];
-  float patchiness = 1 - ramp (figures[FINE_NOISE] / fine, 0.65f, 0.9f);
+  float median = figures[MEDIAN_BLOCKS];
+  float score = 2.5f * fine / middle - 1.35f * middle / figures[EDGES] - 0.26f;
+  float evenness = fmin (ramp (middle / median, 1.8f, 1.05f),
+      ramp (middle / figures[MIDDLE_NOISE], 2, 1.3f));
+  float sigma = 1.28f * median * presence * evenness * ramp (score, 0, 1);
+  float patchiness = ramp (figures[FINE_NOISE] / fine, 0.92f, 0.6f);
 
   noise.kappa += patchiness * fdim (choose_kappa (figures, sigma), noise.kappa);
   noise.sigma += patchiness * fdim (sigma, noise.sigma);
