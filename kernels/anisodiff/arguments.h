@@ -187,7 +187,7 @@ typedef struct {
 /* The mean change of one of them. All is 0 if it has nothing to tell. */
 typedef struct {
   cl_float rise;
-  cl_float samples; /* fewer, as far as the past is noisy too */
+  cl_float weight; /* one over the noise of the rise, where sigma is 1 */
   cl_float level; /* of the past */
   cl_int band;
 } GpuBlockRise;
@@ -230,7 +230,7 @@ typedef struct {
   cl_float sigma;
   GpuNoiseCurve curve; /* relative to sigma */
   cl_float sum_weight; /* see get_surprise () */
-  cl_float rise_weights[GPU_BANDS]; /* see square_rise () */
+  cl_float rise_weights[GPU_BANDS]; /* see weigh_rise () */
   cl_float frozen; /* the part of sigma that is the same in every frame */
   cl_int iterations; /* of diffusion */
   cl_float kappa_factor;

@@ -126,12 +126,14 @@ choose_blend (
 
   strength = GREATER (strength, (float_n) merger->least_strength);
   strength = LESSER (strength, (float_n) (255.0f / GPU_STRENGTH_STEPS));
+
+  /* One frame shows coarse shading well enough, so a past that lags gives only
+   * its detail. */
+  float_n drift = lag / WINDOW_PIXELS * window.sum;
+
   return (Blend)
   {
-    .kept = 1 - gain,
-    /* One frame shows coarse shading well enough, so a past that lags gives
-       only its detail. */
-        .drift = lag / WINDOW_PIXELS * window.sum,
+    .kept = 1 - gain, .drift = drift,
 #if HOLES
     .surprise = surprise,
 #endif

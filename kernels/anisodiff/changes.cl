@@ -103,7 +103,7 @@ report_block (global GpuBandCounts *bands, Totals totals, float sigma)
           .newness =
               totals.detail > 0 ? totals.new_detail / totals.detail : 0.5f,
       });
-  return (GpuBlockRise){ rise, 8 * totals.share, level, band };
+  return (GpuBlockRise){ rise, sqrt (8 * totals.share), level, band };
 }
 
 /* The blocks lie too far apart for a CPU's own prefetcher. */

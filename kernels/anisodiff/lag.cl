@@ -3,24 +3,38 @@
  * blocks do. SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "../common/grid.cl"
-#include "arguments.h"
+#include "padded.cl"
 #include "ramp.cl"
 
 enum {
-  LAG_REACH = 2 /* measured blocks, each way */
+  LAG_REACH = 2, /* measured blocks, each way */
+  LAG_SIDE = 2 * LAG_REACH + 1,
+  ROW_PROBES = 24,
 };
 
-/* The square of the rise that the light does not explain. Noise alone makes it
- * 1 on average. The limit keeps one moving thing from counting for its
- * surroundings. */
+/* The rise that the light does not explain, in standard deviations of noise. */
 INLINE float
-square_rise (GpuBlockRise block, global const GpuVerdict *verdict)
+weigh_rise (GpuBlockRise block, global const GpuVerdict *verdict)
 {
-  float rise =
-      block.rise - verdict->light.offset - verdict->light.gain * block.level;
+  return (block.rise - verdict->light.offset -
+             verdict->light.gain * block.level) *
+      block.weight * verdict->rise_weights[block.band];
+}
 
-  return LESSER (
-      rise * rise * block.samples * verdict->rise_weights[block.band], 9.0f);
+/* What all blocks of a row have in common: a sensor's row noise. */
+INLINE float
+find_row_noise (global const GpuBlockRise *row, int columns,
+    global const GpuVerdict *verdict)
+{
+  int step = divide_up (columns, ROW_PROBES);
+  float sum = 0, blocks = 1;
+
+#pragma unroll 1
+  for (int x = 0; x < columns; x += step) {
+    sum += clamp (weigh_rise (row[x], verdict), -3.0f, 3.0f);
+    blocks += row[x].weight > 0;
+  }
+  return sum / blocks;
 }
 
 /* A lag goes from 0, where the rises are those of noise, to 1. */
@@ -28,20 +42,33 @@ kernel void
 map_lag (global const GpuBlockRise *rises, GpuMeasuredGrid grid,
     global const GpuVerdict *verdicts, int verdict_index, global float *lags)
 {
+  global const GpuVerdict *verdict = verdicts + verdict_index;
   Range rows = my_rows (grid.rows), columns = my_columns (grid.columns, 1);
 
   for (int row = rows.first; row < rows.end; row++) {
+    global const GpuBlockRise *lines[LAG_SIDE];
+    float row_noises[LAG_SIDE];
+
+#pragma unroll
+    for (int i = 0; i < LAG_SIDE; i++) {
+      lines[i] =
+          rises + limit (row + i - LAG_REACH, 0, grid.rows - 1) * grid.columns;
+      row_noises[i] = find_row_noise (lines[i], grid.columns, verdict);
+    }
     for (int column = columns.first; column < columns.end; column++) {
       int right = LESSER (column + LAG_REACH, grid.columns - 1);
-      int bottom = LESSER (row + LAG_REACH, grid.rows - 1);
       float squares = 1, blocks = 1;
 
-      for (int y = GREATER (row - LAG_REACH, 0); y <= bottom; y++) {
-        for (int x = GREATER (column - LAG_REACH, 0); x <= right; x++) {
-          GpuBlockRise block = rises[y * grid.columns + x];
+      for (int x = GREATER (column - LAG_REACH, 0); x <= right; x++) {
+#pragma unroll
+        for (int i = 0; i < LAG_SIDE; i++) {
+          float rise = weigh_rise (lines[i][x], verdict) - row_noises[i];
+          float is_measured = lines[i][x].weight > 0 &&
+              (uint) (row + i - LAG_REACH) < (uint) grid.rows;
 
-          squares += square_rise (block, verdicts + verdict_index);
-          blocks += block.samples > 0;
+          /* One moving thing must not count for its surroundings. */
+          squares += is_measured * LESSER (rise * rise, 9.0f);
+          blocks += is_measured;
         }
       }
       lags[row * grid.columns + column] = ramp (squares / blocks, 1.5f, 3.4f);

@@ -140,14 +140,13 @@ judge_changes (global GpuBandCounts *counts, global const GpuNoise *noises,
    * samples, and stronger in the sum of a window or a block. The powers are
    * fitted. */
   float single = pow (overview.coarseness, -0.6f);
-  float rise_weight = single * pow (overview.coarseness, -1.5f);
+  float rise_weight = pow (overview.coarseness, -1.05f) / sigma;
 
   for (int i = 0; i < GPU_BANDS; i++) {
     float variance = fmax (single * variances[i], fmin (variances[i], 1));
 
-    variance = measured && !cut ? variance : 1;
-    levels[i] = sqrt (variance);
-    verdict->rise_weights[i] = rise_weight / (sigma * sigma * variance);
+    levels[i] = measured && !cut ? sqrt (variance) : 1;
+    verdict->rise_weights[i] = rise_weight / levels[i];
   }
   fit_curve (&verdict->curve, levels);
   verdict->sum_weight = single / overview.coarseness;

@@ -5,6 +5,7 @@ import unittest
 
 import cv2
 import numpy as np
+import skimage.data
 from medpy.filter.smoothing import anisotropic_diffusion
 from scipy import ndimage
 
@@ -143,6 +144,12 @@ class AutoKappaTest(unittest.TestCase):
                 noisy[picture] = with_noise(clean[picture], 10, random)
                 with self.subTest(width=width):
                     self.assertLessEqual(loss_to_best_kappa(auto, fixed, noisy, clean), 1.5)
+
+    def test_fine_texture_is_no_patch_of_noise(self):
+        with Element("gpuanisodiff auto-kappa=true") as auto:
+            clean = cv2.resize(skimage.data.camera(), (256, 256), interpolation=cv2.INTER_AREA)
+            clean[140:] = 100 + skimage.data.grass()[:464:4, ::2] // 4
+            self.assertGreater(psnr(auto.filter(clean), clean), 48)
 
     def test_no_flicker_on_a_steady_scene(self):
         random = np.random.default_rng(2)

@@ -138,6 +138,27 @@ GST_START_TEST (test_the_average_follows_soft_changes_only_where_they_are)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_a_sensors_row_noise_is_no_change)
+{
+  g_auto (Shoot) shoot =
+      shoot_start (__i__, "iterations=5", "GRAY8", 2 * WIDTH, 2 * HEIGHT);
+  Plane clean = shoot.clean->components[0];
+
+  for (gint frame = 0; frame < 2 * FRAMES; frame++) {
+    draw_fence (clean);
+    for (gint y = 0; y < clean.height; y++) {
+      gdouble offset = 0.4 * SIGMA * random_normal (shoot.rand);
+
+      for (gint x = 0; x < clean.width; x++)
+        AT (clean, x, y) += offset;
+    }
+    hold (&shoot, 1, SIGMA);
+  }
+  draw_fence (clean);
+  check_errors (&shoot, 0, 0.2 * SIGMA);
+}
+GST_END_TEST;
+
 GST_START_TEST (test_a_cut_may_be_fainter_than_the_noise)
 {
   static const gint shot_lengths[] = { 1, 8, 1, 1 };
@@ -273,6 +294,8 @@ add_tests (TCase *tests)
       tests, test_the_average_does_not_lag_behind_a_dissolve, 0, N_VARIANTS);
   tcase_add_loop_test (tests,
       test_the_average_follows_soft_changes_only_where_they_are, 0, N_VARIANTS);
+  tcase_add_loop_test (
+      tests, test_a_sensors_row_noise_is_no_change, 0, N_VARIANTS);
   tcase_add_loop_test (
       tests, test_a_cut_may_be_fainter_than_the_noise, 0, N_VARIANTS);
   tcase_add_loop_test (
