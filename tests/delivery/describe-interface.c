@@ -99,10 +99,11 @@ describe_element (GKeyFile *file, GstElementFactory *factory)
       file, name, "description", gst_element_factory_get_description (factory));
   g_key_file_set_string (
       file, name, "class", gst_element_factory_get_klass (factory));
-  for (const GList *l = gst_element_factory_get_static_pad_templates (factory);
-       l; l = l->next) {
-    GstStaticPadTemplate *pad = l->data;
-    g_autoptr (GstCaps) caps = gst_static_pad_template_get_caps (pad);
+  /* The factory's list is reversed when it comes from the registry's cache. */
+  for (const GList *l = gst_element_get_pad_template_list (element); l;
+       l = l->next) {
+    GstPadTemplate *pad = l->data;
+    g_autoptr (GstCaps) caps = gst_pad_template_get_caps (pad);
     g_autofree gchar *text = gst_caps_to_string (caps);
 
     g_key_file_set_string (file, name, pad->name_template, text);
