@@ -3,6 +3,7 @@
  * blocks do. SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "../common/grid.cl"
+#include "light.cl"
 #include "padded.cl"
 #include "ramp.cl"
 
@@ -16,9 +17,10 @@ enum {
 INLINE float
 weigh_rise (GpuBlockRise block, global const GpuVerdict *verdict)
 {
-  return (block.rise - verdict->light.offset -
-             verdict->light.gain * block.level) *
-      block.weight * verdict->rise_weights[block.band];
+  float light = added_light (verdict->light, block.level).s0;
+
+  return (block.rise - light) * block.weight *
+      verdict->rise_weights[block.band];
 }
 
 /* What all blocks of a row have in common: a sensor's row noise. */

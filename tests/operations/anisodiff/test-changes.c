@@ -114,7 +114,7 @@ GST_START_TEST (test_the_average_does_not_lag_behind_a_dissolve)
 }
 GST_END_TEST;
 
-/* Waves that move by a third of a sigma a frame, in the left third. */
+/* Waves at the lower left, which change by up to half a sigma a frame. */
 GST_START_TEST (test_the_average_follows_soft_changes_only_where_they_are)
 {
   g_auto (Shoot) shoot =
