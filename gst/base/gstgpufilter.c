@@ -160,6 +160,15 @@ gst_gpu_filter_stop (GstBaseTransform *trans)
   return TRUE;
 }
 
+/* After a push that fails, generate_output () is not called again, so the
+ * frame's input is still on loan. A source with few buffers needs it back. */
+static void
+abandon_refused_frame (GstBaseTransform *trans)
+{
+  if (PRIVATE (trans)->runner)
+    gst_gpu_runner_settle (PRIVATE (trans)->runner, NULL);
+}
+
 static gboolean
 gst_gpu_filter_query (
     GstBaseTransform *trans, GstPadDirection direction, GstQuery *query)
@@ -170,6 +179,8 @@ gst_gpu_filter_query (
     if (device && gst_gpu_context_answer (query, device))
       return TRUE;
   }
+  if (direction == GST_PAD_SINK && GST_QUERY_IS_SERIALIZED (query))
+    abandon_refused_frame (trans);
   if (!PARENT_CLASS->query (trans, direction, query))
     return FALSE;
 
@@ -189,11 +200,20 @@ gst_gpu_filter_query (
 static gboolean
 gst_gpu_filter_sink_event (GstBaseTransform *trans, GstEvent *event)
 {
+  gboolean ends_flush = GST_EVENT_TYPE (event) == GST_EVENT_FLUSH_STOP;
+  gboolean handled;
+
   if (PRIVATE (trans)->runner &&
-      (GST_EVENT_TYPE (event) == GST_EVENT_FLUSH_STOP ||
-          GST_EVENT_TYPE (event) == GST_EVENT_SEGMENT))
+      (ends_flush || GST_EVENT_TYPE (event) == GST_EVENT_SEGMENT))
     gst_gpu_runner_reset (PRIVATE (trans)->runner);
-  return PARENT_CLASS->sink_event (trans, event);
+  handled = PARENT_CLASS->sink_event (trans, event);
+
+  /* Until now the source pad was flushing, which ends every wait. */
+  if (ends_flush) {
+    abandon_refused_frame (trans);
+    gst_gpu_forget_errors (GST_ELEMENT (trans));
+  }
+  return handled;
 }
 
 static void
@@ -373,7 +393,8 @@ update_settings (GstBaseTransform *trans, GError **error)
   read_wanted_settings (trans);
   if (!gpu_operation_suits (operation, priv->wanted.own)) {
     if (priv->active.has_kernels &&
-        !gpu_operation_prepare (operation, priv->wanted.own) &&
+        gpu_operation_prepare (operation, priv->wanted.own) ==
+            GPU_KERNELS_BUILDING &&
         is_live (trans)) {
       GST_LOG_OBJECT (trans, "Keeping the old settings during a build");
       return TRUE;

@@ -98,7 +98,7 @@ gpu_buffer_new_aligned (
     GpuDevice *device, gsize size, gsize alignment, GError **error)
 {
   const cl_uint4 zeros = { 0 };
-  gsize padded = (size + sizeof zeros - 1) / sizeof zeros * sizeof zeros;
+  gsize padded = gpu_round_up (size, sizeof zeros);
   gpointer coherent = NULL;
   cl_mem mem =
       device->info.has_coherent_memory && alignment <= GPU_MAP_ALIGNMENT

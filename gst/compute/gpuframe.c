@@ -146,7 +146,7 @@ gpu_frame_lay_out (GpuFrame *frame)
 
   for (int i = 0; i < frame->format->n_planes; i++) {
     GpuView bytes = gpu_frame_get_plane (frame, i).view;
-    int stride = gpu_divide_up (bytes.width, ROW_ALIGNMENT) * ROW_ALIGNMENT;
+    int stride = (int) gpu_round_up (bytes.width, ROW_ALIGNMENT);
 
     frame->planes[i] = (GpuPlane){ NULL, (gint64) size, stride };
     size += (gsize) stride * bytes.height;

@@ -43,3 +43,9 @@ gpu_divide_up (int a, int b)
 {
   return (a + b - 1) / b;
 }
+
+static inline gsize
+gpu_round_up (gsize value, gsize step)
+{
+  return (value + step - 1) / step * step;
+}

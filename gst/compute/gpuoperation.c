@@ -66,7 +66,6 @@ void
 gpu_operation_set_formats (
     GpuOperation *operation, const GpuFormat *in, const GpuFormat *out)
 {
-
   g_clear_pointer (&operation->preparation, gpu_task_release);
   drop_kernels (operation);
   g_ptr_array_set_size (operation->scratch, 0);
@@ -110,17 +109,16 @@ add_kernels (GpuOperation *operation, gconstpointer params)
 
 /* A twin finds out which kernels are needed, so that the operation itself can
  * go on with those that it has. One preparation runs at a time. */
-gboolean
+GpuKernelsState
 gpu_operation_prepare (GpuOperation *operation, gconstpointer params)
 {
   GpuOperation *twin;
 
   if (operation->preparation) {
     if (!gpu_task_is_done (operation->preparation))
-      return FALSE;
-    /* A failure is left for gpu_operation_configure () to report. */
+      return GPU_KERNELS_BUILDING;
     if (!gpu_task_wait (operation->preparation, GPU_NEVER_CANCEL, NULL))
-      return TRUE;
+      return GPU_KERNELS_FAILED;
     g_clear_pointer (&operation->preparation, gpu_task_release);
   }
 
@@ -131,14 +129,14 @@ gpu_operation_prepare (GpuOperation *operation, gconstpointer params)
       gpu_adapter_get_stored_output (operation->adapter));
   add_kernels (twin, params);
   operation->preparation = gpu_rehearsal_start (twin, params);
-  return operation->preparation == NULL;
+  return operation->preparation ? GPU_KERNELS_BUILDING : GPU_KERNELS_READY;
 }
 
 gboolean
 gpu_operation_configure (GpuOperation *operation, gconstpointer params,
     GpuCancel cancel, GError **error)
 {
-  while (!gpu_operation_prepare (operation, params) || operation->preparation) {
+  while (gpu_operation_prepare (operation, params) != GPU_KERNELS_READY) {
     if (!gpu_task_wait (operation->preparation, cancel, error)) {
       if (gpu_task_is_done (operation->preparation))
         g_clear_pointer (&operation->preparation, gpu_task_release);
@@ -212,7 +210,7 @@ void
 gpu_operation_reserve_zeros (
     GpuOperation *operation, GpuQueue *queue, GpuScratch *scratch, gsize size)
 {
-  gsize padded = (size + 15) / 16 * 16;
+  gsize padded = gpu_round_up (size, 16);
 
   gpu_queue_clear (
       queue, gpu_operation_reserve (operation, queue, scratch, padded), padded);

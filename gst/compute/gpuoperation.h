@@ -91,9 +91,15 @@ void gpu_operation_set_formats (
 /* Whether it can take jobs with these parameters as it is. */
 gboolean gpu_operation_suits (GpuOperation *operation, gconstpointer params);
 
-/* Starts building the kernels for params, and changes nothing else. Returns
- * whether gpu_operation_configure () would return without a wait. */
-gboolean gpu_operation_prepare (GpuOperation *operation, gconstpointer params);
+typedef enum {
+  GPU_KERNELS_READY,
+  GPU_KERNELS_BUILDING,
+  GPU_KERNELS_FAILED, /* gpu_operation_configure () then gives the error */
+} GpuKernelsState;
+
+/* Starts building the kernels for params, and changes nothing else. */
+GpuKernelsState gpu_operation_prepare (
+    GpuOperation *operation, gconstpointer params);
 /* Waits for those kernels, and switches to them. */
 gboolean gpu_operation_configure (GpuOperation *operation, gconstpointer params,
     GpuCancel cancel, GError **error);

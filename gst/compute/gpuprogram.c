@@ -118,6 +118,8 @@ store_binaries_at_exit (void)
 {
   GSList *programs;
 
+  if (!gpu_tasks_are_ours ())
+    return;
   gpu_tasks_join ();
   g_mutex_lock (&lock);
   programs = g_steal_pointer (&to_store_at_exit);

@@ -2,6 +2,7 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "gpustorage.h"
+#include "gpulimits.h"
 
 #include <stdlib.h>
 
@@ -90,7 +91,7 @@ cl_mem
 gpu_storage_new_aligned (
     GpuDevice *device, gsize size, gsize alignment, GError **error)
 {
-  gsize padded = (size + alignment - 1) / alignment * alignment;
+  gsize padded = gpu_round_up (size, alignment);
 
   return create_buffer_over (device,
       (Storage){ aligned_alloc (alignment, padded), NULL }, padded, error);

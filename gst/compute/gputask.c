@@ -25,6 +25,7 @@ static GMutex lock;
 static GCond any_done;
 static guint n_running;
 static gint any_abandoned;
+static gint starting_process;
 
 gboolean
 gpu_is_cancelled (GpuCancel cancel, GError **error)
@@ -85,6 +86,7 @@ gpu_task_start (GpuTaskFunc func, gpointer data, GDestroyNotify free_data)
   g_autoptr (GError) error = NULL;
   g_autoptr (GThread) thread = NULL;
 
+  g_atomic_int_set (&starting_process, getpid ());
   g_mutex_lock (&lock);
   *task = (GpuTask){ .func = func, .data = data, .free_data = free_data };
   n_running++;
@@ -152,13 +154,22 @@ gpu_tasks_are_running (void)
   return n_running > 0;
 }
 
+gboolean
+gpu_tasks_are_ours (void)
+{
+  return g_atomic_int_get (&starting_process) == getpid ();
+}
+
 void
 gpu_tasks_join (void)
 {
-  GPU_LOCK_UNTIL_RETURN (&lock);
+  if (!gpu_tasks_are_ours ())
+    return;
 
+  g_mutex_lock (&lock);
   while (n_running > 0)
     g_cond_wait (&any_done, &lock);
+  g_mutex_unlock (&lock);
 }
 
 #ifdef __GLIBC__

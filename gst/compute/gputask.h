@@ -36,6 +36,8 @@ gboolean gpu_task_wait (GpuTask *task, GpuCancel cancel, GError **error);
 /* Whether any task of the process is running, and a wait until none is. */
 gboolean gpu_tasks_are_running (void);
 void gpu_tasks_join (void);
+/* FALSE in a forked child, which inherits the tasks without their threads. */
+gboolean gpu_tasks_are_ours (void);
 
 /* Makes the main thread's exit wait for abandoned tasks before it tears down a
  * compiler that they use. Call it early: it blocks while a driver loads. */

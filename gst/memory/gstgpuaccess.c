@@ -73,21 +73,50 @@ refuse_unmappable (GError **error)
   return FALSE;
 }
 
+/* GstBuffer's own map and extract replace its memories, even in a buffer that
+ * others hold, and with NULL if they fail. */
+static gboolean
+map_memories (GstBuffer *buffer, Location at, GstMapInfo *map, GError **error)
+{
+  GstMemory *memory =
+      gst_buffer_get_memory_range (buffer, at.index, (gint) at.count);
+
+  if (memory && gst_memory_map (memory, map, GST_MAP_READ))
+    return TRUE;
+  g_clear_pointer (&memory, gst_memory_unref);
+  return refuse_unmappable (error);
+}
+
+static void
+unmap_memories (GstMapInfo *map)
+{
+  gst_memory_unmap (map->memory, map);
+  g_clear_pointer (&map->memory, gst_memory_unref);
+}
+
+static gboolean
+copy_span (GstBuffer *buffer, GstGpuSpan span, guint8 *target, GError **error)
+{
+  Location at = locate (buffer, span);
+  GstMapInfo map;
+
+  if (!map_memories (buffer, at, &map, error))
+    return FALSE;
+  memcpy (target, map.data + at.skip, span.size);
+  unmap_memories (&map);
+  return TRUE;
+}
+
 static gboolean
 open_in_place (GstGpuInput *input, const GstGpuLayout *layout, GError **error)
 {
   for (int i = 0; i < input->frame.format->n_planes; i++) {
     Location at = locate (input->buffer, layout->spans[i]);
-    /* Not gst_buffer_map_range (), which would replace merged memories. */
-    GstMemory *memory =
-        gst_buffer_get_memory_range (input->buffer, at.index, (gint) at.count);
     GstMapInfo *map = &input->maps[i];
     cl_mem mem;
 
-    if (!memory || !gst_memory_map (memory, map, GST_MAP_READ)) {
-      g_clear_pointer (&memory, gst_memory_unref);
-      return refuse_unmappable (error);
-    }
+    if (!map_memories (input->buffer, at, map, error))
+      return FALSE;
     mem = gpu_device_wrap (input->device, map->data, map->size, error);
     if (!mem)
       return FALSE;
@@ -100,13 +129,9 @@ static void
 close_in_place (GstGpuInput *input)
 {
   for (int i = 0; i < GPU_MAX_PLANES && input->maps[i].memory; i++) {
-    GstMemory *memory = input->maps[i].memory;
-
     if (input->frame.planes[i].mem)
       gpu_device_unwrap (input->device, input->frame.planes[i].mem);
-    gst_memory_unmap (memory, &input->maps[i]);
-    gst_memory_unref (memory);
-    input->maps[i].memory = NULL;
+    unmap_memories (&input->maps[i]);
   }
 }
 
@@ -128,13 +153,11 @@ copy_spans (const GstGpuInput *input, const GstGpuLayout *layout,
     guint8 *pinned, GError **error)
 {
   for (int i = 0; i < input->frame.format->n_planes; i++) {
-    GstGpuSpan span = layout->spans[i];
     gint64 start =
         input->frame.planes[i].offset - layout->frame.planes[i].offset;
 
-    if (gst_buffer_extract (
-            input->buffer, span.start, pinned + start, span.size) != span.size)
-      return refuse_unmappable (error);
+    if (!copy_span (input->buffer, layout->spans[i], pinned + start, error))
+      return FALSE;
   }
   return TRUE;
 }
@@ -161,13 +184,14 @@ copy_rows (const GstGpuLayout *layout, GstVideoMeta *meta, int plane,
     if (by_map)
       memcpy (target, (const guint8 *) data + row, view->width);
     else
-      copied = gst_buffer_extract (meta->buffer, meta->offset[plane] + row,
-                   target, view->width) == (gsize) view->width;
+      copied = copy_span (meta->buffer,
+          (GstGpuSpan){ meta->offset[plane] + row, view->width }, target,
+          error);
   }
 
   if (by_map)
     gst_video_meta_unmap (meta, plane, &map);
-  return copied || refuse_unmappable (error);
+  return copied;
 }
 
 static gboolean

@@ -2,6 +2,8 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "checks/picks.h"
 
+#include <fcntl.h>
+#include <gst/allocators/allocators.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -219,9 +221,39 @@ GST_START_TEST (test_a_tiny_buffer_under_the_largest_caps_under_a_memory_cap)
 }
 GST_END_TEST;
 
+/* The buffer is shared, as behind a tee, and must stay as it is. */
+GST_START_TEST (test_memory_that_cannot_be_mapped_is_an_error_after_each_flush)
+{
+  g_autoptr (Rig) rig = rig_new (elements[__i__], NULL);
+  g_autoptr (Picture) in = picture_new ("GRAY8", 8, 8, PATTERN_NOISE);
+  g_autoptr (GstAllocator) allocator = gst_fd_allocator_new ();
+  g_autoptr (GstBuffer) buffer = gst_buffer_new ();
+  GstMemory *memory = gst_fd_allocator_alloc (
+      allocator, open ("/dev/null", O_WRONLY), 64, GST_FD_MEMORY_FLAG_NONE);
+  GstSegment segment;
+
+  gst_segment_init (&segment, GST_FORMAT_TIME);
+  gst_buffer_append_memory (buffer, memory);
+  for (gint i = 0; i < 2; i++) {
+    g_autofree gchar *error =
+        check_refused (rig, in->caps, gst_buffer_ref (buffer));
+
+    fail_unless (strstr (error, "map") != NULL, "%s", error);
+    fail_unless (gst_buffer_peek_memory (buffer, 0) == memory);
+    gst_harness_push_event (rig->harness, gst_event_new_flush_start ());
+    gst_harness_push_event (rig->harness, gst_event_new_flush_stop (TRUE));
+    gst_harness_push_event (rig->harness, gst_event_new_segment (&segment));
+    check_pattern (rig, "GRAY8", 8, 8, PATTERN_NOISE);
+  }
+}
+GST_END_TEST;
+
 void
 add_tests (TCase *tests)
 {
+  tcase_add_loop_test (tests,
+      test_memory_that_cannot_be_mapped_is_an_error_after_each_flush, 0,
+      N_ELEMENTS);
   tcase_add_loop_test (
       tests, test_a_buffer_shorter_than_its_caps, 0, N_ELEMENTS);
   tcase_add_loop_test (

@@ -2,6 +2,9 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "player.h"
 
+#include <sys/wait.h>
+#include <unistd.h>
+
 #define SOURCE \
   "videotestsrc num-buffers=2 ! video/x-raw,format=GRAY8,width=96,height=64"
 /* Only the mask of 5 is built with this. */
@@ -94,6 +97,31 @@ GST_START_TEST (test_an_exit_waits_for_a_build_before_any_handler)
   fail_if (atexit (tear_compiler_down));
   g_thread_unref (g_thread_new (NULL, let_builds_go_on_later, NULL));
   exit (CLEAN_EXIT);
+}
+GST_END_TEST
+
+static pid_t child = -1;
+
+/* The handlers that remain are the test library's, which cannot run there. */
+static void
+end_child (void)
+{
+  if (child == 0)
+    _Exit (CLEAN_EXIT);
+}
+
+GST_START_TEST (test_a_forked_child_does_not_wait_for_its_parents_build)
+{
+  int status;
+
+  fail_if (atexit (end_child));
+  player_free (start_a_held_build ());
+  child = fork ();
+  if (child == 0)
+    exit (EXIT_FAILURE);
+  waitpid (child, &status, 0);
+  cl_probe_hold_builds (NULL);
+  fail_unless (WIFEXITED (status) && WEXITSTATUS (status) == CLEAN_EXIT);
 }
 GST_END_TEST
 
@@ -222,6 +250,8 @@ builds_suite (void)
   tcase_add_test (tests, test_a_stop_does_not_wait_for_a_build);
   tcase_add_exit_test (
       tests, test_an_exit_waits_for_a_build_before_any_handler, CLEAN_EXIT);
+  tcase_add_test (
+      tests, test_a_forked_child_does_not_wait_for_its_parents_build);
   tcase_add_test (
       tests, test_a_live_stream_keeps_its_old_settings_during_a_build);
   tcase_add_test (tests, test_a_live_field_waits_for_no_build_either);

@@ -136,6 +136,46 @@ GST_START_TEST (test_the_input_is_let_go_when_the_next_element_drops_the_frame)
 }
 GST_END_TEST
 
+static GstPadProbeReturn
+start_flush (G_GNUC_UNUSED GstPad *pad, G_GNUC_UNUSED GstPadProbeInfo *info,
+    gpointer harness)
+{
+  gst_harness_push_event (harness, gst_event_new_flush_start ());
+  return GST_PAD_PROBE_REMOVE;
+}
+
+static GstPadProbeReturn
+refuse_frame (G_GNUC_UNUSED GstPad *pad, GstPadProbeInfo *info,
+    G_GNUC_UNUSED gpointer data)
+{
+  gst_buffer_unref (GST_PAD_PROBE_INFO_BUFFER (info));
+  GST_PAD_PROBE_INFO_FLOW_RETURN (info) = GST_FLOW_NOT_LINKED;
+  return GST_PAD_PROBE_HANDLED;
+}
+
+GST_START_TEST (test_the_input_of_a_refused_frame_is_let_go_at_a_flush_or_drain)
+{
+  gboolean flushes = __i__;
+  g_autoptr (Picture) picture = picture_new ("GRAY8", 96, 64, PATTERN_SCENE);
+  g_autoptr (Rig) rig = rig_new ("gpuanisodiff name=first ! gpusobel", NULL);
+  g_autoptr (GstPad) pad = gst_element_get_static_pad (
+      player_get (rig->harness->element, "first"), "src");
+  g_autoptr (GstBuffer) input = picture_to_buffer (picture, NULL);
+  g_autoptr (GstQuery) drain = gst_query_new_drain ();
+
+  picture_free (rig_filter (rig, picture));
+  gst_pad_add_probe (pad, GST_PAD_PROBE_TYPE_BUFFER,
+      flushes ? start_flush : refuse_frame, rig->harness, NULL);
+  fail_unless_equals_int (rig_push (rig, picture->caps, gst_buffer_ref (input)),
+      flushes ? GST_FLOW_FLUSHING : GST_FLOW_NOT_LINKED);
+  if (flushes)
+    gst_harness_push_event (rig->harness, gst_event_new_flush_stop (TRUE));
+  else
+    gst_pad_peer_query (rig->harness->srcpad, drain);
+  ASSERT_BUFFER_REFCOUNT (input, "the input", 1);
+}
+GST_END_TEST
+
 static Suite *
 fences_suite (void)
 {
@@ -152,6 +192,8 @@ fences_suite (void)
       N_MEMORY_MODELS);
   tcase_add_test (
       tests, test_the_input_is_let_go_when_the_next_element_drops_the_frame);
+  tcase_add_loop_test (tests,
+      test_the_input_of_a_refused_frame_is_let_go_at_a_flush_or_drain, 0, 2);
   return suite;
 }
 

@@ -30,12 +30,6 @@ get_most_tile_iterations (const GpuKernel *kernel)
                                            : kernel->lanes;
 }
 
-static int
-round_up (int value, int step)
-{
-  return gpu_divide_up (value, step) * step;
-}
-
 static GpuGrid
 get_tiles (const GpuKernel *kernel, const GpuView *view,
     GpuDiffusion *diffusion, gsize *local_size)
@@ -43,10 +37,11 @@ get_tiles (const GpuKernel *kernel, const GpuView *view,
   TileItems items = get_tile_items (kernel);
   int halo = diffusion->iterations;
 
-  diffusion->halo_columns = round_up (halo, kernel->lanes);
+  diffusion->halo_columns = (int) gpu_round_up (halo, kernel->lanes);
   /* After a temporal average, blocks begin where its runs do. */
-  diffusion->halo_rows =
-      diffusion->average.width > 0 ? round_up (halo, GPU_RUN_ROWS) : halo;
+  diffusion->halo_rows = diffusion->average.width > 0
+      ? (int) gpu_round_up (halo, GPU_RUN_ROWS)
+      : halo;
   *local_size = (gsize) RIM_BYTES * items.across * items.down;
 
   int width = items.across * kernel->lanes - 2 * diffusion->halo_columns;
