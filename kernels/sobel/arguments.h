@@ -78,6 +78,9 @@ enum {
   GPU_THRESHOLD_BLOCK_COLUMNS = 16,
   GPU_THRESHOLD_BLOCK_ROWS = 32,
   GPU_THRESHOLD_TILED_ITEMS = 8, /* that share a block */
+  /* Likewise its points. */
+  GPU_THRESHOLD_POINT_COLUMNS = 256,
+  GPU_THRESHOLD_POINT_ROWS = 128,
 };
 
 typedef struct {
@@ -87,6 +90,30 @@ typedef struct {
   cl_uint prefix;
   cl_uint rank;
 } GpuHistogram;
+
+/* The sizes that auto-threshold has sampled. */
+typedef struct {
+  cl_uint in_blocks[GPU_HISTOGRAM_BINS];
+  cl_uint at_points[GPU_HISTOGRAM_BINS];
+  /* The blocks that are not blank, and the box around them. */
+  cl_int blocks;
+  cl_int left;
+  cl_int top;
+  cl_int right;
+  cl_int bottom;
+} GpuSizeSurvey;
+
+/* That of a gradient; see below. */
+#define GPU_NOISE_CLEARANCE 4.6f
+
+/* How the settings shape the sizes. */
+typedef struct {
+  cl_float unit; /* the size of a gradient of one sample, in the map */
+  cl_float least; /* the size, in samples, that a step of one sample makes */
+  cl_float
+      clearance; /* the multiple of the noise that it all but never makes */
+  cl_int reach; /* how many pixels away a step is felt */
+} GpuSizeLaw;
 
 enum {
   GPU_MAX_MASK_RADIUS = 3,

@@ -23,30 +23,19 @@ count_in (local uint *bin)
 }
 
 INLINE void
-end_counting (local const uint *bins, global GpuHistogram *histogram)
+end_counting (local const uint *bins, global uint *totals)
 {
   if (GROUP > 1)
     barrier (CLK_LOCAL_MEM_FENCE);
   for (int bin = my_item (); bin < GPU_HISTOGRAM_BINS; bin += items_in_group ())
     if (bins[bin])
-      atomic_add (histogram->bins + bin, bins[bin]);
+      atomic_add (totals + bin, bins[bin]);
 }
 
 INLINE void
-empty_bins (global GpuHistogram *histogram)
+empty_bins (global uint *bins)
 {
 #pragma unroll 1
   for (int bin = my_item (); bin < GPU_HISTOGRAM_BINS; bin += items_in_group ())
-    histogram->bins[bin] = 0;
-}
-
-/* For one work-group. */
-kernel void
-reset_histogram (global GpuHistogram *histogram, uint rank)
-{
-  empty_bins (histogram);
-  if (my_item () == 0) {
-    histogram->rank = rank;
-    histogram->prefix = 0;
-  }
+    bins[bin] = 0;
 }

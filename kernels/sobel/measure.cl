@@ -5,10 +5,9 @@
 #include "tally.cl"
 
 INLINE float_n
-read_sizes (global const strength *map, GpuMapArea area, int x, int y)
+to_sizes (GpuMapArea area, strength_n cells)
 {
-  float_n strengths = AS (float,
-      read_map (map, area.map_width, x, y) >> SECTOR_BITS << SECTOR_BITS);
+  float_n strengths = AS (float, cells >> SECTOR_BITS << SECTOR_BITS);
 
   return area.is_squared ? sqrt (strengths) : strengths;
 }
@@ -35,8 +34,9 @@ tally_map (global const strength *map, GpuMapArea area, global GpuTally *parts,
   for (int y = area.part.y + rows.first; y < area.part.y + rows.end; y++)
     for (int x = columns.first; x < columns.end; x += LANES)
       add_to_tally (&tally,
-          is_inside (area.part, x, y) ? read_sizes (map, area, x, y)
-                                      : (float_n) 0);
+          is_inside (area.part, x, y)
+              ? to_sizes (area, read_map (map, area.map_width, x, y))
+              : (float_n) 0);
   store_tally (tally, tallies, parts + first_part);
 }
 

@@ -7,6 +7,17 @@ enum {
   DIGITS = 1 << GPU_RANK_DIGIT_BITS
 };
 
+/* For one work-group. */
+kernel void
+reset_histogram (global GpuHistogram *histogram, uint rank)
+{
+  empty_bins (histogram->bins);
+  if (my_item () == 0) {
+    histogram->rank = rank;
+    histogram->prefix = 0;
+  }
+}
+
 /* Counts the digit at shift, of the cells that begin with the prefix. */
 kernel void
 count_digits (global const strength *map, GpuMapArea area,
@@ -36,7 +47,7 @@ count_digits (global const strength *map, GpuMapArea area,
         count_in (bins + lanes[i]);
     }
   }
-  end_counting (bins, histogram);
+  end_counting (bins, histogram->bins);
 }
 
 /* Appends the digit in which the rank lies to the prefix. Rank 0 is the
@@ -50,7 +61,7 @@ choose_digit (global GpuHistogram *histogram, int shift, int is_squared,
 #pragma unroll 1
   for (int bin = my_item (); bin < DIGITS; bin += items_in_group ())
     bins[bin] = histogram->bins[bin];
-  empty_bins (histogram);
+  empty_bins (histogram->bins);
   barrier (CLK_LOCAL_MEM_FENCE);
   if (my_item () != 0)
     return;

@@ -2,7 +2,10 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "gpumeasure.h"
+#include "gpugaussian.h"
 #include "gpusources.h"
+
+#include <math.h>
 
 /* The highest digit of a positive float. */
 #define FIRST_DIGIT_SHIFT (31 - GPU_RANK_DIGIT_BITS)
@@ -27,11 +30,14 @@ gpu_measure_configure (
   measure->operation = operation;
   measure->tally_map = add_kernel (operation, tally, "tally_map");
   measure->merge_tallies = add_kernel (operation, tally, "merge_tallies");
-  measure->reset_histogram =
-      add_kernel (operation, rank || thresholds, "reset_histogram");
+  measure->reset_histogram = add_kernel (operation, rank, "reset_histogram");
   measure->count_digits = add_kernel (operation, rank, "count_digits");
   measure->choose_digit = add_kernel (operation, rank, "choose_digit");
-  measure->count_sizes = add_kernel (operation, thresholds, "count_sizes");
+  measure->begin_sizes = add_kernel (operation, thresholds, "begin_sizes");
+  measure->count_sizes_in_blocks =
+      add_kernel (operation, thresholds, "count_sizes_in_blocks");
+  measure->count_sizes_at_points =
+      add_kernel (operation, thresholds, "count_sizes_at_points");
   measure->choose_thresholds =
       add_kernel (operation, thresholds, "choose_thresholds");
 }
@@ -80,21 +86,15 @@ gpu_measure_tally (GpuMeasure *measure, GpuQueue *queue,
       GPU_ARG (measure->findings.mem));
 }
 
-static void
-reset_histogram (GpuMeasure *measure, GpuQueue *queue, cl_uint rank)
+void
+gpu_measure_rank (GpuMeasure *measure, GpuQueue *queue,
+    const GpuMeasuredField *fields, int n_fields, cl_uint rank)
 {
   gpu_operation_reserve (
       measure->operation, queue, &measure->histogram, sizeof (GpuHistogram));
   GPU_LAUNCH (queue, measure->reset_histogram,
       gpu_kernel_one_group (measure->reset_histogram),
       GPU_ARG (measure->histogram.mem), GPU_ARG (rank));
-}
-
-void
-gpu_measure_rank (GpuMeasure *measure, GpuQueue *queue,
-    const GpuMeasuredField *fields, int n_fields, cl_uint rank)
-{
-  reset_histogram (measure, queue, rank);
   for (cl_int shift = FIRST_DIGIT_SHIFT; shift >= 0;
        shift -= GPU_RANK_DIGIT_BITS) {
     for (int i = 0; i < n_fields; i++)
@@ -109,26 +109,62 @@ gpu_measure_rank (GpuMeasure *measure, GpuQueue *queue,
   }
 }
 
+/* The corner measure is a mean over its window, so noise makes it stray less:
+ * the less, the more grains of noise fit across. A camera's are about a pixel
+ * wide, and the mask and the blur widen them. */
+static double
+get_clearance (const GpuGradientKind *kind, double sigma)
+{
+  double grain = sqrt (sigma * sigma + (kind->mask_size + 3) / 4.0);
+
+  if (kind->corner_radius == 0)
+    return GPU_NOISE_CLEARANCE;
+  return MIN (
+      0.75 + 6.75 * grain / (2 * kind->corner_radius + 1), GPU_NOISE_CLEARANCE);
+}
+
+static GpuSizeLaw
+get_size_law (const GpuGradientKind *kind, double sigma)
+{
+  return (GpuSizeLaw){
+    .unit = (float) kind->strength.mask_sum,
+    /* A blur spreads a step over about twice its sigma. */
+    .least = (float) (1 / MAX (sigma, 1)),
+    .clearance = (float) get_clearance (kind, sigma),
+    .reach = gpu_gaussian_get_radius (sigma) + kind->mask_size / 2 +
+        kind->corner_radius,
+  };
+}
+
 void
 gpu_measure_thresholds (GpuMeasure *measure, GpuQueue *queue,
-    const GpuMeasuredField *fields, int n_fields, const GpuStrengthType *type,
-    double step)
+    const GpuMeasuredField *fields, int n_fields, const GpuGradientKind *kind,
+    double sigma)
 {
-  cl_float unit = (float) type->mask_sum, unit_step = (float) step;
+  GpuSizeLaw law = get_size_law (kind, sigma);
   int block_items =
       measure->operation->limits.tiled ? GPU_THRESHOLD_TILED_ITEMS : 1;
+  cl_mem sizes = gpu_operation_reserve (
+      measure->operation, queue, &measure->sizes, sizeof (GpuSizeSurvey));
 
-  reset_histogram (measure, queue, 0);
+  GPU_LAUNCH (queue, measure->begin_sizes,
+      gpu_kernel_one_group (measure->begin_sizes), GPU_ARG (sizes));
   for (int i = 0; i < n_fields; i++)
-    GPU_LAUNCH (queue, measure->count_sizes,
-        gpu_kernel_cover (measure->count_sizes,
+    GPU_LAUNCH (queue, measure->count_sizes_in_blocks,
+        gpu_kernel_cover (measure->count_sizes_in_blocks,
             GPU_THRESHOLD_BLOCK_COLUMNS * block_items,
             GPU_THRESHOLD_BLOCK_ROWS),
-        GPU_ARG (fields[i].map), GPU_ARG (fields[i].area),
-        GPU_ARG (measure->histogram.mem), GPU_ARG (unit));
+        GPU_ARG (fields[i].map), GPU_ARG (fields[i].area), GPU_ARG (sizes),
+        GPU_ARG (law));
+  for (int i = 0; i < n_fields; i++)
+    GPU_LAUNCH (queue, measure->count_sizes_at_points,
+        gpu_kernel_cover (measure->count_sizes_at_points,
+            GPU_THRESHOLD_POINT_COLUMNS / measure->count_sizes_at_points->lanes,
+            GPU_THRESHOLD_POINT_ROWS),
+        GPU_ARG (fields[i].map), GPU_ARG (fields[i].area), GPU_ARG (sizes),
+        GPU_ARG (law));
   GPU_LAUNCH (queue, measure->choose_thresholds,
-      gpu_kernel_one_group (measure->choose_thresholds),
-      GPU_ARG (measure->histogram.mem), GPU_ARG (n_fields), GPU_ARG (unit),
-      GPU_ARG (unit_step), GPU_ARG (fields->area.is_squared),
+      gpu_kernel_one_group (measure->choose_thresholds), GPU_ARG (sizes),
+      GPU_ARG (fields->area), GPU_ARG (n_fields), GPU_ARG (law),
       GPU_ARG (measure->findings.mem));
 }

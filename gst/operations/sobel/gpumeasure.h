@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "gpustrength.h"
+#include "gpugradient.h"
 
 /* A field's map of float strengths, and what of it lies in the region. */
 typedef struct {
@@ -20,10 +20,13 @@ typedef struct {
   GpuKernel *reset_histogram;
   GpuKernel *count_digits;
   GpuKernel *choose_digit;
-  GpuKernel *count_sizes;
+  GpuKernel *begin_sizes;
+  GpuKernel *count_sizes_in_blocks;
+  GpuKernel *count_sizes_at_points;
   GpuKernel *choose_thresholds;
   GpuScratch parts;
   GpuScratch histogram;
+  GpuScratch sizes;
   GpuScratch findings;
 } GpuMeasure;
 
@@ -44,7 +47,7 @@ void gpu_measure_tally (GpuMeasure *measure, GpuQueue *queue,
 void gpu_measure_rank (GpuMeasure *measure, GpuQueue *queue,
     const GpuMeasuredField *fields, int n_fields, cl_uint rank);
 
-/* step is the gradient, in samples, of a step of one sample. */
+/* sigma is that of the blur. */
 void gpu_measure_thresholds (GpuMeasure *measure, GpuQueue *queue,
-    const GpuMeasuredField *fields, int n_fields, const GpuStrengthType *type,
-    double step);
+    const GpuMeasuredField *fields, int n_fields, const GpuGradientKind *kind,
+    double sigma);

@@ -262,10 +262,9 @@ measure_floats (Sobel *self, GpuQueue *queue, const GpuJob *job,
   if (steps & GPU_MEASURE_RANK)
     gpu_measure_rank (&self->measure, queue, fields, n_fields,
         (cl_uint) (params->normalize_clip * (region->width * region->height)));
-  /* A blur spreads a step over about twice its sigma. */
   if (steps & GPU_MEASURE_THRESHOLDS)
-    gpu_measure_thresholds (&self->measure, queue, fields, n_fields,
-        &self->kind.strength, 1 / MAX (params->sigma, 1));
+    gpu_measure_thresholds (
+        &self->measure, queue, fields, n_fields, &self->kind, params->sigma);
 }
 
 /* All that comes before the picture, for the exact gradient. */

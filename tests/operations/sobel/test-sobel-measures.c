@@ -202,9 +202,104 @@ GST_START_TEST (test_thresholds_come_from_the_region_and_are_steady)
 }
 GST_END_TEST;
 
+static gdouble
+find_high_threshold (Rig *rig, const Picture *in)
+{
+  picture_free (rig_filter (rig, in));
+  g_autoptr (GstStructure) message = rig_pop_element_message (rig);
+
+  return message_double (message, "canny-high");
+}
+
+/* A ring and a frame on a faintly noisy wall, @shift pixels from the corner. */
+static void
+draw_thing_on_a_wall (Plane plane, gint shift)
+{
+  g_autoptr (GRand) rand = g_rand_new_with_seed (4);
+
+  FOR_EACH_SAMPLE (plane, x, y) {
+    gint dx = x - 200 - shift, dy = y - 150 - shift;
+
+    AT (plane, x, y) = 150 + 60 * (ABS (dx) < 130 && ABS (dy) < 100) -
+        90 * (ABS (dx) < 100 && ABS (dy) < 70) + 40 * (hypot (dx, dy) < 50);
+  }
+  add_noise (plane, 0.6, rand);
+}
+
+GST_START_TEST (test_thresholds_are_steady_as_a_thing_moves_before_a_wall)
+{
+  g_autoptr (Rig) rig = rig_new (
+      "gpusobel", AUTO " output=canny kernel-variant=%s", variants[__i__]);
+  g_autoptr (Picture) in = picture_new ("GRAY8", 640, 400, PATTERN_BLACK);
+  gdouble least = INFINITY, most = 0;
+
+  for (gint shift = 0; shift < 12; shift++) {
+    draw_thing_on_a_wall (in->components[0], 3 * shift);
+    gdouble high = find_high_threshold (rig, in);
+
+    least = MIN (least, high);
+    most = MAX (most, high);
+  }
+  fail_unless (most < 1.15 * least, "from %g to %g", least, most);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_the_step_from_a_bar_is_not_the_pictures_contrast)
+{
+  static const gint bars[][2] = { { 0, 60 }, { 80, 0 }, { 70, 50 }, { 2, 2 } };
+  g_autoptr (Rig) rig = rig_new (
+      "gpusobel", AUTO " output=canny kernel-variant=%s", variants[__i__]);
+  g_autoptr (Picture) alone = picture_new ("GRAY8", 640, 400, PATTERN_BLACK);
+
+  draw_thing_on_a_wall (alone->components[0], 40);
+  gdouble expected = find_high_threshold (rig, alone);
+
+  for (gint i = 0; i < COUNT (bars); i++) {
+    g_autoptr (Picture) in = picture_new (
+        "GRAY8", 640 + 2 * bars[i][0], 400 + 2 * bars[i][1], PATTERN_BLACK);
+
+    plane_copy (
+        plane_window (in->components[0], bars[i][0], bars[i][1], 640, 400),
+        alone->components[0]);
+    gdouble high = find_high_threshold (rig, in);
+
+    fail_unless (fabs (high / expected - 1) < 0.2,
+        "bars of %d x %d: %g, not %g", bars[i][0], bars[i][1], high, expected);
+  }
+}
+GST_END_TEST;
+
+GST_START_TEST (test_corners_that_stand_above_the_noise_are_kept)
+{
+  g_autoptr (Rig) rig = rig_new ("gpusobel",
+      "output=corners auto-threshold=true corner-window=%d", 5 + 4 * __i__);
+  g_autoptr (Picture) in = picture_new ("GRAY8", 320, 240, PATTERN_BLACK);
+  g_autoptr (GRand) rand = g_rand_new_with_seed (5);
+
+  /* The upper half has a chessboard. */
+  FOR_EACH_SAMPLE (in->components[0], x, y)
+    AT (in->components[0], x, y) = 60 + 34 * (y < 120 && (x / 40 + y / 40) % 2);
+  add_noise (in->components[0], 5, rand);
+  g_autoptr (Picture) out = rig_filter (rig, in);
+  Plane marks = out->components[0];
+
+  for (gint y = 40; y < 120; y += 40)
+    for (gint x = 40; x < 320; x += 40)
+      fail_unless (share_at (plane_window (marks, x - 2, y - 2, 4, 4), 255) > 0,
+          "no corner at (%d, %d)", x, y);
+  fail_unless (share_at (plane_window (marks, 0, 130, 320, 110), 255) < 0.001);
+}
+GST_END_TEST;
+
 void
 add_tests (TCase *tests)
 {
+  tcase_add_loop_test (tests,
+      test_thresholds_are_steady_as_a_thing_moves_before_a_wall, 0, N_VARIANTS);
+  tcase_add_loop_test (tests,
+      test_the_step_from_a_bar_is_not_the_pictures_contrast, 0, N_VARIANTS);
+  tcase_add_loop_test (
+      tests, test_corners_that_stand_above_the_noise_are_kept, 0, 2);
   tcase_add_loop_test (
       tests, test_only_the_region_is_measured, 0, 3 * N_VARIANTS);
   tcase_add_loop_test (
