@@ -2,100 +2,126 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "../common/grid.cl"
+#include "ramp.cl"
 #include "rows.cl"
 #include "sums.cl"
 
 /* A probe is a pair of blocks. The first lies in the frame's corner, and the
- * others around its middle. */
+ * others around its centre. */
 enum {
   PROBE_COLUMNS = 2 * GPU_NOISE_BLOCK,
   PROBE_ROWS = GPU_NOISE_BLOCK,
   PROBES = 5,
   PROBE_VECTORS = PROBE_COLUMNS / LANES,
+  /* A work-item takes a vector's columns, and on a GPU half of the rows. */
+  SLICE_ROWS = TILED ? PROBE_ROWS / 2 : PROBE_ROWS,
+  PROBE_SLICES = PROBE_VECTORS * PROBE_ROWS / SLICE_ROWS,
 };
 
 /* Sums over the pixels with no hole beside them. */
 typedef struct {
   float level;
-  float roughness;
+  float roughness; /* the fine response */
+  float middle;
   float pixels;
   float flat; /* pixels with no roughness */
 } Probe;
 
 INLINE Probe
-take_probe (Surface from, GpuRange valid, int probe, int vector)
+take_probe (Surface from, GpuRange valid, int probe, int slice)
 {
   int room_x = from.width - PROBE_COLUMNS - 2;
   int room_y = from.height - PROBE_ROWS - 2;
   int x = probe == 0 ? 0 : room_x * (probe & 1 ? 15 : 17) / 32;
   int y = probe == 0 ? 0 : room_y * (probe & 2 ? 15 : 17) / 32;
   Row above = { 0, 0, 0 }, row = above, below = above;
-  float_n level = 0, roughness = 0, known = 0, flat = 0;
+  float_n level = 0, roughness = 0, middle = 0, known = 0, flat = 0;
 
   if (room_x < 0 || room_y < 0)
-    return (Probe){ 0, 0, 0, 0 };
+    return (Probe){ 0, 0, 0, 0, 0 };
 
 #pragma unroll 1
-  for (int i = -2; i < PROBE_ROWS; i++) {
+  for (int i = -2; i < SLICE_ROWS; i++) {
     above = row;
     row = below;
-    below = read_row (
-        from, valid, (x & -GPU_NOISE_BLOCK) + vector * LANES, y + i + 2);
+    below = read_row (from, valid,
+        (x & -GPU_NOISE_BLOCK) + slice % PROBE_VECTORS * LANES,
+        y + slice / PROBE_VECTORS * SLICE_ROWS + i + 2);
     if (i < 0)
       continue;
 
     float_n fine = fine_response (above, row, below);
     level += count_known (fine) * fill_holes (row.here, 0);
     roughness += fill_holes (magnitude (fine), 0);
+    middle += fill_holes (magnitude (middle_response (above, below)), 0) *
+        count_known (fine);
     known += count_known (fine);
     flat += fine == 0 ? (float_n) 1 : 0;
   }
-  return (Probe){ add_lanes (level), add_lanes (roughness), add_lanes (known),
-    add_lanes (flat) };
+  return (Probe){ add_lanes (level), add_lanes (roughness), add_lanes (middle),
+    add_lanes (known), add_lanes (flat) };
 }
 
-/* The roughness is infinite if there is nothing to measure. */
-INLINE GpuBars
-get_means (local const Probe *vectors)
+/* The responses are infinite if there is nothing to measure. */
+INLINE Probe
+get_means (local const Probe *slices)
 {
-  float level = 0, roughness = 0, pixels = 0, flat = 0;
+  Probe all = { 0, 0, 0, 0, 0 };
 
-  for (int i = 0; i < PROBE_VECTORS; i++) {
-    level += vectors[i].level;
-    roughness += vectors[i].roughness;
-    pixels += vectors[i].pixels;
-    flat += vectors[i].flat;
+  for (int i = 0; i < PROBE_SLICES; i++) {
+    all.level += slices[i].level;
+    all.roughness += slices[i].roughness;
+    all.middle += slices[i].middle;
+    all.pixels += slices[i].pixels;
+    all.flat += slices[i].flat;
   }
-  if (pixels == 0)
-    return (GpuBars){ 0, INFINITY, 0 };
-
-  roughness /= pixels;
-  /* White noise is 4.8 sigma rough. Graphics are partly flat. */
-  return (GpuBars){ level / pixels, roughness,
-    flat < pixels / 4 ? roughness / 4.8f : 0 };
+  if (all.pixels == 0)
+    return (Probe){ 0, INFINITY, INFINITY, 0, 0 };
+  return (Probe){ all.level / all.pixels, all.roughness / all.pixels,
+    all.middle / all.pixels, 1, all.flat / all.pixels };
 }
 
-/* The corner is part of a bar if it is far smoother than all of the middle. The
- * whole work-group calls this, with room for each vector of each probe. */
+/* Noise that is clipped at black loses nearly half of its strength, and would
+ * pass for that of the whole frame. White is left as it is: it is often a page,
+ * whose print a higher kappa would blur. */
+INLINE float
+get_unclipping (float level, float middle)
+{
+  return 1 + 0.8f * ramp (level / (middle + 0.01f), 1.4f, 0.6f);
+}
+
+/* The corner is part of a bar if it is far smoother than all of the centre. The
+ * whole work-group calls this, with room for each slice of each probe. */
 INLINE GpuBars
 find_bars (Surface from, GpuRange valid, local Probe *probes)
 {
-  for (int i = my_item (); i < PROBES * PROBE_VECTORS; i += items_in_group ())
-    probes[i] = take_probe (from, valid, i / PROBE_VECTORS, i % PROBE_VECTORS);
+  for (int i = my_item (); i < PROBES * PROBE_SLICES; i += items_in_group ())
+    probes[i] = take_probe (from, valid, i / PROBE_SLICES, i % PROBE_SLICES);
   barrier (CLK_LOCAL_MEM_FENCE);
 
-  GpuBars corner = get_means (probes);
-  float middle = INFINITY;
+  Probe corner = get_means (probes);
+  float roughness = INFINITY, middle = INFINITY;
 
-  for (int i = 1; i < PROBES; i++)
-    middle = fmin (middle, get_means (probes + i * PROBE_VECTORS).roughness);
+  for (int i = 1; i < PROBES; i++) {
+    Probe centre = get_means (probes + i * PROBE_SLICES);
+
+    roughness = fmin (roughness, centre.roughness);
+    middle = fmin (middle, centre.middle);
+  }
   /* Clipping halves the noise of a black corner. */
   float times = corner.level < corner.roughness ? 6 : 3;
-  if (middle == INFINITY || middle < times * corner.roughness)
+  /* By chance, JPEG takes all the finest noise out of some blocks. */
+  if (roughness == INFINITY || roughness < times * corner.roughness ||
+      middle < 3 * get_unclipping (corner.level, corner.middle) * corner.middle)
     return (GpuBars){ 0, -1, 0 };
+
+  /* White noise responds with 4.8 and 1.6 sigma. Graphics are partly flat. */
+  float sigma = corner.flat < 0.25f
+      ? fmax (corner.roughness / 4.8f, corner.middle / 1.6f)
+      : 0;
   /* Compression leaves the bars flat in some places and not in others. */
-  return (GpuBars){ corner.level, fmax (corner.roughness, middle / 20),
-    corner.sigma };
+  return (
+      GpuBars){ corner.level, fmax (corner.roughness, roughness / 20), sigma };
 }
 
 /* Takes the means of a block. */

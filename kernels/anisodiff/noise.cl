@@ -23,7 +23,7 @@ kernel void
 begin_survey (global const uchar *source, GpuView view, GpuRange valid,
     global GpuSurvey *survey)
 {
-  local Probe probes[PROBES * PROBE_VECTORS];
+  local Probe probes[PROBES * PROBE_SLICES];
   GpuBars bars = find_bars (open_surface (source, view, IN), valid, probes);
 
   for (int bin = my_item (); bin < ALL_BINS; bin += items_in_group ())
@@ -61,15 +61,6 @@ widen_extent (GpuExtent *extent, int column, int row)
   extent->bottom = GREATER (extent->bottom, row);
 }
 
-/* Noise that is clipped at black loses nearly half of its strength, and would
- * pass for that of the whole frame. White is left as it is: it is often a page,
- * whose print a higher kappa would blur. */
-INLINE float
-get_unclipping (Block block)
-{
-  return 1 + 0.8f * ramp (block.level / (block.middle + 0.01f), 1.4f, 0.6f);
-}
-
 INLINE void
 count_responses (Histogram bins, Block block, float gain)
 {
@@ -86,7 +77,7 @@ count_block (Block block, const Columns *sums, int side, int column, int row,
     GpuBars bars, float strong_response, Histogram bins, GpuExtent *extent)
 {
   bool hole = block.pixels < BLOCK;
-  float gain = get_unclipping (block);
+  float gain = get_unclipping (block.level, block.middle);
 
   if (!hole && is_bar (bars, block.level, block.fine))
     return;

@@ -61,7 +61,7 @@ measure_columns (Surface from, GpuRange valid, GpuBars bars, int x, int y)
     below = read_row (from, valid, x, y + i + 2);
 
     float_n fine = fine_response (above, row, below);
-    float_n middle = below.slope - above.slope;
+    float_n middle = middle_response (above, below);
     float_n rise = below.here - above.here;
 
     /* Among many holes few masks are whole. Three samples in a line, scaled to

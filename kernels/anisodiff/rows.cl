@@ -68,3 +68,10 @@ fine_response (Row above, Row row, Row below)
 {
   return above.bend + below.bend - 2 * row.bend;
 }
+
+/* The response to (1 0 -1) x (1 0 -1). */
+INLINE float_n
+middle_response (Row above, Row below)
+{
+  return below.slope - above.slope;
+}
