@@ -136,6 +136,7 @@ enum {
   GPU_STRENGTH_STEPS = 32, /* of a byte, in the whole of kappa */
   GPU_BANDS = 8, /* of brightness */
   GPU_CHANGE_BINS = 48,
+  GPU_LENS_ZONES = 5,
   GPU_CREW_COLUMNS = GPU_MOTION_CELL,
   GPU_CHANGE_BLOCK_WIDTH = GPU_CREW_COLUMNS,
   GPU_CHANGE_BLOCK_HEIGHT = 8,
@@ -208,6 +209,17 @@ typedef struct {
   cl_int square_stir;
 } GpuBandCounts;
 
+/* The measured blocks of a part of the frame; see lens.cl. */
+typedef struct {
+  cl_int blocks;
+  cl_int calm; /* the sum of one over their variances */
+} GpuLensZone;
+
+typedef struct {
+  GpuBandCounts bands[GPU_BANDS];
+  GpuLensZone zones[GPU_LENS_ZONES];
+} GpuChangeCounts;
+
 /* See curve.cl. */
 typedef struct {
   cl_float base;
@@ -229,6 +241,7 @@ typedef struct {
   cl_float solid;
   cl_float sigma;
   GpuNoiseCurve curve; /* relative to sigma */
+  cl_float lens_slope; /* see lens.cl */
   cl_float sum_weight; /* see get_surprise () */
   cl_float rise_weights[GPU_BANDS]; /* see weigh_rise () */
   cl_float frozen; /* the part of sigma that is the same in every frame */

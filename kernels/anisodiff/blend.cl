@@ -3,6 +3,7 @@
 
 #include "../common/samples.cl"
 #include "lag.cl"
+#include "lens.cl"
 #include "light.cl"
 #include "surprise.cl"
 
@@ -30,7 +31,7 @@ typedef struct {
   float variance;
   float least_strength;
   GpuMeasuredGrid grid;
-  int unused; /* Rusticl keeps a struct with padding in memory. */
+  float lens_slope;
 } Merger;
 
 INLINE global uchar_n *
@@ -109,7 +110,10 @@ choose_blend (
   float_n past = fill_holes (fill_holes (samples, HOLE_LEVEL) -
           *vector_at (merger->changes, x, middle),
       fill_holes (samples, 0));
-  float_n noise = noise_at (merger->curve, past);
+  float_n noise = noise_at (merger->curve, past) *
+      get_lens_gain (merger->lens_slope,
+          get_square_radius (
+              merger->means.shape, x + LANE_INDEX (float), middle));
   float_n count = get_count (merger, x, top);
   float lag = lag_at (merger->lags, merger->grid, x, top);
   Window window = read_window (columns, v, added_light (merger->light, past));

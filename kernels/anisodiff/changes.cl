@@ -8,6 +8,7 @@
 #include "crew.cl"
 #include "curve.cl"
 #include "hidden.cl"
+#include "lens.cl"
 #include "padded.cl"
 #include "sums.cl"
 
@@ -78,9 +79,13 @@ typedef struct {
 } Totals;
 
 INLINE GpuBlockRise
-report_block (global GpuBandCounts *bands, Totals totals, float sigma)
+report_block (global GpuChangeCounts *counts, global const GpuVerdict *last,
+    GpuPadded shape, int2 middle, Totals totals, float sigma)
 {
-  float unit = totals.pixels * sigma * sigma;
+  float lens_gain = get_lens_gain (
+      last->lens_slope, get_square_radius (shape, middle.x, middle.y))
+                        .s0;
+  float unit = totals.pixels * sigma * sigma * lens_gain * lens_gain;
   /* Bars and clipped highlights say nothing of the noise. */
   if (totals.pixels < GPU_CHANGE_BLOCK_WIDTH ||
       totals.low + totals.detail < 2 * LEAST_VARIANCE * unit)
@@ -93,7 +98,11 @@ report_block (global GpuBandCounts *bands, Totals totals, float sigma)
   float level = totals.level / totals.pixels - rise;
   int band = limit ((int) (level / BAND_WIDTH), 0, GPU_BANDS - 1);
 
-  count_block (bands + band,
+  float expected = noise_at (&last->curve, level).s0;
+
+  count_in_zone (counts->zones, shape, middle.x, middle.y,
+      varied / (unit * expected * expected));
+  count_block (counts->bands + band,
       (Block){
           .rise = rise / sigma,
           .common = common / unit,
@@ -103,7 +112,8 @@ report_block (global GpuBandCounts *bands, Totals totals, float sigma)
           .newness =
               totals.detail > 0 ? totals.new_detail / totals.detail : 0.5f,
       });
-  return (GpuBlockRise){ rise, sqrt (8 * totals.share), level, band };
+  return (
+      GpuBlockRise){ rise, sqrt (8 * totals.share) / lens_gain, level, band };
 }
 
 /* The blocks lie too far apart for a CPU's own prefetcher. */
@@ -122,8 +132,8 @@ kernel void
 measure_changes (global const uchar *source, GpuView view,
     global float *change_values, global const uchar *moved_counts,
     GpuPadded shape, global const GpuNoise *noises, GpuAveraging averaging,
-    GpuMeasuredGrid grid, global GpuBandCounts *bands,
-    global GpuBlockRise *rises)
+    global const GpuVerdict *verdicts, GpuMeasuredGrid grid,
+    global GpuChangeCounts *counts, global GpuBlockRise *rises)
 {
   Surface from = open_surface (source, view, IN);
   Picture changes = { change_values, shape };
@@ -164,7 +174,10 @@ measure_changes (global const uchar *source, GpuView view,
       exchange);
 
   if (x == left && column < grid.columns && row < grid.rows)
-    rises[row * grid.columns + column] = report_block (bands,
-        (Totals){ a.s0, a.s1, a.s2, a.s3, b.s0, b.s1, b.s2, b.s3 },
-        get_sigma (noises, averaging));
+    rises[row * grid.columns + column] =
+        report_block (counts, verdicts + averaging.verdict_index, shape,
+            (int2) (left + GPU_CHANGE_BLOCK_WIDTH / 2,
+                top + GPU_CHANGE_BLOCK_HEIGHT / 2),
+            (Totals){ a.s0, a.s1, a.s2, a.s3, b.s0, b.s1, b.s2, b.s3 },
+            get_sigma (noises, averaging));
 }

@@ -59,7 +59,7 @@ copy_counts (global const uchar *from, global uchar *to, int pitch, int rows)
   }
 }
 
-/* What comes from outside the picture takes the edge's past, worth one frame
+/* What comes from outside the picture takes the edge's past, worth four frames
  * at most. Where the picture is flat, noise alone turns vectors outward. */
 INLINE uchar_n
 read_counts_anywhere (global const uchar *counts, GpuPadded shape, int x, int y)
@@ -72,7 +72,7 @@ read_counts_anywhere (global const uchar *counts, GpuPadded shape, int x, int y)
       read_counts (counts + index_of (shape, within_apron (shape, x), row));
   uchar_n edge = read_counts (counts + index_of (shape, edge_x, row));
 
-  edge = LESSER (edge, (uchar_n) GPU_COUNT_STEPS);
+  edge = LESSER (edge, (uchar_n) (4 * GPU_COUNT_STEPS));
   return row == y ? bitselect (edge, old, inside) : edge;
 }
 

@@ -178,6 +178,7 @@ merge (global const uchar *source, GpuView view, global float *changes,
     .sum_weight = verdict->sum_weight,
     .least_strength = GREATER (verdict->frozen, 1.0f / GPU_STRENGTH_STEPS),
     .grid = grid,
+    .lens_slope = verdict->lens_slope,
   };
   Range stretch = my_stretch (shape);
   int first = stretch.first, top = get_global_id (1) * RUN;

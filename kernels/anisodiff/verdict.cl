@@ -99,25 +99,32 @@ plan_diffusion (global GpuVerdict *verdict, GpuAveraging averaging, float gain)
 /* One work-group turns the counts into the verdict that merge () obeys, and
  * leaves them at zero for the next frame. */
 kernel void
-judge_changes (global GpuBandCounts *counts, global const GpuNoise *noises,
-    GpuAveraging averaging, global GpuVerdict *verdicts)
+judge_changes (global GpuChangeCounts *all_counts,
+    global const GpuNoise *noises, GpuAveraging averaging,
+    global GpuVerdict *verdicts)
 {
   local Band bands[GPU_BANDS];
   local float variances[GPU_BANDS + 1]; /* the last is of all bands alike */
   local float levels[GPU_BANDS];
+  local float lens_slope;
+  global GpuBandCounts *counts = all_counts->bands;
+  global GpuVerdict *verdict = verdicts + averaging.verdict_index;
 
+  if (my_item () == items_in_group () - 1)
+    lens_slope = correct_slope (verdict->lens_slope, all_counts->zones);
   for (int i = my_item (); i < GPU_BANDS; i += items_in_group ())
     bands[i] = read_band (counts + i, measure_solidity (counts));
   barrier (CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
   for (int i = my_item (); i < GPU_BANDS; i += items_in_group ())
     counts[i] = (GpuBandCounts){ 0 };
+  for (int i = my_item (); i < GPU_LENS_ZONES; i += items_in_group ())
+    all_counts->zones[i] = (GpuLensZone){ 0, 0 };
   for (int i = my_item (); i <= GPU_BANDS; i += items_in_group ())
     variances[i] = pool_variance (bands, i, i < GPU_BANDS ? 0.1f : 1);
   barrier (CLK_LOCAL_MEM_FENCE);
   if (my_item () != 0)
     return;
 
-  global GpuVerdict *verdict = verdicts + averaging.verdict_index;
   float sigma = get_sigma (noises, averaging);
   Overview overview = sum_up (bands);
   bool measured = averaging.noise_index >= 0;
@@ -131,6 +138,8 @@ judge_changes (global GpuBandCounts *counts, global const GpuNoise *noises,
     verdict->unrest = overview.unrest;
     verdict->solid = overview.solid;
   }
+  if (!cut)
+    verdict->lens_slope = measured ? lens_slope : 0;
   verdict->cut = cut;
   verdict->sigma = sigma;
   verdict->light = fit_light (bands, sigma);

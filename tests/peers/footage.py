@@ -110,12 +110,19 @@ def enlarged(image):
     return cv2.resize(image[:HEIGHT // 2, :WIDTH // 2], (WIDTH, HEIGHT))
 
 
+def lens_gains():
+    """From 1 in the middle to 2.5 in the corners."""
+    y, x = np.ogrid[-HEIGHT / 2:HEIGHT / 2, -WIDTH / 2:WIDTH / 2]
+    return 1 + 1.5 * (x * x + y * y) * 4 / (WIDTH ** 2 + HEIGHT ** 2)
+
+
 NOISES = {
     "sigma 10": lambda clean, random: with_noise(clean, 10, random),
     "sigma 20": lambda clean, random: with_noise(clean, 20, random),
     "colour": lambda clean, random: with_noise(clean, 10, random),
     # Sigma grows from 2 in black to 18 in white.
     "sensor": lambda clean, random: with_noise(clean, np.sqrt(4 + 1.2 * clean), random),
+    "lens": lambda clean, random: with_noise(clean, 7 * lens_gains(), random),
     "MJPEG": lambda clean, random: np.array(list(map(through_jpeg, with_noise(clean, 10, random)))),
     "H.264": lambda clean, random: through_h264(with_noise(clean, 10, random)),
     "demosaiced": lambda clean, random: with_spread_noise(clean, 15, demosaiced, random),
@@ -168,7 +175,7 @@ GROUPS = {
     "Main": ([(clip, f"sigma {sigma}") for clip in MAIN_CLIPS for sigma in (10, 20)], 2),
     "Other motion": ([(clip, f"sigma {sigma}") for clip in OTHER_CLIPS for sigma in (10, 20)], 1.5),
     "Colour": ([(clip, "colour") for clip in MAIN_CLIPS], None),
-    "Other noise": ([(clip, noise) for noise in ("sensor", "MJPEG", "H.264")
+    "Other noise": ([(clip, noise) for noise in ("sensor", "lens", "MJPEG", "H.264")
                      for clip in MAIN_CLIPS], None),
     "Coarse noise": ([(clip, noise) for noise in ("demosaiced", "enlarged")
                       for clip in MAIN_CLIPS], None),

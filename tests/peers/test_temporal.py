@@ -6,7 +6,7 @@ import unittest
 import cv2
 import numpy as np
 
-from footage import CLIPS, GROUPS, NO_TUNING, Case, canny_flicker, clean_clip, with_noise
+from footage import CLIPS, GROUPS, NO_TUNING, Case, canny_flicker, clean_clip, filmed, with_noise
 from plugin import Element
 from tune_ffmpeg import tuned_graphs
 
@@ -46,6 +46,13 @@ class TemporalTest(unittest.TestCase):
                 share = np.mean([canny.filter(frame) > 0 for frame in frames[10:]])
             with self.subTest(sigma):
                 self.assertLess(share, 0.005)
+
+    def test_a_plain_wall_is_not_left_grainy_at_the_rim(self):
+        clean = filmed("../../opencv4/html/cup.mp4.gz", 30)[..., 1] // 2
+        with Element(f"gpuanisodiff {NO_TUNING}") as denoise:
+            noisy = with_noise(clean, 12, np.random.default_rng(3))
+            errors = np.array([denoise.filter(frame) for frame in noisy]) - clean.astype(float)
+        self.assertLess(np.mean(errors[10:, (0, 1, -2, -1)] ** 2), 4)
 
     def test_clean_footage_stays_clean(self):
         for clip in "Street", "Cartoon", "Turning":

@@ -94,7 +94,7 @@ start (GpuTemporal *temporal, GpuOperation *operation, GpuQueue *queue,
       operation, queue, &temporal->changes, most * sizeof (cl_float));
   gpu_operation_reserve_zeros (operation, queue, &temporal->moved_counts, most);
   gpu_operation_reserve_zeros (
-      operation, queue, &temporal->bands, sizeof (GpuBandCounts[GPU_BANDS]));
+      operation, queue, &temporal->change_counts, sizeof (GpuChangeCounts));
   gpu_operation_reserve_zeros (operation, queue, &temporal->verdicts,
       sizeof (GpuVerdict[MAX_FIELDS][GPU_MAX_COMPONENTS]));
 }
@@ -139,11 +139,11 @@ judge_changes (GpuTemporal *temporal, GpuOperation *operation, GpuQueue *queue,
       gpu_cover_with_crews (measure, grid.columns, grid.rows),
       GPU_SURFACE_ARGS (from), GPU_ARG (temporal->changes.mem),
       GPU_ARG (temporal->moved_counts.mem), GPU_ARG (shape), GPU_ARG (noises),
-      GPU_ARG (averaging), GPU_ARG (grid), GPU_ARG (temporal->bands.mem),
-      GPU_ARG (rises));
+      GPU_ARG (averaging), GPU_ARG (temporal->verdicts.mem), GPU_ARG (grid),
+      GPU_ARG (temporal->change_counts.mem), GPU_ARG (rises));
   GPU_LAUNCH (queue, temporal->judge, gpu_kernel_one_group (temporal->judge),
-      GPU_ARG (temporal->bands.mem), GPU_ARG (noises), GPU_ARG (averaging),
-      GPU_ARG (temporal->verdicts.mem));
+      GPU_ARG (temporal->change_counts.mem), GPU_ARG (noises),
+      GPU_ARG (averaging), GPU_ARG (temporal->verdicts.mem));
   GPU_LAUNCH (queue, temporal->map_lag,
       gpu_kernel_cover (temporal->map_lag, grid.columns, grid.rows),
       GPU_ARG (rises), GPU_ARG (grid), GPU_ARG (temporal->verdicts.mem),

@@ -30,7 +30,7 @@ typedef struct {
   /* Each component uses these in turn. */
   GpuScratch changes;
   GpuScratch moved_counts;
-  GpuScratch bands;
+  GpuScratch change_counts;
   GpuScratch rises;
   GpuScratch lags;
 } GpuTemporal;

@@ -253,6 +253,22 @@ GST_START_TEST (test_the_noise_before_a_coarse_jpeg_is_found)
 }
 GST_END_TEST;
 
+/* By chance, JPEG leaves some blocks far smoother than the rest. */
+GST_START_TEST (test_a_noisy_ground_is_no_bar_when_its_corner_lacks_fine_noise)
+{
+  g_autoptr (Rig) rig = auto_kappa_new (__i__);
+  g_autoptr (Picture) in = picture_new ("GRAY8", 320, 240, PATTERN_BLACK);
+  Plane plane = in->components[0];
+
+  fill_with_noise (plane, 128, 10);
+  gdouble usual = measure (rig, in);
+
+  FOR_EACH_SAMPLE (plane_window (plane, 0, 0, 24, 16), x, y)
+    AT (plane, x, y) = round (128 + 20 * sin (x * 1.1) * sin (y * 1.1));
+  check_near (measure (rig, in), usual, 0.1);
+}
+GST_END_TEST;
+
 /* Along a diagonal, all blocks have the same coefficients, as if rounded. */
 GST_START_TEST (test_an_edge_that_repeats_is_no_jpeg)
 {
@@ -352,6 +368,9 @@ add_tests (TCase *tests)
       tests, test_noise_that_lacks_the_finest_detail_is_found, 0, N_VARIANTS);
   tcase_add_loop_test (
       tests, test_the_noise_before_a_coarse_jpeg_is_found, 0, N_VARIANTS);
+  tcase_add_loop_test (tests,
+      test_a_noisy_ground_is_no_bar_when_its_corner_lacks_fine_noise, 0,
+      N_VARIANTS);
   tcase_add_loop_test (
       tests, test_an_edge_that_repeats_is_no_jpeg, 0, N_VARIANTS);
   tcase_add_loop_test (

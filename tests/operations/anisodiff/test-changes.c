@@ -54,6 +54,28 @@ GST_START_TEST (test_each_brightness_has_its_own_noise)
 }
 GST_END_TEST;
 
+/* As where a camera makes up for its lens: threefold in the corners. */
+GST_START_TEST (test_noise_may_grow_towards_the_corners)
+{
+  g_auto (Shoot) shoot =
+      shoot_start (__i__, "auto-kappa=true", "GRAY8", 2 * WIDTH, 2 * HEIGHT);
+  Plane clean = shoot.clean->components[0];
+
+  for (gint frame = 0; frame < 2 * FRAMES; frame++) {
+    FOR_EACH_SAMPLE (clean, x, y) {
+      gdouble radius = hypot (x - WIDTH, y - HEIGHT) / hypot (WIDTH, HEIGHT);
+
+      AT (clean, x, y) =
+          112 + 5 * (1 + 2 * radius * radius) * random_normal (shoot.rand);
+    }
+    hold (&shoot, 1, 0);
+  }
+  plane_fill (clean, 112);
+  check_error (&shoot, plane_window (shoot.out->components[0], 0, 0, 48, 36),
+      plane_window (clean, 0, 0, 48, 36), 0, 0.4 * 12);
+}
+GST_END_TEST;
+
 /* Stripes, which stand out of any noise here, in the top quarter. */
 static void
 draw_fence (Plane plane)
@@ -287,6 +309,8 @@ add_tests (TCase *tests)
       tests, test_a_cut_may_leave_most_of_the_picture_alike, 0, N_VARIANTS);
   tcase_add_loop_test (
       tests, test_each_brightness_has_its_own_noise, 0, N_VARIANTS);
+  tcase_add_loop_test (
+      tests, test_noise_may_grow_towards_the_corners, 0, N_VARIANTS);
   tcase_add_loop_test (tests, test_coarse_noise_is_averaged_too, 0, N_VARIANTS);
   tcase_add_loop_test (
       tests, test_a_texture_with_nothing_solid_is_no_noise, 0, N_VARIANTS);
