@@ -191,7 +191,14 @@ typedef struct {
   cl_float weight; /* one over the noise of the rise, where sigma is 1 */
   cl_float level; /* of the past */
   cl_int band;
+  cl_float blur; /* of the past; see measure_blur () */
 } GpuBlockRise;
+
+/* How the past has fallen behind around one of them, each from 0 to 1. */
+typedef struct {
+  cl_float shading;
+  cl_float detail;
+} GpuLag;
 
 /* The measured blocks of one band of brightness; see bands.cl. */
 typedef struct {

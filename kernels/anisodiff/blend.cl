@@ -22,7 +22,7 @@ typedef struct {
   Picture means;
   global uchar *moved_counts;
   global uchar *counts;
-  global const float *lags;
+  global const GpuLag *lags;
   GpuAveraging averaging;
   GpuClipping clipping;
   GpuLight light;
@@ -115,11 +115,12 @@ choose_blend (
           get_square_radius (
               merger->means.shape, x + LANE_INDEX (float), middle));
   float_n count = get_count (merger, x, top);
-  float lag = lag_at (merger->lags, merger->grid, x, top);
+  GpuLag lag = lag_at (merger->lags, merger->grid, x, top);
   Window window = read_window (columns, v, added_light (merger->light, past));
   float_n surprise = get_surprise (window,
       count / ((count + 1) * merger->variance * noise * noise),
-      merger->sum_weight, merger->averaging.patience, lag);
+      merger->sum_weight, merger->averaging.patience,
+      LESSER (lag.shading + lag.detail, 1.0f));
   float_n worth = get_worth (merger, count, surprise);
   float_n gain = 1 / (worth + 1), largest_gain = gain;
 
@@ -133,7 +134,7 @@ choose_blend (
 
   /* One frame shows coarse shading well enough, so a past that lags gives only
    * its detail. */
-  float_n drift = lag / WINDOW_PIXELS * window.sum;
+  float_n drift = lag.shading / WINDOW_PIXELS * window.sum;
 
   return (Blend)
   {

@@ -32,6 +32,10 @@ typedef struct {
   float_n level;
   float_n pixels;
   float_n rise;
+  /* Products of the differences from the very next row. */
+  float_n sharp; /* the samples' with themselves */
+  float_n sharp_both; /* the samples' with the changes' */
+  float_n sharp_change; /* the changes' with themselves */
 } BlockSums;
 
 INLINE float_n
@@ -46,10 +50,11 @@ count_change (global const float *address)
   return count_known (real_changes (read_floats (address)));
 }
 
-/* The details are the differences from the row that was added before. */
+/* The details are the differences from the row that was added before, and sharp
+ * is the one from the row below. */
 INLINE void
 add_row (BlockSums *sums, Picture changes, int x, int y, float_n count,
-    float_n samples, float_n detail, float_n change_detail)
+    float_n samples, float_n detail, float_n change_detail, float_n sharp)
 {
   global const float *p = address_of (changes, x, y);
   global const float *below = address_of (changes, x, y + 1);
@@ -71,12 +76,30 @@ add_row (BlockSums *sums, Picture changes, int x, int y, float_n count,
   sums->level += weight * fill_holes (samples, 0);
   sums->pixels += weight;
   sums->rise += count > 0 ? low / 4 : (float_n) 0;
+  sums->sharp += weight * sharp * sharp;
+  sums->sharp_both += weight * sharp * (here - under);
+  /* Less the past's own noise, of which interpolation leaves a part. */
+  sums->sharp_change +=
+      weight * (0.7f + 1.2f * share) * (here - under) * (here - under);
 }
 
 /* BlockSums, over all lanes of the crew. */
 typedef struct {
   float single, low, share, detail, new_detail, level, pixels, rise;
+  float sharp, sharp_both, sharp_change;
 } Totals;
+
+/* Interpolation wears down the finest detail of a past that moves, so the
+ * changes come to resemble that detail. This is by how many standard deviations
+ * they do, however strong the noise. */
+INLINE float
+measure_blur (Totals totals)
+{
+  float correlation = (totals.sharp_both - totals.sharp_change) *
+      rsqrt (totals.sharp * totals.sharp_change + 1e-9f);
+
+  return clamp (7 * correlation, -2.0f, 4.0f);
+}
 
 INLINE GpuBlockRise
 report_block (global GpuChangeCounts *counts, global const GpuVerdict *last,
@@ -89,7 +112,7 @@ report_block (global GpuChangeCounts *counts, global const GpuVerdict *last,
   /* Bars and clipped highlights say nothing of the noise. */
   if (totals.pixels < GPU_CHANGE_BLOCK_WIDTH ||
       totals.low + totals.detail < 2 * LEAST_VARIANCE * unit)
-    return (GpuBlockRise){ 0, 0, 0, 0 };
+    return (GpuBlockRise){ 0, 0, 0, 0, 0 };
 
   float rise = totals.rise / totals.pixels;
   float common = 16 * totals.share * rise * rise;
@@ -112,8 +135,8 @@ report_block (global GpuChangeCounts *counts, global const GpuVerdict *last,
           .newness =
               totals.detail > 0 ? totals.new_detail / totals.detail : 0.5f,
       });
-  return (
-      GpuBlockRise){ rise, sqrt (8 * totals.share) / lens_gain, level, band };
+  return (GpuBlockRise){ rise, sqrt (8 * totals.share) / lens_gain, level, band,
+    measure_blur (totals) };
 }
 
 /* The blocks lie too far apart for a CPU's own prefetcher. */
@@ -121,6 +144,7 @@ INLINE void
 prefetch_rows (Surface from, Picture changes, int x, int y)
 {
   prefetch_line (cell_address (from, x, y));
+  prefetch_line (cell_address (from, x, y + 1));
 #pragma unroll
   for (int i = 0; i < 4; i++)
     prefetch_line (address_of (changes, x + i % 2 * LANES, y + i / 2));
@@ -143,7 +167,7 @@ measure_changes (global const uchar *source, GpuView view,
   int x = left + my_column_in_block (), bottom = top + GPU_CHANGE_BLOCK_HEIGHT;
   bool is_inside =
       left + GPU_CHANGE_BLOCK_WIDTH <= shape.width && bottom <= shape.height;
-  BlockSums sums = { 0, 0, 0, 0, 0, 0, 0, 0 };
+  BlockSums sums = { 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0 };
   float_n above = 0, change_above = 0;
   local float4 exchange[GROUP];
 
@@ -152,6 +176,8 @@ measure_changes (global const uchar *source, GpuView view,
 
     float_n samples = mark_holes (
         CONVERT (float, read_samples (from, x, y)), averaging.valid);
+    float_n below = mark_holes (
+        CONVERT (float, read_samples (from, x, y + 1)), averaging.valid);
     float_n change = read_change (address_of (changes, x, y));
 
     add_row (&sums, changes, x, y,
@@ -159,7 +185,7 @@ measure_changes (global const uchar *source, GpuView view,
                         index_of (shape, x, y & -COUNT_ROWS)),
             GPU_COUNT_STEPS),
         samples, y == top ? 0 : fill_holes (samples - above, 0),
-        change - change_above);
+        change - change_above, fill_holes (samples - below, 0));
     change_above = change;
     above = samples;
   }
@@ -172,12 +198,17 @@ measure_changes (global const uchar *source, GpuView view,
       (float4) (add_lanes (sums.new_detail), add_lanes (sums.level),
           add_lanes (sums.pixels), add_lanes (sums.rise)),
       exchange);
+  float4 c = add_over_crew (
+      (float4) (add_lanes (sums.sharp), add_lanes (sums.sharp_both),
+          add_lanes (sums.sharp_change), 0),
+      exchange);
 
   if (x == left && column < grid.columns && row < grid.rows)
     rises[row * grid.columns + column] =
         report_block (counts, verdicts + averaging.verdict_index, shape,
             (int2) (left + GPU_CHANGE_BLOCK_WIDTH / 2,
                 top + GPU_CHANGE_BLOCK_HEIGHT / 2),
-            (Totals){ a.s0, a.s1, a.s2, a.s3, b.s0, b.s1, b.s2, b.s3 },
+            (Totals){ a.s0, a.s1, a.s2, a.s3, b.s0, b.s1, b.s2, b.s3, c.s0,
+                c.s1, c.s2 },
             get_sigma (noises, averaging));
 }

@@ -39,10 +39,9 @@ find_row_noise (global const GpuBlockRise *row, int columns,
   return sum / blocks;
 }
 
-/* A lag goes from 0, where the rises are those of noise, to 1. */
 kernel void
 map_lag (global const GpuBlockRise *rises, GpuMeasuredGrid grid,
-    global const GpuVerdict *verdicts, int verdict_index, global float *lags)
+    global const GpuVerdict *verdicts, int verdict_index, global GpuLag *lags)
 {
   global const GpuVerdict *verdict = verdicts + verdict_index;
   Range rows = my_rows (grid.rows), columns = my_columns (grid.columns, 1);
@@ -59,7 +58,7 @@ map_lag (global const GpuBlockRise *rises, GpuMeasuredGrid grid,
     }
     for (int column = columns.first; column < columns.end; column++) {
       int right = LESSER (column + LAG_REACH, grid.columns - 1);
-      float squares = 1, blocks = 1;
+      float squares = 1, blur = 0, blocks = 1;
 
       for (int x = GREATER (column - LAG_REACH, 0); x <= right; x++) {
 #pragma unroll
@@ -70,17 +69,22 @@ map_lag (global const GpuBlockRise *rises, GpuMeasuredGrid grid,
 
           /* One moving thing must not count for its surroundings. */
           squares += is_measured * LESSER (rise * rise, 9.0f);
+          blur += is_measured * lines[i][x].blur;
           blocks += is_measured;
         }
       }
-      lags[row * grid.columns + column] = ramp (squares / blocks, 1.5f, 3.4f);
+      /* Coarse noise makes a block's blur stray further. */
+      blur *= sqrt (verdict->sum_weight);
+      lags[row * grid.columns + column] =
+          (GpuLag){ ramp (squares / blocks, 1.5f, 3.4f),
+            ramp (blur / blocks, 0.1f, 0.9f) };
     }
   }
 }
 
 /* That of the measured block at or before a pixel. */
-INLINE float
-lag_at (global const float *lags, GpuMeasuredGrid grid, uint x, uint y)
+INLINE GpuLag
+lag_at (global const GpuLag *lags, GpuMeasuredGrid grid, uint x, uint y)
 {
   int column = x / (GPU_CHANGE_BLOCK_WIDTH * grid.step);
   int row = y / (GPU_CHANGE_BLOCK_HEIGHT * grid.step);

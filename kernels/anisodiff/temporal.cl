@@ -158,7 +158,7 @@ kernel void
 merge (global const uchar *source, GpuView view, global float *changes,
     global uchar *moved_counts, global float *means, global uchar *counts,
     GpuPadded shape, GpuAveraging averaging, global const GpuVerdict *verdicts,
-    global const float *lags, GpuMeasuredGrid grid)
+    global const GpuLag *lags, GpuMeasuredGrid grid)
 {
   global const GpuVerdict *verdict = verdicts + averaging.verdict_index;
   Surface from = open_surface (source, view, IN);

@@ -133,7 +133,7 @@ judge_changes (GpuTemporal *temporal, GpuOperation *operation, GpuQueue *queue,
   cl_mem rises = gpu_operation_reserve (
       operation, queue, &temporal->rises, blocks * sizeof (GpuBlockRise));
   cl_mem lags = gpu_operation_reserve (
-      operation, queue, &temporal->lags, blocks * sizeof (cl_float));
+      operation, queue, &temporal->lags, blocks * sizeof (GpuLag));
 
   GPU_LAUNCH (queue, measure,
       gpu_cover_with_crews (measure, grid.columns, grid.rows),

@@ -136,6 +136,22 @@ GST_START_TEST (test_the_average_does_not_lag_behind_a_dissolve)
 }
 GST_END_TEST;
 
+/* A pan of half a pixel a frame, over waves that are about 3 pixels long. */
+GST_START_TEST (test_the_average_does_not_wear_down_fine_detail)
+{
+  g_auto (Shoot) shoot = shoot_start (__i__, "", "GRAY8", WIDTH, HEIGHT);
+  Plane clean = shoot.clean->components[0];
+
+  for (gint frame = 0; frame < 2 * FRAMES; frame++) {
+    scene_film (shoot.clean, 0, (Camera){ .y = 0.5 }, frame);
+    FOR_EACH_SAMPLE (clean, x, y)
+      AT (clean, x, y) += round (2 * SIGMA * sin (1.9 * (y + 0.5 * frame)));
+    hold (&shoot, 1, SIGMA);
+  }
+  check_errors (&shoot, 0, 0.62 * SIGMA);
+}
+GST_END_TEST;
+
 /* Waves at the lower left, which change by up to half a sigma a frame. */
 GST_START_TEST (test_the_average_follows_soft_changes_only_where_they_are)
 {
@@ -311,6 +327,8 @@ add_tests (TCase *tests)
       tests, test_each_brightness_has_its_own_noise, 0, N_VARIANTS);
   tcase_add_loop_test (
       tests, test_noise_may_grow_towards_the_corners, 0, N_VARIANTS);
+  tcase_add_loop_test (
+      tests, test_the_average_does_not_wear_down_fine_detail, 0, N_VARIANTS);
   tcase_add_loop_test (tests, test_coarse_noise_is_averaged_too, 0, N_VARIANTS);
   tcase_add_loop_test (
       tests, test_a_texture_with_nothing_solid_is_no_noise, 0, N_VARIANTS);
