@@ -66,14 +66,15 @@ read_counts_anywhere (global const uchar *counts, GpuPadded shape, int x, int y)
 {
   uchar_n inside =
       CONVERT (uchar, AS (uint, x + LANE_INDEX (int)) < (uint) shape.width);
-  int edge_x = GREATER (LESSER (x, shape.width - LANES), 0);
+  int edge_x = x < 0 ? 0 : shape.width - 1;
   int row = nearest_row (shape, y);
   uchar_n old =
       read_counts (counts + index_of (shape, within_apron (shape, x), row));
-  uchar_n edge = read_counts (counts + index_of (shape, edge_x, row));
+  uchar_n edge = read_counts (counts + index_of (shape, edge_x, row)).s0;
+  uchar_n nearest = bitselect (edge, old, inside);
+  uchar_n limited = LESSER (nearest, (uchar_n) (4 * GPU_COUNT_STEPS));
 
-  edge = LESSER (edge, (uchar_n) (4 * GPU_COUNT_STEPS));
-  return row == y ? bitselect (edge, old, inside) : edge;
+  return row == y ? bitselect (limited, old, inside) : limited;
 }
 
 INLINE void

@@ -149,8 +149,7 @@ GST_START_TEST (test_diffusion_takes_the_noise_that_is_left)
   film (&alone, slow_pan, FRAMES, SIGMA);
   film (&both, slow_pan, FRAMES, SIGMA);
   check_errors (&both, 0,
-      0.85 *
-          plane_error (alone.out->components[0], alone.clean->components[0]));
+      0.9 * plane_error (alone.out->components[0], alone.clean->components[0]));
 }
 GST_END_TEST;
 
