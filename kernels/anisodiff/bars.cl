@@ -6,12 +6,13 @@
 #include "rows.cl"
 #include "sums.cl"
 
-/* A probe is a pair of blocks. The first lies in the frame's corner, and the
- * others around its centre. */
+/* A probe is a pair of blocks. Four lie in the frame's corners, the top left
+ * first, and four around its centre. */
 enum {
   PROBE_COLUMNS = 2 * GPU_NOISE_BLOCK,
   PROBE_ROWS = GPU_NOISE_BLOCK,
-  PROBES = 5,
+  CORNERS = 4,
+  PROBES = 2 * CORNERS,
   PROBE_VECTORS = PROBE_COLUMNS / LANES,
   /* A work-item takes a vector's columns, and on a GPU half of the rows. */
   SLICE_ROWS = TILED ? PROBE_ROWS / 2 : PROBE_ROWS,
@@ -32,8 +33,9 @@ take_probe (Surface from, GpuRange valid, int probe, int slice)
 {
   int room_x = from.width - PROBE_COLUMNS - 2;
   int room_y = from.height - PROBE_ROWS - 2;
-  int x = probe == 0 ? 0 : room_x * (probe & 1 ? 15 : 17) / 32;
-  int y = probe == 0 ? 0 : room_y * (probe & 2 ? 15 : 17) / 32;
+  int reach = probe < CORNERS ? 16 : 1; /* from the centre, in 32nds */
+  int x = room_x * (probe & 1 ? 16 + reach : 16 - reach) / 32;
+  int y = room_y * (probe & 2 ? 16 + reach : 16 - reach) / 32;
   Row above = { 0, 0, 0 }, row = above, below = above;
   float_n level = 0, roughness = 0, middle = 0, known = 0, flat = 0;
 
@@ -90,6 +92,28 @@ get_unclipping (float level, float middle)
   return 1 + 0.8f * ramp (level / (middle + 0.01f), 1.4f, 0.6f);
 }
 
+/* The top left corner, with the roughness of all that have its level. One alone
+ * is smooth in some frames of a JPEG and rough in others. */
+INLINE Probe
+pool_corners (local const Probe *slices)
+{
+  Probe pool = get_means (slices);
+
+  for (int i = 1; i < CORNERS; i++) {
+    Probe other = get_means (slices + i * PROBE_SLICES);
+
+    if (other.pixels > 0 &&
+        fabs (other.level - pool.level) <=
+            0.5f + 0.25f * fmin (other.middle, 2 * pool.middle + 2)) {
+      pool.pixels++;
+      pool.roughness += (other.roughness - pool.roughness) / pool.pixels;
+      pool.middle += (other.middle - pool.middle) / pool.pixels;
+      pool.flat += (other.flat - pool.flat) / pool.pixels;
+    }
+  }
+  return pool;
+}
+
 /* The corner is part of a bar if it is far smoother than all of the centre. The
  * whole work-group calls this, with room for each slice of each probe. */
 INLINE GpuBars
@@ -99,20 +123,20 @@ find_bars (Surface from, GpuRange valid, local Probe *probes)
     probes[i] = take_probe (from, valid, i / PROBE_SLICES, i % PROBE_SLICES);
   barrier (CLK_LOCAL_MEM_FENCE);
 
-  Probe corner = get_means (probes);
+  Probe corner = pool_corners (probes);
   float roughness = INFINITY, middle = INFINITY;
 
-  for (int i = 1; i < PROBES; i++) {
+  for (int i = CORNERS; i < PROBES; i++) {
     Probe centre = get_means (probes + i * PROBE_SLICES);
 
     roughness = fmin (roughness, centre.roughness);
     middle = fmin (middle, centre.middle);
   }
   /* Clipping halves the noise of a black corner. */
-  float times = corner.level < corner.roughness ? 6 : 3;
+  float times = corner.level < corner.roughness ? 5 : 2.4f;
   /* By chance, JPEG takes all the finest noise out of some blocks. */
   if (roughness == INFINITY || roughness < times * corner.roughness ||
-      middle < 3 * get_unclipping (corner.level, corner.middle) * corner.middle)
+      middle < 2 * get_unclipping (corner.level, corner.middle) * corner.middle)
     return (GpuBars){ 0, -1, 0 };
 
   /* White noise responds with 4.8 and 1.6 sigma. Graphics are partly flat. */

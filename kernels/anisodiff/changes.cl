@@ -121,10 +121,14 @@ report_block (global GpuChangeCounts *counts, global const GpuVerdict *last,
   float level = totals.level / totals.pixels - rise;
   int band = limit ((int) (level / BAND_WIDTH), 0, GPU_BANDS - 1);
 
+  float newness = totals.detail > 0 ? totals.new_detail / totals.detail : 0.5f;
   float expected = noise_at (&last->curve, level).s0;
 
-  count_in_zone (counts->zones, shape, middle.x, middle.y,
-      varied / (unit * expected * expected));
+  /* Leaves that stir around a calm middle are no lens. Unlike noise, they
+   * resemble their past, and change little in their finest detail. */
+  if (newness > 0.85f)
+    count_in_zone (counts->zones, shape, middle.x, middle.y,
+        (4 * totals.single - totals.low) / (3 * unit * expected * expected));
   count_block (counts->bands + band,
       (Block){
           .rise = rise / sigma,
@@ -132,8 +136,7 @@ report_block (global GpuChangeCounts *counts, global const GpuVerdict *last,
           .varied = varied / unit,
           .fineness = clamp ((totals.single - common / 4) / varied, 0.0f, 2.0f),
           .gain = fmax (1 - 4 * totals.share / totals.pixels, 0),
-          .newness =
-              totals.detail > 0 ? totals.new_detail / totals.detail : 0.5f,
+          .newness = newness,
       });
   return (GpuBlockRise){ rise, sqrt (8 * totals.share) / lens_gain, level, band,
     measure_blur (totals) };

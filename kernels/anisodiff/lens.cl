@@ -48,7 +48,7 @@ count_in_zone (
   if (square >= INNER_SQUARE && square < OUTER_SQUARE)
     return;
   atomic_inc (&zone->blocks);
-  atomic_add (&zone->calm, (int) (CALM_STEPS / fmax (variance, 0.4f)));
+  atomic_add (&zone->calm, (int) (CALM_STEPS / fmax (variance, 0.25f)));
 }
 
 INLINE float

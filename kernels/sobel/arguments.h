@@ -95,16 +95,14 @@ typedef struct {
 typedef struct {
   cl_uint in_blocks[GPU_HISTOGRAM_BINS];
   cl_uint at_points[GPU_HISTOGRAM_BINS];
-  /* The blocks that are not blank, and the box around them. */
+  /* The blocks that are not blank, and sums of where they lie across and down.
+   */
   cl_int blocks;
-  cl_int left;
-  cl_int top;
-  cl_int right;
-  cl_int bottom;
+  cl_int places[2];
+  cl_int squares[2];
 } GpuSizeSurvey;
 
-/* That of a gradient; see below. */
-#define GPU_NOISE_CLEARANCE 4.6f
+#define GPU_GRADIENT_CLEARANCE 4.6f
 
 /* How the settings shape the sizes. */
 typedef struct {
@@ -113,6 +111,7 @@ typedef struct {
   cl_float
       clearance; /* the multiple of the noise that it all but never makes */
   cl_int reach; /* how many pixels away a step is felt */
+  cl_int n_fields;
 } GpuSizeLaw;
 
 enum {

@@ -5,11 +5,9 @@
  * few of them for a steady figure, so single points tell the contrast. */
 
 #include "histogram.cl"
+#include "picture.cl"
 
 enum {
-  BLOCK_WIDTH = 16,
-  BLOCK_HEIGHT = 8,
-  BLOCKS = GPU_THRESHOLD_BLOCK_COLUMNS * GPU_THRESHOLD_BLOCK_ROWS,
   BLOCK_ITEMS = TILED ? GPU_THRESHOLD_TILED_ITEMS : 1,
   POINTS = GPU_THRESHOLD_POINT_COLUMNS * GPU_THRESHOLD_POINT_ROWS,
   POINT_STEPS = GPU_THRESHOLD_POINT_COLUMNS / LANES,
@@ -49,22 +47,28 @@ begin_sizes (global GpuSizeSurvey *survey)
   empty_bins (survey->in_blocks);
   empty_bins (survey->at_points);
   if (my_item () == 0) {
-    survey->blocks = survey->right = survey->bottom = 0;
-    survey->left = survey->top = INT_MAX;
+    survey->blocks = 0;
+    survey->places[0] = survey->places[1] = 0;
+    survey->squares[0] = survey->squares[1] = 0;
   }
 }
 
 /* Roberts's sequence spreads the blocks evenly, and not on a grid that a
  * pattern in the picture could line up with. */
+INLINE uint2
+spread_block (uint number)
+{
+  return number * (uint2) (0xc13fa9a9u, 0x91e10da5u) >> 16;
+}
+
 INLINE GpuArea
-place_block (GpuArea area, uint number)
+place_block (GpuArea area, uint2 spread)
 {
   int width = LESSER (area.width, BLOCK_WIDTH);
   int height = LESSER (area.height, BLOCK_HEIGHT);
-  uint across = number * 0xc13fa9a9u >> 16, down = number * 0x91e10da5u >> 16;
 
-  return (GpuArea){ area.x + (across * (area.width - width + 1) >> 16),
-    area.y + (down * (area.height - height + 1) >> 16), width, height };
+  return (GpuArea){ area.x + (spread.x * (area.width - width + 1) >> 16),
+    area.y + (spread.y * (area.height - height + 1) >> 16), width, height };
 }
 
 INLINE float
@@ -108,14 +112,15 @@ count_sizes_in_blocks (global const strength *map, GpuMapArea area,
   Range rows = my_rows (GPU_THRESHOLD_BLOCK_ROWS);
   Range columns = my_columns (GPU_THRESHOLD_BLOCK_COLUMNS * BLOCK_ITEMS, 1);
   float per_unit = 1 / law.unit;
-  int4 box = (int4) (INT_MAX, INT_MAX, 0, 0);
+  int2 places = 0, squares = 0;
   int blocks = 0;
 
   begin_counting (bins);
   for (int row = rows.first; row < rows.end; row++) {
     for (int column = columns.first; column < columns.end; column++) {
-      GpuArea block = place_block (
-          area.part, row * GPU_THRESHOLD_BLOCK_COLUMNS + column / BLOCK_ITEMS);
+      uint2 spread = spread_block (
+          row * GPU_THRESHOLD_BLOCK_COLUMNS + column / BLOCK_ITEMS);
+      GpuArea block = place_block (area.part, spread);
       int first = block.x + column % BLOCK_ITEMS * 2;
 
       if (!TILED)
@@ -123,9 +128,13 @@ count_sizes_in_blocks (global const strength *map, GpuMapArea area,
       /* Black bars and clipped highlights say nothing of the noise. */
       if (is_blank (map, area, block))
         continue;
-      blocks += column % BLOCK_ITEMS == 0;
-      box = (int4) (min (box.lo, (int2) (block.x, block.y)),
-          max (box.hi, (int2) (block.x + block.width, block.y + block.height)));
+      if (column % BLOCK_ITEMS == 0) {
+        int2 place = as_int2 (spread) / (0x10000 / PLACE_STEPS);
+
+        blocks++;
+        places += place;
+        squares += place * place;
+      }
       /* Neighbours say much the same, so every fourth pixel will do. */
       for (int y = block.y; y < block.y + block.height; y += 2) {
 #pragma unroll 1
@@ -138,38 +147,11 @@ count_sizes_in_blocks (global const strength *map, GpuMapArea area,
   end_counting (bins, survey->in_blocks);
   if (blocks > 0) {
     atomic_add (&survey->blocks, blocks);
-    atomic_min (&survey->left, box.s0);
-    atomic_min (&survey->top, box.s1);
-    atomic_max (&survey->right, box.s2);
-    atomic_max (&survey->bottom, box.s3);
+    atomic_add (survey->places, places.x);
+    atomic_add (survey->places + 1, places.y);
+    atomic_add (survey->squares, squares.x);
+    atomic_add (survey->squares + 1, squares.y);
   }
-}
-
-/* Along one axis. The result lies in limits, since the box is that of both
- * fields. */
-INLINE Range
-shrink (Range box, int margin, Range limits)
-{
-  margin = LESSER (margin, GREATER (box.end - box.first, 0) / 8);
-  return (Range){ GREATER (box.first + margin, limits.first),
-    LESSER (box.end - margin, limits.end) };
-}
-
-/* The box around what is not blank, less its rim. The step from a bar, or from
- * a capture card's black line, would pass for the picture's contrast. */
-INLINE GpuArea
-find_picture (global const GpuSizeSurvey *survey, GpuArea area, int reach)
-{
-  /* A codec spreads the step over one of its own blocks. */
-  int margin = 8 + 2 * reach;
-  Range across = shrink ((Range){ survey->left, survey->right },
-      BLOCK_WIDTH + margin, (Range){ area.x, area.x + area.width });
-  Range down = shrink ((Range){ survey->top, survey->bottom },
-      BLOCK_HEIGHT + margin, (Range){ area.y, area.y + area.height });
-
-  return (GpuArea){ across.first, down.first,
-    GREATER (across.end - across.first, 0),
-    GREATER (down.end - down.first, 0) };
 }
 
 /* Pairs of points lie on a Fibonacci lattice, from the top down. Each pair is
@@ -194,7 +176,7 @@ count_sizes_at_points (global const strength *map, GpuMapArea area,
   local uint bins[GPU_HISTOGRAM_BINS];
   Range rows = my_rows (GPU_THRESHOLD_POINT_ROWS);
   Range steps = my_columns (POINT_STEPS, 1);
-  GpuArea picture = find_picture (survey, area.part, law.reach);
+  GpuArea picture = find_picture (survey, area.part, law);
   float per_unit = 1 / law.unit;
 
   begin_counting (bins);

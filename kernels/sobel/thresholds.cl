@@ -60,8 +60,8 @@ typedef struct {
   float shares[3][OCTAVES]; /* in each band's mean */
 } Octaves;
 
-/* The whole work-group calls this. Of the points, only the share filled count:
- * the rest are where the frame is blank. */
+/* The whole work-group calls this. filled is the area that is not blank, over
+ * the one that the points cover. Their ranks count from the top. */
 INLINE Bands
 measure_bands (
     global const GpuSizeSurvey *survey, float filled, local Octaves *octaves)
@@ -119,14 +119,15 @@ estimate_noise (Bands bands, float least, float coverage)
  * For one work-group. */
 kernel void
 choose_thresholds (global const GpuSizeSurvey *survey, GpuMapArea area,
-    int n_fields, GpuSizeLaw law, global GpuFindings *findings)
+    GpuSizeLaw law, global GpuFindings *findings)
 {
   local Octaves octaves;
-  float coverage = (float) survey->blocks / (n_fields * BLOCKS);
-  GpuArea picture = find_picture (survey, area.part, law.reach);
+  float coverage = get_coverage (survey, law);
+  GpuArea picture = find_picture (survey, area.part, law);
   float filled = coverage * area.part.width * area.part.height /
       GREATER (picture.width * picture.height, 1);
-  Bands bands = measure_bands (survey, fmin (filled, 1.0f), &octaves);
+  /* The margins tend to be plainer than the middle, so they count by half. */
+  Bands bands = measure_bands (survey, fmin (filled, sqrt (filled)), &octaves);
 
   if (my_item () != 0)
     return;
@@ -135,10 +136,10 @@ choose_thresholds (global const GpuSizeSurvey *survey, GpuMapArea area,
   /* In a drawing, all edges may be as large as the largest. Around a few things
    * on a plain ground, the large ones are shading, which dim light loses. */
   float contrast =
-      clamp (bands.large, 0.3f * bands.largest, 0.6f * bands.largest);
+      clamp (bands.large, 0.33f * bands.largest, 0.6f * bands.largest);
   /* A codec leaves faint noise in patches, which no window evens out. */
   float clear = fmax (law.clearance * noise,
-      GPU_NOISE_CLEARANCE * fmin (noise, 1.5f * law.least));
+      GPU_GRADIENT_CLEARANCE * fmin (noise, 1.5f * law.least));
   float high = fmax (fmax (clear, contrast), 1.6f * law.least);
   float low = fmax (fmax (2.6f * noise, 0.5f * contrast), 1.1f * law.least);
 

@@ -111,20 +111,21 @@ gpu_measure_rank (GpuMeasure *measure, GpuQueue *queue,
 
 /* The corner measure is a mean over its window, so noise makes it stray less:
  * the less, the more grains of noise fit across. A camera's are about a pixel
- * wide, and the mask and the blur widen them. */
+ * wide, and the mask and the blur widen them. The 2 is for parts of the picture
+ * that are noisier than the rest. */
 static double
 get_clearance (const GpuGradientKind *kind, double sigma)
 {
   double grain = sqrt (sigma * sigma + (kind->mask_size + 3) / 4.0);
 
   if (kind->corner_radius == 0)
-    return GPU_NOISE_CLEARANCE;
+    return GPU_GRADIENT_CLEARANCE;
   return MIN (
-      0.75 + 6.75 * grain / (2 * kind->corner_radius + 1), GPU_NOISE_CLEARANCE);
+      2 + 5 * grain / (2 * kind->corner_radius + 1), GPU_GRADIENT_CLEARANCE);
 }
 
 static GpuSizeLaw
-get_size_law (const GpuGradientKind *kind, double sigma)
+get_size_law (const GpuGradientKind *kind, double sigma, int n_fields)
 {
   return (GpuSizeLaw){
     .unit = (float) kind->strength.mask_sum,
@@ -133,6 +134,7 @@ get_size_law (const GpuGradientKind *kind, double sigma)
     .clearance = (float) get_clearance (kind, sigma),
     .reach = gpu_gaussian_get_radius (sigma) + kind->mask_size / 2 +
         kind->corner_radius,
+    .n_fields = n_fields,
   };
 }
 
@@ -141,7 +143,7 @@ gpu_measure_thresholds (GpuMeasure *measure, GpuQueue *queue,
     const GpuMeasuredField *fields, int n_fields, const GpuGradientKind *kind,
     double sigma)
 {
-  GpuSizeLaw law = get_size_law (kind, sigma);
+  GpuSizeLaw law = get_size_law (kind, sigma, n_fields);
   int block_items =
       measure->operation->limits.tiled ? GPU_THRESHOLD_TILED_ITEMS : 1;
   cl_mem sizes = gpu_operation_reserve (
@@ -165,6 +167,5 @@ gpu_measure_thresholds (GpuMeasure *measure, GpuQueue *queue,
         GPU_ARG (law));
   GPU_LAUNCH (queue, measure->choose_thresholds,
       gpu_kernel_one_group (measure->choose_thresholds), GPU_ARG (sizes),
-      GPU_ARG (fields->area), GPU_ARG (n_fields), GPU_ARG (law),
-      GPU_ARG (measure->findings.mem));
+      GPU_ARG (fields->area), GPU_ARG (law), GPU_ARG (measure->findings.mem));
 }

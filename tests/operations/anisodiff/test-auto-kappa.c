@@ -253,8 +253,9 @@ GST_START_TEST (test_the_noise_before_a_coarse_jpeg_is_found)
 }
 GST_END_TEST;
 
-/* By chance, JPEG leaves some blocks far smoother than the rest. */
-GST_START_TEST (test_a_noisy_ground_is_no_bar_when_its_corner_lacks_fine_noise)
+/* By chance, JPEG leaves some blocks with no fine noise, or with none at all.
+ */
+GST_START_TEST (test_a_noisy_ground_is_no_bar_when_one_corner_is_smooth)
 {
   g_autoptr (Rig) rig = auto_kappa_new (__i__);
   g_autoptr (Picture) in = picture_new ("GRAY8", 320, 240, PATTERN_BLACK);
@@ -263,9 +264,11 @@ GST_START_TEST (test_a_noisy_ground_is_no_bar_when_its_corner_lacks_fine_noise)
   fill_with_noise (plane, 128, 10);
   gdouble usual = measure (rig, in);
 
-  FOR_EACH_SAMPLE (plane_window (plane, 0, 0, 24, 16), x, y)
-    AT (plane, x, y) = round (128 + 20 * sin (x * 1.1) * sin (y * 1.1));
-  check_near (measure (rig, in), usual, 0.1);
+  for (gint height = 20; height >= 0; height -= 10) {
+    FOR_EACH_SAMPLE (plane_window (plane, 0, 0, 24, 16), x, y)
+      AT (plane, x, y) = round (128 + height * sin (x * 1.1) * sin (y * 1.1));
+    check_near (measure (rig, in), usual, 0.1);
+  }
 }
 GST_END_TEST;
 
@@ -369,8 +372,7 @@ add_tests (TCase *tests)
   tcase_add_loop_test (
       tests, test_the_noise_before_a_coarse_jpeg_is_found, 0, N_VARIANTS);
   tcase_add_loop_test (tests,
-      test_a_noisy_ground_is_no_bar_when_its_corner_lacks_fine_noise, 0,
-      N_VARIANTS);
+      test_a_noisy_ground_is_no_bar_when_one_corner_is_smooth, 0, N_VARIANTS);
   tcase_add_loop_test (
       tests, test_an_edge_that_repeats_is_no_jpeg, 0, N_VARIANTS);
   tcase_add_loop_test (

@@ -117,6 +117,25 @@ GST_START_TEST (test_a_texture_with_nothing_solid_is_no_noise)
 }
 GST_END_TEST;
 
+/* Such as leaves in the wind, all around a calm middle. */
+GST_START_TEST (test_a_texture_that_stirs_in_the_corners_is_no_noise)
+{
+  g_auto (Shoot) shoot =
+      shoot_start (__i__, "auto-kappa=true", "GRAY8", 2 * WIDTH, 2 * HEIGHT);
+  Plane clean = shoot.clean->components[0];
+
+  for (gint frame = 0; frame < FRAMES; frame++) {
+    plane_fill (clean, 112);
+    FOR_EACH_SAMPLE (clean, x, y)
+      if (hypot (x - WIDTH, y - HEIGHT) > HEIGHT)
+        AT (clean, x, y) += round (30 * sin (0.9 * x) *
+            sin (0.8 * y + 0.4 * sin (x / 3.0 + y / 4.0 + 2.0 * frame)));
+    hold (&shoot, 1, 3);
+  }
+  check_errors (&shoot, 0, 1.6);
+}
+GST_END_TEST;
+
 GST_START_TEST (test_the_average_does_not_lag_behind_a_dissolve)
 {
   const gint frames = 16;
@@ -329,6 +348,8 @@ add_tests (TCase *tests)
       tests, test_noise_may_grow_towards_the_corners, 0, N_VARIANTS);
   tcase_add_loop_test (
       tests, test_the_average_does_not_wear_down_fine_detail, 0, N_VARIANTS);
+  tcase_add_loop_test (tests,
+      test_a_texture_that_stirs_in_the_corners_is_no_noise, 0, N_VARIANTS);
   tcase_add_loop_test (tests, test_coarse_noise_is_averaged_too, 0, N_VARIANTS);
   tcase_add_loop_test (
       tests, test_a_texture_with_nothing_solid_is_no_noise, 0, N_VARIANTS);

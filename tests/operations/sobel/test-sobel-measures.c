@@ -269,6 +269,19 @@ GST_START_TEST (test_the_step_from_a_bar_is_not_the_pictures_contrast)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_a_few_marks_far_apart_are_no_picture_between_bars)
+{
+  g_autoptr (Rig) rig = rig_new ("gpusobel", AUTO " output=canny");
+  g_autoptr (Picture) in = picture_new ("GRAY8", 640, 400, PATTERN_BLACK);
+
+  for (gint i = 0; i < 4; i++)
+    plane_fill (plane_window (in->components[0], 100 + i % 2 * 420,
+                    80 + i / 2 * 220, 14, 14),
+        200);
+  fail_unless (find_high_threshold (rig, in) > 40);
+}
+GST_END_TEST;
+
 GST_START_TEST (test_corners_that_stand_above_the_noise_are_kept)
 {
   g_autoptr (Rig) rig = rig_new ("gpusobel",
@@ -298,6 +311,8 @@ add_tests (TCase *tests)
       test_thresholds_are_steady_as_a_thing_moves_before_a_wall, 0, N_VARIANTS);
   tcase_add_loop_test (tests,
       test_the_step_from_a_bar_is_not_the_pictures_contrast, 0, N_VARIANTS);
+  tcase_add_test (
+      tests, test_a_few_marks_far_apart_are_no_picture_between_bars);
   tcase_add_loop_test (
       tests, test_corners_that_stand_above_the_noise_are_kept, 0, 2);
   tcase_add_loop_test (
