@@ -119,6 +119,8 @@ typedef struct {
 typedef struct {
   cl_float kappa;
   cl_float sigma; /* the noise's standard deviation */
+  cl_float
+      doubt; /* from 0 to 1: how likely the frame hides some of its noise */
 } GpuNoise;
 
 /* The temporal average */
@@ -246,6 +248,7 @@ typedef struct {
   cl_float changed;
   cl_float unrest;
   cl_float solid;
+  GpuNoise held; /* see hold_noise () */
   cl_float sigma;
   GpuNoiseCurve curve; /* relative to sigma */
   cl_float lens_slope; /* see lens.cl */

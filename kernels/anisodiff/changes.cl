@@ -12,11 +12,23 @@
 #include "padded.cl"
 #include "sums.cl"
 
-INLINE float
-get_sigma (global const GpuNoise *noises, GpuAveraging averaging)
+/* A frame can hide its noise, as those between a codec's keyframes do. If it
+ * looks like one, the figures fall only by a tenth. */
+INLINE GpuNoise
+hold_noise (GpuNoise own, GpuNoise last)
 {
-  float sigma = averaging.noise_index < 0 ? averaging.sigma
-                                          : noises[averaging.noise_index].sigma;
+  float kept = 0.9f * own.doubt;
+
+  return (GpuNoise){ fmax (own.kappa, kept * last.kappa),
+    fmax (own.sigma, kept * last.sigma), own.doubt };
+}
+
+INLINE float
+get_sigma (global const GpuNoise *noises, GpuAveraging averaging, GpuNoise last)
+{
+  float sigma = averaging.noise_index < 0
+      ? averaging.sigma
+      : hold_noise (noises[averaging.noise_index], last).sigma;
 
   return clamp (sigma, 0.01f, GPU_MAX_KAPPA);
 }
@@ -164,6 +176,7 @@ measure_changes (global const uchar *source, GpuView view,
 {
   Surface from = open_surface (source, view, IN);
   Picture changes = { change_values, shape };
+  global const GpuVerdict *last = verdicts + averaging.verdict_index;
   int column = my_block (), row = get_global_id (1);
   int left = column * grid.step * GPU_CHANGE_BLOCK_WIDTH;
   int top = row * grid.step * GPU_CHANGE_BLOCK_HEIGHT;
@@ -207,11 +220,10 @@ measure_changes (global const uchar *source, GpuView view,
       exchange);
 
   if (x == left && column < grid.columns && row < grid.rows)
-    rises[row * grid.columns + column] =
-        report_block (counts, verdicts + averaging.verdict_index, shape,
-            (int2) (left + GPU_CHANGE_BLOCK_WIDTH / 2,
-                top + GPU_CHANGE_BLOCK_HEIGHT / 2),
-            (Totals){ a.s0, a.s1, a.s2, a.s3, b.s0, b.s1, b.s2, b.s3, c.s0,
-                c.s1, c.s2 },
-            get_sigma (noises, averaging));
+    rises[row * grid.columns + column] = report_block (counts, last, shape,
+        (int2) (left + GPU_CHANGE_BLOCK_WIDTH / 2,
+            top + GPU_CHANGE_BLOCK_HEIGHT / 2),
+        (Totals){
+            a.s0, a.s1, a.s2, a.s3, b.s0, b.s1, b.s2, b.s3, c.s0, c.s1, c.s2 },
+        get_sigma (noises, averaging, last->held));
 }

@@ -48,6 +48,14 @@ choose_kappa (local const float *figures, float sigma)
       pow (1.03f - sigma / fmax (figures[EDGES], sigma), -0.13f);
 }
 
+/* Noise that is all there is as fine in the smoother blocks as in the rougher.
+ */
+INLINE float
+get_doubt (local const float *figures)
+{
+  return ramp (figures[FINE_NOISE] / figures[ROUGH_BLOCKS_FINE], 0.85f, 0.65f);
+}
+
 /* JPEG's steps tell noise from texture better than the masks can.
  * docs/denoising.md has the fit. */
 INLINE GpuNoise
@@ -78,6 +86,7 @@ correct_for_jpeg (
 
   noise.kappa = mix (noise.kappa, kappa, trust);
   noise.sigma = fmax (noise.sigma, 0.6f * trust * sigma);
+  noise.doubt *= 1 - trust;
   return noise;
 }
 

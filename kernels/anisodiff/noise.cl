@@ -251,11 +251,12 @@ finish_survey (global GpuSurvey *survey, GpuBlockGrid grid,
 
   if (my_item () == 0) {
     /* What passed for bars may be a page, and its noise the only to be seen. */
-    GpuNoise noise = { survey->bars.sigma, survey->bars.sigma };
+    GpuNoise noise = { survey->bars.sigma, survey->bars.sigma, 1 };
 
     if (rank > 0) {
       noise.sigma = choose_sigma (figures);
       noise.kappa = choose_kappa (figures, noise.sigma);
+      noise.doubt = get_doubt (figures);
       noise = correct_for_jpeg (noise, figures, waves);
       noise = correct_for_patches (noise, figures, rank / USUAL_RANK);
     }

@@ -112,7 +112,7 @@ get_sigma_of_steps (global const uint *up_to, int step)
   /* A count of a few may be too low by chance, and would then win. */
   float tail = 0.5f * (beyond + 1.5f * sqrt (beyond)) / all;
 
-  if (at_step < 6 || between >= 0.5f * at_step || tail > 0.47f)
+  if (at_step < 6 + 2 * between || tail > 0.47f)
     return INFINITY;
   /* Half a step, over Shore's approximation of the normal quantile. */
   return 0.5f * step * JPEG_LEVEL /

@@ -125,12 +125,13 @@ judge_changes (global GpuChangeCounts *all_counts,
   if (my_item () != 0)
     return;
 
-  float sigma = get_sigma (noises, averaging);
   Overview overview = sum_up (bands);
   bool measured = averaging.noise_index >= 0;
   bool cut = averaging.fresh || is_cut (overview, verdict) ||
       (averaging.guide_index != averaging.verdict_index &&
           verdicts[averaging.guide_index].cut);
+  GpuNoise last = cut || !measured ? (GpuNoise){ 0, 0, 0 } : verdict->held;
+  float sigma = get_sigma (noises, averaging, last);
 
   /* One cut must not hide a second. A run of them is the footage's nature. */
   if (!cut || verdict->cut) {
@@ -144,6 +145,13 @@ judge_changes (global GpuChangeCounts *all_counts,
   verdict->sigma = sigma;
   verdict->light = fit_light (bands, sigma);
   plan_diffusion (verdict, averaging, cut ? 1 : overview.gain);
+  verdict->held = last;
+  if (measured) {
+    GpuNoise own = noises[averaging.noise_index];
+
+    verdict->held = hold_noise (own, last);
+    verdict->kappa_factor *= verdict->held.kappa / own.kappa;
+  }
 
   /* The variances are those of 2 x 2 sums. Coarse noise is weaker in single
    * samples, and stronger in the sum of a window or a block. The powers are

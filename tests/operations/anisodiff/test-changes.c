@@ -136,6 +136,41 @@ GST_START_TEST (test_a_texture_that_stirs_in_the_corners_is_no_noise)
 }
 GST_END_TEST;
 
+/* A codec that is short of bits flattens most of a frame, and leaves the noise
+ * in the rest. By itself, such a frame passes for a clean one. */
+GST_START_TEST (test_a_frame_that_hides_its_noise_is_still_denoised)
+{
+  g_auto (Shoot) shoot = shoot_start (
+      __i__, "auto-kappa=true iterations=5", "GRAY8", 2 * WIDTH, 2 * HEIGHT);
+
+  plane_fill (shoot.clean->components[0], 112);
+  hold (&shoot, 6, SIGMA);
+  add_noise (&shoot, SIGMA);
+  FOR_EACH_SAMPLE (shoot.noisy->components[0], x, y)
+    if ((x / 16 + y / 16) % 4 != 0)
+      AT (shoot.noisy->components[0], x, y) = 112;
+  filter (&shoot);
+  check_errors (&shoot, 0, 0.2 * SIGMA);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_a_cut_ends_the_noise_of_the_shot_before)
+{
+  g_auto (Shoot) shoot = shoot_start (
+      __i__, "auto-kappa=true iterations=5", "GRAY8", WIDTH, HEIGHT);
+  g_autoptr (Rig) alone = rig_new (
+      "gpuanisodiff", "kernel-variant=%s auto-kappa=true", variants[__i__]);
+
+  film (&shoot, still, 5, SIGMA);
+  scene_film (shoot.clean, 1, still, 0);
+  hold (&shoot, 1, SIGMA / 5);
+  g_autoptr (Picture) expected = rig_filter (alone, shoot.noisy);
+
+  check_error (
+      &shoot, shoot.out->components[0], expected->components[0], 0, 0.1);
+}
+GST_END_TEST;
+
 GST_START_TEST (test_the_average_does_not_lag_behind_a_dissolve)
 {
   const gint frames = 16;
@@ -350,6 +385,10 @@ add_tests (TCase *tests)
       tests, test_the_average_does_not_wear_down_fine_detail, 0, N_VARIANTS);
   tcase_add_loop_test (tests,
       test_a_texture_that_stirs_in_the_corners_is_no_noise, 0, N_VARIANTS);
+  tcase_add_loop_test (tests,
+      test_a_frame_that_hides_its_noise_is_still_denoised, 0, N_VARIANTS);
+  tcase_add_loop_test (
+      tests, test_a_cut_ends_the_noise_of_the_shot_before, 0, N_VARIANTS);
   tcase_add_loop_test (tests, test_coarse_noise_is_averaged_too, 0, N_VARIANTS);
   tcase_add_loop_test (
       tests, test_a_texture_with_nothing_solid_is_no_noise, 0, N_VARIANTS);
