@@ -13,11 +13,11 @@
 #include "sums.cl"
 
 /* A frame can hide its noise, as those between a codec's keyframes do. If it
- * looks like one, the figures fall only by a tenth. */
+ * looks like one, the figures of the frame before fade slowly. */
 INLINE GpuNoise
 hold_noise (GpuNoise own, GpuNoise last)
 {
-  float kept = 0.9f * own.doubt;
+  float kept = 0.96f * own.doubt;
 
   return (GpuNoise){ fmax (own.kappa, kept * last.kappa),
     fmax (own.sigma, kept * last.sigma), own.doubt };
