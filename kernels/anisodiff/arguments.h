@@ -119,8 +119,7 @@ typedef struct {
 typedef struct {
   cl_float kappa;
   cl_float sigma; /* the noise's standard deviation */
-  cl_float
-      doubt; /* from 0 to 1: how likely the frame hides some of its noise */
+  cl_float doubt; /* how likely the frame hides some of its noise, 0 to 1 */
 } GpuNoise;
 
 /* The temporal average */
@@ -248,7 +247,10 @@ typedef struct {
   cl_float changed;
   cl_float unrest;
   cl_float solid;
-  GpuNoise held; /* see hold_noise () */
+  /* See noise_history.cl. */
+  GpuNoise held;
+  cl_float past_noise;
+  cl_float past_value;
   cl_float sigma;
   GpuNoiseCurve curve; /* relative to sigma */
   cl_float lens_slope; /* see lens.cl */

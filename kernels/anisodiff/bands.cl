@@ -106,6 +106,7 @@ trust_as_noise (
 typedef struct {
   float steady;
   float changed;
+  float bare;
   float solid;
   float outliers; /* steady blocks that are far above the rest */
   float variance;
@@ -130,6 +131,7 @@ read_band (global const GpuBandCounts *counts, float solidity)
   Band band = {
     .steady = counts->steady,
     .changed = counts->changed,
+    .bare = counts->bare,
     .solid = counts->solid,
     .variance = 1.1f * variance_of_bin (typical),
     .rise = step * counts->rise,

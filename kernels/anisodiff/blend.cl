@@ -27,7 +27,7 @@ typedef struct {
   GpuClipping clipping;
   GpuLight light;
   float sum_weight;
-  global const GpuNoiseCurve *curve;
+  global const GpuVerdict *verdict;
   float variance;
   float least_strength;
   GpuMeasuredGrid grid;
@@ -39,6 +39,12 @@ moved_counts_at (const Merger *merger, int x, int y)
 {
   return (global uchar_n *) (merger->moved_counts +
       index_of (merger->means.shape, x, y));
+}
+
+INLINE float_n
+read_count (const Merger *merger, uchar_n steps)
+{
+  return merger->verdict->past_value * from_steps (steps, GPU_COUNT_STEPS);
 }
 
 /* The least count of the run. A hole must not end its neighbours' past, so
@@ -57,7 +63,7 @@ get_count (const Merger *merger, int x, int top)
 
     least = LESSER (least, count);
   }
-  return from_steps (least + wrap, GPU_COUNT_STEPS);
+  return read_count (merger, least + wrap);
 }
 
 INLINE float_n
@@ -110,7 +116,7 @@ choose_blend (
   float_n past = fill_holes (fill_holes (samples, HOLE_LEVEL) -
           *vector_at (merger->changes, x, middle),
       fill_holes (samples, 0));
-  float_n noise = noise_at (merger->curve, past) *
+  float_n noise = noise_at (&merger->verdict->curve, past) *
       get_lens_gain (merger->lens_slope,
           get_square_radius (
               merger->means.shape, x + LANE_INDEX (float), middle));

@@ -9,29 +9,9 @@
 #include "curve.cl"
 #include "hidden.cl"
 #include "lens.cl"
+#include "noise_history.cl"
 #include "padded.cl"
 #include "sums.cl"
-
-/* A frame can hide its noise, as those between a codec's keyframes do. If it
- * looks like one, the figures of the frame before fade slowly. */
-INLINE GpuNoise
-hold_noise (GpuNoise own, GpuNoise last)
-{
-  float kept = 0.96f * own.doubt;
-
-  return (GpuNoise){ fmax (own.kappa, kept * last.kappa),
-    fmax (own.sigma, kept * last.sigma), own.doubt };
-}
-
-INLINE float
-get_sigma (global const GpuNoise *noises, GpuAveraging averaging, GpuNoise last)
-{
-  float sigma = averaging.noise_index < 0
-      ? averaging.sigma
-      : hold_noise (noises[averaging.noise_index], last).sigma;
-
-  return clamp (sigma, 0.01f, GPU_MAX_KAPPA);
-}
 
 /* Sums over every other row of a block, each weighed by its share in the
  * variance of the change. */

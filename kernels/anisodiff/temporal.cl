@@ -70,8 +70,7 @@ merge_vector (const Merger *merger, Surface from, int x, int y, Blend blend)
   float_n samples = load_unclipped (from, x, y, valid, merger->clipping);
   float_n change = get_change (merger, x, y, fill_holes (samples, HOLE_LEVEL));
   float_n worth = get_worth (merger,
-      from_steps (*moved_counts_at (merger, x, y), GPU_COUNT_STEPS),
-      blend.surprise);
+      read_count (merger, *moved_counts_at (merger, x, y)), blend.surprise);
   int_n is_hidden = count_known (samples) == 0;
   int_n steps = CONVERT (
       int, is_hidden ? fading *worth : (worth + 1) * GPU_COUNT_STEPS + 0.5f);
@@ -173,7 +172,7 @@ merge (global const uchar *source, GpuView view, global float *changes,
     .averaging = averaging,
     .clipping = cut ? (GpuClipping){ 0, 0 } : verdict->clipping,
     .light = verdict->light,
-    .curve = &verdict->curve,
+    .verdict = verdict,
     .variance = verdict->sigma * verdict->sigma,
     .sum_weight = verdict->sum_weight,
     .least_strength = GREATER (verdict->frozen, 1.0f / GPU_STRENGTH_STEPS),

@@ -42,14 +42,16 @@ typedef struct {
   float unrest; /* how much blocks of one brightness differ in their rise */
   float gain;
   float coarseness; /* the variance of 2 x 2 sums, over that of white noise */
-  float solid; /* the share of the blocks */
+  /* Shares of the blocks. */
+  float bare;
+  float solid;
 } Overview;
 
 INLINE Overview
 sum_up (local const Band *bands)
 {
   float steady = 0, changed = 0, outliers = 0, spread = 0, gain = 0,
-        fineness = 0, solid = 0;
+        fineness = 0, bare = 0, solid = 0;
 
   for (int i = 0; i < GPU_BANDS; i++) {
     steady += bands[i].steady;
@@ -57,6 +59,7 @@ sum_up (local const Band *bands)
     outliers += bands[i].outliers;
     spread += bands[i].stir_spread;
     gain += bands[i].gain;
+    bare += bands[i].bare;
     solid += bands[i].solid;
     fineness += bands[i].fineness;
   }
@@ -68,6 +71,7 @@ sum_up (local const Band *bands)
     .unrest = spread / (blocks + 8),
     .gain = (gain + 1.5f * (changed + outliers)) / blocks,
     .coarseness = clamp ((steady + 2) / (fineness + 2), 1.0f, 4.0f),
+    .bare = bare / blocks,
     .solid = solid / blocks,
   };
 }
@@ -148,10 +152,14 @@ judge_changes (global GpuChangeCounts *all_counts,
   verdict->held = last;
   if (measured) {
     GpuNoise own = noises[averaging.noise_index];
+    GpuNoise held = hold_noise (own, last);
 
-    verdict->held = hold_noise (own, last);
-    verdict->kappa_factor *= verdict->held.kappa / own.kappa;
+    verdict->held = release_noise (held, cut ? 1 : overview.bare);
+    verdict->kappa_factor *= held.kappa / own.kappa;
   }
+  revalue_past (verdict,
+      measured && !cut ? sigma * sqrt (fmax (variances[GPU_BANDS], 1)) : sigma,
+      overview.gain);
 
   /* The variances are those of 2 x 2 sums. Coarse noise is weaker in single
    * samples, and stronger in the sum of a window or a block. The powers are

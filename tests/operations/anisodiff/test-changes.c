@@ -154,6 +154,29 @@ GST_START_TEST (test_a_frame_that_hides_its_noise_is_still_denoised)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_noise_that_has_ended_is_not_held_for_long)
+{
+  g_auto (Shoot) shoot = shoot_start (
+      __i__, "auto-kappa=true iterations=5", "GRAY8", 2 * WIDTH, 2 * HEIGHT);
+
+  film (&shoot, still, 8, 2 * SIGMA);
+  hold (&shoot, 10, 0);
+  check_errors (&shoot, 0, 0.5);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_a_noisy_past_does_not_spoil_quieter_frames)
+{
+  const gdouble quiet = SIGMA / 4;
+  g_auto (Shoot) shoot =
+      shoot_start (__i__, "auto-kappa=true", "GRAY8", WIDTH, HEIGHT);
+
+  film (&shoot, still, FRAMES, SIGMA);
+  hold (&shoot, 2, quiet);
+  check_errors (&shoot, 0, 0.7 * quiet);
+}
+GST_END_TEST;
+
 GST_START_TEST (test_a_cut_ends_the_noise_of_the_shot_before)
 {
   g_auto (Shoot) shoot = shoot_start (
@@ -387,6 +410,10 @@ add_tests (TCase *tests)
       test_a_texture_that_stirs_in_the_corners_is_no_noise, 0, N_VARIANTS);
   tcase_add_loop_test (tests,
       test_a_frame_that_hides_its_noise_is_still_denoised, 0, N_VARIANTS);
+  tcase_add_loop_test (
+      tests, test_noise_that_has_ended_is_not_held_for_long, 0, N_VARIANTS);
+  tcase_add_loop_test (
+      tests, test_a_noisy_past_does_not_spoil_quieter_frames, 0, N_VARIANTS);
   tcase_add_loop_test (
       tests, test_a_cut_ends_the_noise_of_the_shot_before, 0, N_VARIANTS);
   tcase_add_loop_test (tests, test_coarse_noise_is_averaged_too, 0, N_VARIANTS);

@@ -1,0 +1,50 @@
+/* How the noise of earlier frames bears on this one.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "../common/lanes.cl"
+#include "arguments.h"
+#include "ramp.cl"
+
+/* A frame can hide its noise, as those between a codec's keyframes do. If it
+ * looks like one, the figures of the frame before fade slowly. */
+INLINE GpuNoise
+hold_noise (GpuNoise own, GpuNoise last)
+{
+  float kept = 0.96f * own.doubt;
+
+  return (GpuNoise){ fmax (own.kappa, kept * last.kappa),
+    fmax (own.sigma, kept * last.sigma), own.doubt };
+}
+
+INLINE float
+get_sigma (global const GpuNoise *noises, GpuAveraging averaging, GpuNoise last)
+{
+  float sigma = averaging.noise_index < 0
+      ? averaging.sigma
+      : hold_noise (noises[averaging.noise_index], last).sigma;
+
+  return clamp (sigma, 0.01f, GPU_MAX_KAPPA);
+}
+
+/* A codec's patches of noise come and go, which leaves some blocks bare. With
+ * few of those the noise has really ended, and must not be held for long. */
+INLINE GpuNoise
+release_noise (GpuNoise held, float bare_share)
+{
+  float kept = mix (0.6f, 1.0f, ramp (bare_share, 0.03f, 0.08f));
+
+  return (GpuNoise){ kept * held.kappa, kept * held.sigma, held.doubt };
+}
+
+/* The counts are in frames of the past's noise. When the noise falls, as when a
+ * lamp comes on, the past is worth fewer of the new frames. A fall of up to a
+ * sixth may be the meter's own error. */
+INLINE void
+revalue_past (global GpuVerdict *verdict, float noise, float gain)
+{
+  float past = verdict->cut ? noise : verdict->past_noise;
+  float ratio = fmin (1.2f * noise / past, 1);
+
+  verdict->past_value = ratio * ratio;
+  verdict->past_noise = mix (ratio * past, noise, fmin (gain, 1));
+}
