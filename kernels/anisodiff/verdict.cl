@@ -4,19 +4,21 @@
 #include "changes.cl"
 #include "light.cl"
 
-/* The harmonic mean of the bands' variances, in which a band's weight is
- * multiplied by falloff for each step from center. With few blocks it stays
- * near 1. */
+constant float weights_by_distance[GPU_BANDS] = { 1, 1e-1f, 1e-2f, 1e-3f, 1e-4f,
+  1e-5f, 1e-6f, 1e-7f };
+
+/* The harmonic mean of the variances of the bands near center, or of all alike
+ * if that is GPU_BANDS. With few blocks it stays near 1. */
 INLINE float
-pool_variance (local const Band *bands, int center, float falloff)
+pool_variance (local const Band *bands, int center)
 {
   float weights = 2, inverses = 2;
 
   for (int i = 0; i < GPU_BANDS; i++) {
     float weight = bands[i].steady;
 
-    for (int distance = ABSOLUTE (i - center); distance > 0; distance--)
-      weight *= falloff;
+    if (center < GPU_BANDS)
+      weight *= weights_by_distance[ABSOLUTE (i - center)];
     weights += weight;
     inverses += weight / bands[i].variance;
   }
@@ -124,7 +126,7 @@ judge_changes (global GpuChangeCounts *all_counts,
   for (int i = my_item (); i < GPU_LENS_ZONES; i += items_in_group ())
     all_counts->zones[i] = (GpuLensZone){ 0, 0 };
   for (int i = my_item (); i <= GPU_BANDS; i += items_in_group ())
-    variances[i] = pool_variance (bands, i, i < GPU_BANDS ? 0.1f : 1);
+    variances[i] = pool_variance (bands, i);
   barrier (CLK_LOCAL_MEM_FENCE);
   if (my_item () != 0)
     return;
