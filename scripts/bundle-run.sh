@@ -11,8 +11,12 @@ export GST_PLUGIN_PATH_1_0=$PWD/gst GST_PLUGIN_SYSTEM_PATH_1_0=$PWD/plugins
 export GST_REGISTRY_1_0=$PWD/registry.bin GST_REGISTRY_FORK=no
 
 # Containers often get NVIDIA's library without the .icd file that names it.
-if [[ -z ${OCL_ICD_VENDORS:-} ]] && ! compgen -G '/etc/OpenCL/vendors/*.icd' >/dev/null; then
-  export OCL_ICD_VENDORS=libnvidia-opencl.so.1
+if [[ -z ${OCL_ICD_VENDORS:-} ]] && ! grep -qs nvidia /etc/OpenCL/vendors/*.icd; then
+  export OCL_ICD_VENDORS=$PWD/vendors
+  rm -rf vendors
+  mkdir vendors
+  echo libnvidia-opencl.so.1 >vendors/nvidia.icd
+  cp /etc/OpenCL/vendors/*.icd vendors 2>/dev/null || true
 fi
 
 # run_tests [NAME...]: runs the named tests, or all of them.

@@ -11,7 +11,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 NAME = "gpufilters-bundle"
-STOCK_PLUGINS = ["app", "coreelements", "debug", "videoconvertscale", "videotestsrc"]
+STOCK_PLUGINS = ["app", "coreelements", "debug", "compositor", "videobox", "videoconvertscale",
+                 "videocrop", "videofilter", "videotestsrc"]
 # They need real codecs and OpenGL, which are many times the size of everything else.
 LEFT_OUT_TESTS = {"decoders", "neighbours"}
 # The C library must be the other machine's, since its OpenCL driver is built for that one.

@@ -28,8 +28,16 @@ class Bundle(unittest.TestCase):
                      "NPP", "PyTorch", "CuPy"):
             self.assertIn(part, report)
 
+    def test_it_tries_nvidias_library_beside_the_listed_drivers(self):
+        output = shell("env -u OCL_ICD_VENDORS LD_DEBUG=libs ./run devices 2>&1", self.folder)
+        self.assertIn("find library=libnvidia-opencl.so.1", output)
+        self.assertIn("device=auto takes", output)
+
+    def test_it_has_the_stock_elements_that_its_tests_use(self):
+        self.assertIn("1 passed, 0 failed", shell("./run test metas", self.folder))
+
     def test_each_test_has_its_verdict_and_time_runs_out(self):
-        shell("""grep '^caps ' tests.txt >few.txt
+        shell("""grep -E '^(caps|metas) ' tests.txt >few.txt
             echo 'broken accuracy echo a wrong sample; false' >>few.txt
             echo 'slow accuracy sleep 1000' >>few.txt
             mv few.txt tests.txt""", self.folder)
