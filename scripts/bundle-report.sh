@@ -101,7 +101,7 @@ write_report() {
   fi
   echo '```'
   echo
-  measure $(($1 / 6)) "The benchmark" $bench --device --rates --floors
+  measure $(($1 / 6)) "The benchmark" $bench --device --rates --floors --modes
   measure $(($1 / 3)) "The sweep" $bench --sweep
   measure_peers $(($1 * 2 / 5))
   test_accuracy "$1" || status=$?

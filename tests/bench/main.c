@@ -27,6 +27,7 @@ static const struct {
   /* These leave the stopwatch on, so they come last. */
   { "--floors", report_floors, TRUE },
   { "--rates", report_rates, FALSE },
+  { "--modes", report_modes, FALSE },
   { "--sweep", report_sweep, FALSE },
   { "--formats", report_formats, FALSE },
   { "--write-scene", write_scene, FALSE },
@@ -82,7 +83,7 @@ run_section (const gchar *option)
   g_printerr ("There is no section %s. Choose from:", option);
   for (gsize i = 0; i < G_N_ELEMENTS (sections); i++)
     g_printerr (" %s", sections[i].option);
-  g_printerr ("\n");
+  g_printerr (", or --mode ELEMENTS FORMAT\n");
   return FALSE;
 }
 
@@ -95,8 +96,13 @@ main (int argc, char **argv)
   for (gsize i = 0; argc == 1 && i < G_N_ELEMENTS (sections); i++)
     if (sections[i].by_default)
       sections[i].run ();
-  for (int i = 1; i < argc; i++)
-    if (!run_section (argv[i]))
+  for (int i = 1; i < argc; i++) {
+    if (g_str_equal (argv[i], "--mode") && i + 2 < argc) {
+      report_mode (argv + i + 1);
+      i += 2;
+    } else if (!run_section (argv[i])) {
       return 2;
+    }
+  }
   return 0;
 }

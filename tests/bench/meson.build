@@ -7,7 +7,7 @@ bench_deps = [gst_dep, bench_app_dep, gst_video_dep, opencl_dep, math_dep]
 timers = files('trial.c', 'yardsticks.c') + [yardstick_sources]
 
 executable('gpufilters-bench', 'formats.c', 'growth.c', 'hardware.c', 'latency.c', 'live.c',
-  'main.c', 'stopwatch.c', timers,
+  'main.c', 'modes.c', 'stopwatch.c', timers,
   dependencies: [bench_deps, dependency('dl')], export_dynamic: true)
 # For compare.py.
 shared_module('timers', timers, dependencies: bench_deps)

@@ -12,6 +12,11 @@ void report_sweep (void);
 /* The picture of the rates, for peers in other programs. */
 void write_scene (void);
 
+/* modes.c */
+void report_modes (void);
+/* One row of those, from the arguments: elements and format. */
+void report_mode (gchar **arguments);
+
 /* growth.c */
 void report_scaling (void);
 void report_memory (void);

@@ -14,6 +14,7 @@
 static cl_command_queue_properties added_properties;
 /* The streaming thread's during a round, and NULL between rounds. */
 static GPtrArray *launches;
+static GPtrArray *kernels;
 static gsize most_groups;
 
 void
@@ -51,6 +52,8 @@ clEnqueueNDRangeKernel (cl_command_queue command_queue, cl_kernel kernel,
 
   clRetainEvent (*event);
   g_ptr_array_add (launches, *event);
+  if (kernels)
+    g_ptr_array_add (kernels, kernel);
   for (cl_uint i = 0; i < work_dim; i++)
     groups *= global_work_size[i] / local_work_size[i];
   most_groups = MAX (most_groups, groups);
@@ -96,4 +99,43 @@ stopwatch_time (Trial *trial)
   }
   return (Lap){ quantile (in_all, ROUNDS, 0.5),
     quantile (in_kernels, ROUNDS, 0.5), most_groups };
+}
+
+static gchar *
+get_kernel_name (cl_kernel kernel)
+{
+  gchar name[64] = "";
+
+  clGetKernelInfo (kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL);
+  return g_strdup (name);
+}
+
+gchar *
+stopwatch_list_kernels (Trial *trial)
+{
+  const guint frames = 16;
+  g_autoptr (GPtrArray) events = g_ptr_array_new_with_free_func (release_event);
+  g_autoptr (GPtrArray) launched = g_ptr_array_new ();
+  GString *list = g_string_new (NULL);
+
+  launches = events;
+  kernels = launched;
+  trial_time (trial, frames - 1);
+  launches = kernels = NULL;
+
+  for (guint i = 0, first; i < launched->len; i++) {
+    gpointer kernel = launched->pdata[i];
+    gdouble seconds = 0;
+
+    if (g_ptr_array_find (launched, kernel, &first) && first < i)
+      continue;
+    for (guint j = i; j < launched->len; j++)
+      if (launched->pdata[j] == kernel)
+        seconds += get_device_seconds (events->pdata[j], events->pdata[j]);
+
+    g_autofree gchar *name = get_kernel_name (kernel);
+    g_string_append_printf (
+        list, "%s%s %.1f", i ? ", " : "", name, 1e6 * seconds / frames);
+  }
+  return g_string_free (list, FALSE);
 }

@@ -18,3 +18,7 @@ void stopwatch_enable (void);
 /* The median of several rounds, for each figure. The trial's kernels must run
  * one after the other. */
 Lap stopwatch_time (Trial *trial);
+
+/* The kernels' names in the order of their first launches, each with its
+ * microseconds a frame. */
+gchar *stopwatch_list_kernels (Trial *trial);
