@@ -123,7 +123,7 @@ gpu_kernel_cover_stencil (
   if (kernel->limits->tiled)
     return gpu_kernel_cover_items (kernel,
         gpu_divide_up (view->width, kernel->lanes),
-        gpu_divide_up (view->height, GPU_STENCIL_TILE_ROWS * radius));
+        gpu_divide_up (view->height, GPU_STENCIL_TILE_ROWS (radius)));
   /* A row takes far fewer steps, which leaves room for the halo's rows. */
   return cover_with_strips (
       kernel, view->height, strips_per_core, view->width + 256);

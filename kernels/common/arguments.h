@@ -84,10 +84,11 @@ typedef struct {
   cl_uint pattern;
 } GpuFill;
 
-/* A work-item of a tiled stencil computes this many rows for each of its
- * radius, and with 8 lanes then loads under 2.5 times what it computes. */
+/* The rows that a work-item of a tiled stencil computes. With 8 lanes it then
+ * loads at most 2.5 times as much. */
+#define GPU_STENCIL_TILE_ROWS(radius) ((radius) == 1 ? 8 : 12 * (radius))
+
 enum {
-  GPU_STENCIL_TILE_ROWS = 12,
   /* With one, finding its place would be most of a work-item's time. */
   GPU_VIEW_ITEM_ROWS = 4,
 };

@@ -26,6 +26,9 @@ fill_plane (Surface to, uint pattern)
 INLINE void
 fill_my_share (global uchar *memory, GpuFill fill)
 {
+  /* Finding a share takes divisions. */
+  if (fill.planes[0].height + fill.planes[1].height == 0)
+    return;
   fill_plane (open_surface (memory, fill.planes[0], BYTES), fill.pattern);
   fill_plane (open_surface (memory, fill.planes[1], BYTES), fill.pattern);
 }

@@ -5,7 +5,7 @@
 typedef char StencilMemory;
 
 enum {
-  TILE_ROWS = GPU_STENCIL_TILE_ROWS * RADIUS
+  TILE_ROWS = GPU_STENCIL_TILE_ROWS (RADIUS)
 };
 
 /* Unrolling spares a small stencil the moves of its history. Elsewhere it only
@@ -146,26 +146,57 @@ gather_row (Recent *recent, Surface from, int border, int x, int y)
   take_row (recent, row, gather_cells (from, x, y, GPU_BORDER_CLAMP));
 }
 
+/* Whether the vector at x and its margins can be read as aligned words. */
+INLINE bool
+has_plain_margins (Surface from, int x)
+{
+  int after = from.width - x - LANES;
+
+  return is_aligned (from) && (after == 0 || after >= 4);
+}
+
+/* Whether a tile has all its rows, and near_row () finds those around it. */
+INLINE bool
+is_whole_tile (Surface from, Tile tile, int border)
+{
+  int top = tile.rows.first;
+  int margin = border == GPU_BORDER_ZERO ? RADIUS : 0;
+
+  return has_plain_margins (from, tile.x) && top >= margin &&
+      top + TILE_ROWS + margin <= from.height;
+}
+
+/* border_index (), with no branch. A launch lasts as long as its slowest tile,
+ * so those at the top and the bottom must keep up. */
+INLINE int
+near_row (int y, int height, int border)
+{
+  int inside = LESSER (GREATER (y, 0), height - 1);
+
+  return border == GPU_BORDER_MIRROR ? 2 * inside - y : inside;
+}
+
 INLINE void
 run_stencil (
     Filter *filter, Surface from, int border, local StencilMemory *memory)
 {
   Tile tile = my_tile (from);
   Recent recent = { .cells = { (uint_n) 0 } };
-  int top = tile.rows.first, after = from.width - tile.x - LANES;
-  bool reads_vectors = is_aligned (from) && (after == 0 || after >= 4);
+  int top = tile.rows.first;
+  bool reads_vectors = has_plain_margins (from, tile.x);
   const Margin margins[] = { find_margin (tile.x - RADIUS, from.width, border),
     find_margin (tile.x + LANES, from.width, border) };
 
   /* Most tiles need no test in their loop. */
-  if (reads_vectors && get_fast_case (filter) == 1 && top >= RADIUS &&
-      top + TILE_ROWS + RADIUS <= from.height) {
+  if (get_fast_case (filter) == 1 && is_whole_tile (from, tile, border)) {
 #pragma unroll UNROLLED_ROWS
     for (int i = -RADIUS; i < RADIUS; i++)
-      read_row (&recent, from, margins, tile.x, top + i);
+      read_row (&recent, from, margins, tile.x,
+          near_row (top + i, from.height, border));
 #pragma unroll UNROLLED_ROWS
     for (int i = 0; i < TILE_ROWS; i++) {
-      read_row (&recent, from, margins, tile.x, top + i + RADIUS);
+      read_row (&recent, from, margins, tile.x,
+          near_row (top + i + RADIUS, from.height, border));
       finish_row (&recent, filter, (Spot){ tile.x, 1, top + i });
     }
     return;

@@ -45,6 +45,13 @@ strength_of (sum_n gx, sum_n gy)
 }
 
 INLINE float_n
+size_of_floats (float_n gx, float_n gy)
+{
+  return NORM == GPU_NORM_L1 ? fabs (gx) + fabs (gy)
+                             : square_root (gx * gx + gy * gy);
+}
+
+INLINE float_n
 size_of (sum_n gx, sum_n gy)
 {
   if (NORM == GPU_NORM_L1)
@@ -52,10 +59,7 @@ size_of (sum_n gx, sum_n gy)
   if (sizeof (SUM) == 2)
     return square_root (CONVERT (
         float, add_squares (CONVERT (short, gx), CONVERT (short, gy))));
-
-  float_n x = CONVERT (float, gx);
-  float_n y = CONVERT (float, gy);
-  return square_root (x * x + y * y);
+  return size_of_floats (CONVERT (float, gx), CONVERT (float, gy));
 }
 
 /* The same in the order of lanes that is quickest, which unswap () undoes. */
@@ -218,16 +222,22 @@ level_of_textbook (sum_n size, GpuShading shading)
   return CONVERT (ushort, LESSER (size, room)) + (ushort) shading.off;
 }
 
-INLINE int_n
-wide_level_of_size (float_n size, GpuShading shading)
+/* Rounding it down gives the level. */
+INLINE float_n
+float_level_of_size (float_n size, GpuShading shading)
 {
   /* A size is never negative, so it needs only an upper limit. */
   float_n limit = fabs ((shading.on - shading.off) / shading.scale);
   /* Each is one instruction on its own kind of device, and two on the other. */
   float_n kept = TILED ? fmin (size, limit) : LESSER (size, limit);
-  float_n level = kept * shading.scale + (shading.off + 0.5f);
 
-  return CONVERT (int, level);
+  return kept * shading.scale + (shading.off + 0.5f);
+}
+
+INLINE int_n
+wide_level_of_size (float_n size, GpuShading shading)
+{
+  return CONVERT (int, float_level_of_size (size, shading));
 }
 
 INLINE ushort_n

@@ -150,9 +150,14 @@ store_result (Filter *filter, Spot at, Result g, uint_n cells)
   }
 }
 
-#define HAS_PAIRS (HAS_AVX2 && MASK == 3 && IN_PITCH == 1 && OUT_PITCH == 1)
+#define IS_3X3_OF_BYTES (MASK == 3 && IN_PITCH == 1 && OUT_PITCH == 1)
+#define HAS_PAIRS (IS_3X3_OF_BYTES && HAS_AVX2)
+#define HAS_BYTES (IS_3X3_OF_BYTES && LANES == 8 && !IMAGE)
 #if HAS_PAIRS
 #include "pairs.cl"
+#endif
+#if HAS_BYTES
+#include "bytes.cl"
 #endif
 #if IMAGE
 #include "image.cl"
@@ -176,6 +181,9 @@ sobel (global const uchar *source, GpuView source_view, global uchar *target,
   fill_my_share (target, chroma);
 #if HAS_PAIRS
   if (OUTPUT == GPU_OUTPUT_MAGNITUDE ? try_pairs (&filter, border) : false)
+    return;
+#elif HAS_BYTES
+  if (OUTPUT == GPU_OUTPUT_MAGNITUDE ? try_bytes (&filter, border) : false)
     return;
 #endif
 #if IMAGE

@@ -120,6 +120,40 @@ GST_START_TEST (test_bytes_on_both_sides_of_whole_vectors_and_passes)
 }
 GST_END_TEST;
 
+/* A GPU has a way of its own for aligned bytes in tiles of 8 x 8. */
+GST_START_TEST (test_bytes_in_whole_tiles_are_as_in_crooked_rows)
+{
+  static const gint sizes[][2] = { { 8, 8 }, { 264, 24 }, { 44, 17 } };
+  static const gchar *const settings[] = {
+    "operator=sobel norm=l2 gain=1 invert=false",
+    "operator=sobel norm=l1 gain=3 invert=true",
+    "operator=scharr norm=l2 gain=0.7 invert=false"
+  };
+  g_autoptr (Rig) rig = rig_new_for_kernel (__i__);
+
+  for (gint i = 0; i < COUNT (sizes); i++)
+    for (gint j = 0; j < COUNT (borders) * COUNT (settings); j++) {
+      g_autoptr (Picture) in = picture_new (
+          j % 2 ? "GRAY8" : "NV12", sizes[i][0], sizes[i][1], PATTERN_NOISE);
+      const Layout aligned = { .row_padding = sizes[i][0] % 8 },
+                   crooked = { .row_padding = 1 };
+
+      rig_set (rig, "border=%s %s", borders[j % COUNT (borders)],
+          settings[j / COUNT (borders)]);
+      check_picture (rig, in, &aligned);
+
+      g_autoptr (GstBuffer) first =
+          rig_process (rig, in->caps, picture_to_buffer (in, &aligned));
+      g_autoptr (Picture) expected = rig_read (rig, first);
+      g_autoptr (GstBuffer) second =
+          rig_process (rig, in->caps, picture_to_buffer (in, &crooked));
+      g_autoptr (Picture) actual = rig_read (rig, second);
+
+      fail_unless (picture_equal (actual, expected), "%s", rig->situation->str);
+    }
+}
+GST_END_TEST;
+
 GST_START_TEST (test_width_and_height_are_not_swapped)
 {
   g_autoptr (Rig) rig = rig_new_for_kernel (__i__);
@@ -207,6 +241,8 @@ add_tests (TCase *tests)
   tcase_add_loop_test (tests,
       test_bytes_on_both_sides_of_whole_vectors_and_passes, 0,
       N_SOBEL_VARIANTS);
+  tcase_add_loop_test (tests, test_bytes_in_whole_tiles_are_as_in_crooked_rows,
+      0, N_SOBEL_VARIANTS);
   tcase_add_loop_test (
       tests, test_width_and_height_are_not_swapped, 0, N_SOBEL_VARIANTS);
   tcase_add_loop_test (tests, test_sums_do_not_overflow, 0, N_SOBEL_VARIANTS);
