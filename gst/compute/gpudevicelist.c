@@ -105,6 +105,8 @@ gpu_device_info_query (GpuDeviceInfo *info, cl_device_id id, GError **error)
   info->has_coherent_memory = has_coherent_memory (info);
   info->has_int64 = g_str_equal (profile, "FULL_PROFILE") ||
       strstr (extensions, "cles_khr_int64");
+  info->limits_registers =
+      strstr (extensions, "cl_nv_compiler_options") != NULL;
 
   g_strstrip (info->name);
   g_strstrip (info->version);

@@ -21,6 +21,8 @@ typedef struct {
   gboolean has_coherent_memory;
   cl_bool has_images;
   gboolean has_int64;
+  /* Its compiler takes a limit of registers. */
+  gboolean limits_registers;
   /* PoCL compiles every kernel once more to hand out a binary, and holds up all
    * running kernels meanwhile. */
   gboolean binaries_cost_a_build;

@@ -37,6 +37,9 @@ gpu_kernel_new (GpuDevice *device, const GpuLimits *limits,
       limits->tiled, kernel->lanes, kernel->group_size, limits->local_bytes);
   define_packing (options, "IN", recipe->in);
   define_packing (options, "OUT", recipe->out);
+  if (recipe->max_registers > 0 && device->info.limits_registers)
+    g_string_append_printf (
+        options, " -cl-nv-maxrregcount=%d", recipe->max_registers);
   if (recipe->defines)
     g_string_append_printf (options, " %s", recipe->defines);
 

@@ -17,6 +17,9 @@ typedef struct {
   GpuPacking out;
   int lanes; /* 0 for the variant's */
   gboolean for_team; /* GROUP is the limits' team_size */
+  /* For each work-item, where a compiler can be told, or 0. With fewer, more
+   * work-groups share a multiprocessor. */
+  int max_registers;
 } GpuRecipe;
 
 /* For one thread at a time, because a cl_kernel holds its arguments. */

@@ -6,7 +6,7 @@
 /* Kappa and delta-t, in the form that needs the least arithmetic a pixel. */
 typedef struct {
   float kappa;
-  float rate; /* delta-t, times the factor that get_fluxes () leaves out */
+  float rate; /* delta-t, times the factor that conductions leave out */
 } Conductance;
 
 INLINE Conductance
@@ -22,7 +22,7 @@ get_conductance (float kappa, float delta_t)
   return (Conductance){ limited, delta_t };
 }
 
-/* What get_fluxes () takes for kappa. */
+/* What get_conductions () takes for kappa. */
 INLINE float_n
 get_shape (float_n kappa)
 {
@@ -42,16 +42,17 @@ enum {
   RISING, /* into the top right pixel, from the bottom left one */
 };
 
+/* A value for each of the four. */
 typedef struct {
   float_n to[4];
-} Fluxes;
+} Ways;
 
 enum {
   WAYS = NEIGHBORS / 2
 };
 
 #if IS_NVIDIA
-/* Multiplies by 2 ^ -(d x d x shape). */
+/* Turns d into 2 ^ -(d x d x shape). */
 INLINE void
 apply_gaussian (float_n *d, float_n shape)
 {
@@ -63,11 +64,11 @@ apply_gaussian (float_n *d, float_n shape)
 #pragma unroll
     for (int lane = 0; lane < LANES; lane++)
       __asm__("ex2.approx.ftz.f32 %0, %0;" : "+f"(lanes[lane]));
-    d[i] *= (float_n) (JOIN (lanes, 0));
+    d[i] = (float_n) (JOIN (lanes, 0));
   }
 }
 #else
-/* Multiplies by 2 ^ -(d x d x shape), within 3e-7, at a fraction of the cost of
+/* Turns d into 2 ^ -(d x d x shape), within 3e-7, at a fraction of the cost of
  * PoCL's exp. Each step is taken for all fluxes before the next, so that a CPU
  * has independent work at hand. */
 INLINE void
@@ -94,35 +95,39 @@ apply_gaussian (float_n *d, float_n shape)
       power[i] = power[i] * part[i] + terms[term];
 #pragma unroll
   for (int i = 0; i < WAYS; i++)
-    d[i] *= AS (float, AS (uint, power[i]) + (AS (uint, whole[i]) << 23));
+    d[i] = AS (float, AS (uint, power[i]) + (AS (uint, whole[i]) << 23));
 }
 #endif
 
-/* Each difference d times its conduction c (d), up to a constant factor. */
-INLINE Fluxes
-get_fluxes (float_n here, float_n right, float_n below, float_n below_right,
-    float_n shape)
+INLINE Ways
+get_differences (
+    float_n here, float_n right, float_n below, float_n below_right)
 {
-  float_n d[4] = { right - here, below - here, below_right - here,
-    below - right };
+  return (Ways){ { fill_holes (right - here, 0), fill_holes (below - here, 0),
+      fill_holes (below_right - here, 0), fill_holes (below - right, 0) } };
+}
 
-#pragma unroll
-  for (int i = 0; i < WAYS; i++)
-    d[i] = fill_holes (d[i], 0);
+/* The conduction c (d) of each difference, up to a constant factor. */
+INLINE Ways
+get_conductions (Ways d, float_n shape)
+{
+  Ways c = d;
+
   if (CONDUCTION == GPU_CONDUCTION_EXPONENTIAL)
-    apply_gaussian (d, shape);
+    apply_gaussian (c.to, shape);
 #pragma unroll
   for (int i = 0; i < WAYS; i++) {
     if (CONDUCTION == GPU_CONDUCTION_QUADRATIC) {
-      d[i] = divide (AVERAGED ? d[i] * shape : d[i], d[i] * d[i] + shape);
+      c.to[i] =
+          divide (AVERAGED ? shape : (float_n) 1, d.to[i] * d.to[i] + shape);
     } else if (CONDUCTION == GPU_CONDUCTION_TUKEY) {
-      float_n room = 1 - d[i] * d[i] * shape;
+      float_n room = 1 - d.to[i] * d.to[i] * shape;
 
       room = GREATER (room, (float_n) 0);
-      d[i] *= room * room;
+      c.to[i] = room * room;
     }
   }
-  return (Fluxes){ { d[0], d[1], d[2], d[3] } };
+  return c;
 }
 
 #if HAS_AVX2 && !HAS_AVX512
@@ -150,31 +155,4 @@ shift_in (float_n before, float_n v)
 
   return (float_n) (JOIN (lanes, LANES - 1));
 #endif
-}
-
-/* What a square of 2 x 2 gives to its top right pixel. */
-INLINE float_n
-owed_to_the_right (Fluxes flux)
-{
-  return NEIGHBORS == 8 ? 0.5f * flux.to[RISING] - flux.to[EAST]
-                        : -flux.to[EAST];
-}
-
-/* One iteration for a vector, given the fluxes of its own lanes and of the
- * vector to its left. *carry comes in as what flows into it from the row above,
- * and goes out as what flows from it into the row below. */
-INLINE float_n
-advance (float_n here, Fluxes own, Fluxes left, float_n *carry, float rate)
-{
-  float_n gain = *carry + own.to[EAST] + own.to[SOUTH];
-
-  *carry = -own.to[SOUTH];
-  if (NEIGHBORS == 8) {
-    gain += 0.5f * own.to[FALLING];
-    *carry -= 0.5f * own.to[RISING];
-    *carry -= 0.5f * shift_in (left.to[FALLING], own.to[FALLING]);
-  }
-  return here +
-      rate *
-      (gain + shift_in (owed_to_the_right (left), owed_to_the_right (own)));
 }

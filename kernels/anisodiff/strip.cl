@@ -89,16 +89,59 @@ one_to_the_right (local const float_n *vector)
   return UNALIGNED (local const, float_n, (local const float *) vector + 1);
 }
 
+/* Each difference times its conduction. */
+INLINE Ways
+get_fluxes (float_n here, float_n right, float_n below, float_n below_right,
+    float_n shape)
+{
+  Ways d = get_differences (here, right, below, below_right);
+  Ways c = get_conductions (d, shape);
+
+#pragma unroll
+  for (int i = 0; i < WAYS; i++)
+    d.to[i] = CONDUCTION == GPU_CONDUCTION_QUADRATIC
+        ? (AVERAGED ? d.to[i] * shape : d.to[i]) / (d.to[i] * d.to[i] + shape)
+        : d.to[i] * c.to[i];
+  return d;
+}
+
+/* What a square of 2 x 2 gives to its top right pixel. */
+INLINE float_n
+owed_to_the_right (Ways flux)
+{
+  return NEIGHBORS == 8 ? 0.5f * flux.to[RISING] - flux.to[EAST]
+                        : -flux.to[EAST];
+}
+
+/* One iteration for a vector, given the fluxes of its own lanes and of the
+ * vector to its left. *carry comes in as what flows into it from the row above,
+ * and goes out as what flows from it into the row below. */
+INLINE float_n
+advance (float_n here, Ways own, Ways left, float_n *carry, float rate)
+{
+  float_n gain = *carry + own.to[EAST] + own.to[SOUTH];
+
+  *carry = -own.to[SOUTH];
+  if (NEIGHBORS == 8) {
+    gain += 0.5f * own.to[FALLING];
+    *carry -= 0.5f * own.to[RISING];
+    *carry -= 0.5f * shift_in (left.to[FALLING], own.to[FALLING]);
+  }
+  return here +
+      rate *
+      (gain + shift_in (owed_to_the_right (left), owed_to_the_right (own)));
+}
+
 /* Takes row y, which begins at column x, one iteration further, in place. */
 INLINE void
 advance_row (Job job, local float_n *row, local const float_n *below,
     local float_n *carries, int span, int x, int y)
 {
-  Fluxes left = { { 0 } };
+  Ways left = { { 0 } };
 
   for (int v = 0; v < span; v++) {
     float_n here = row[v], carry = carries[v];
-    Fluxes own = get_fluxes (here, one_to_the_right (row + v), below[v],
+    Ways own = get_fluxes (here, one_to_the_right (row + v), below[v],
         one_to_the_right (below + v), fetch_shape (job, x + v * LANES, y));
 
     row[v] = advance (here, own, left, &carry, job.law.rate);

@@ -42,15 +42,16 @@ typedef struct {
   float4 left;
 } Shapes;
 
-/* Past the tile's edge any rim will do: it reaches no further than the halo. */
+/* Past the tile's edge any rim will do: it reaches no further than the halo. So
+ * those on either side are the next in memory, with a spare one at each end. */
 INLINE local float4 *
 find_rim (local float4 *rims, int right, int down)
 {
   int across = get_local_size (0), last_row = get_local_size (1) - 1;
-  int column = LESSER (GREATER ((int) get_local_id (0) + right, 0), across - 1);
   int row = LESSER (GREATER ((int) get_local_id (1) + down, 0), last_row);
 
-  return rims + (row * across + column) * RIM;
+  return rims + (row * across + (int) get_local_id (0)) * RIM +
+      (1 + right) * RIM;
 }
 
 INLINE void
@@ -101,17 +102,76 @@ fetch_shapes (Job job, int x, int y)
     (float4) fetch_shape (job, x - LANES, y).s3 };
 }
 
+/* The fluxes of four squares of 2 x 2. They stay in two factors, because a GPU
+ * multiplies for free as it adds. */
+typedef struct {
+  Ways differences;
+  Ways conductions;
+} Squares;
+
+INLINE Squares
+weigh_squares (Ways d, float4 shape)
+{
+  Ways c = get_conductions (d, shape);
+
+  /* A GPU has few units for reciprocals, so the diagonals share one. The kappas
+   * of a temporal average could take their product out of range. */
+  if (CONDUCTION == GPU_CONDUCTION_QUADRATIC ? !AVERAGED : false) {
+    float4 falling = d.to[FALLING] * d.to[FALLING] + shape;
+    float4 rising = d.to[RISING] * d.to[RISING] + shape;
+
+    c.to[FALLING] = divide (rising, falling * rising);
+    c.to[RISING] = divide (falling, falling * rising);
+  }
+  return (Squares){ d, c };
+}
+
+/* The squares one pixel to the left of own. */
+INLINE Squares
+shift_squares (Squares left, Squares own)
+{
+#pragma unroll
+  for (int i = 0; i < WAYS; i++) {
+    own.differences.to[i] =
+        shift_in (left.differences.to[i], own.differences.to[i]);
+    own.conductions.to[i] =
+        shift_in (left.conductions.to[i], own.conductions.to[i]);
+  }
+  return own;
+}
+
+/* Sums of fluxes. Those along diagonals weigh half. */
+typedef struct {
+  float4 straight;
+  float4 slanted;
+} Gain;
+
+/* A macro, because compilers fuse a product only within one expression. */
+#define FLUX(squares, way) \
+  ((squares).differences.to[way] * (squares).conductions.to[way])
+
+/* One iteration for a row. *carry comes in as what the row above gained from
+ * it, and goes out as what it gains from the row below. */
 INLINE float4
 advance_stretch (
-    Conductance law, Shapes shapes, Stretch row, Stretch below, float4 *carry)
+    Conductance law, Shapes shapes, Stretch row, Stretch below, Gain *carry)
 {
-  Fluxes own =
-      get_fluxes (row.here, row.right, below.here, below.right, shapes.here);
+  Squares own = weigh_squares (
+      get_differences (row.here, row.right, below.here, below.right),
+      shapes.here);
   /* Only the last lane of these is used, so only one is computed. */
-  Fluxes left = get_fluxes (row.left, (float4) row.here.s0, below.left,
-      (float4) below.here.s0, shapes.left);
+  Squares left = weigh_squares (get_differences (row.left, (float4) row.here.s0,
+                                    below.left, (float4) below.here.s0),
+      shapes.left);
+  Squares before = shift_squares (left, own);
+  float4 straight = FLUX (own, EAST) - carry->straight - FLUX (before, EAST) +
+      FLUX (own, SOUTH);
+  float4 slanted = FLUX (own, FALLING) - carry->slanted + FLUX (before, RISING);
+  float4 next = row.here + law.rate * straight;
 
-  return advance (row.here, own, left, carry, law.rate);
+  *carry =
+      (Gain){ FLUX (own, SOUTH), FLUX (own, RISING) + FLUX (before, FALLING) };
+  return NEIGHBORS == 8 ? next + 0.5f * law.rate * slanted : next;
 }
 
 /* shapes are those of the run above the block, and then of its own runs. */
@@ -120,7 +180,7 @@ advance_block (
     Block *block, Conductance law, const Shapes *shapes, local float4 *rims)
 {
   Stretch row = read_stretch (rims, block, 0);
-  float4 carry = 0;
+  Gain carry = { 0, 0 };
 
   advance_stretch (law, shapes[0], read_stretch (rims, block, -1), row, &carry);
 #pragma unroll
@@ -165,17 +225,24 @@ writes_row (Place at, int r)
   return at.is_written && at.y + r >= at.rows.first && at.y + r < at.rows.end;
 }
 
+/* Unrolled, its 32 tests would be kept in registers through all iterations. */
 INLINE void
 restore_zero_border (Block *block, Job job, Place at)
 {
   int4 outside = as_uint4 (at.x + LANE_INDEX (int)) >= (uint) job.from.width;
 
+#pragma unroll 1
+  for (int y = at.y; y < at.y + ROWS; y++) {
+    float4 first = block->row[0];
+
 #pragma unroll
-  for (int r = 0; r < ROWS; r++)
-    block->row[r] =
-        outside || (int4) ((uint) (at.y + r) >= (uint) job.from.height)
+    for (int r = 0; r < ROWS - 1; r++)
+      block->row[r] = block->row[r + 1];
+    block->row[ROWS - 1] =
+        outside || (int4) ((uint) y >= (uint) job.from.height)
         ? zero_border (job)
-        : block->row[r];
+        : first;
+  }
 }
 
 INLINE void
@@ -219,6 +286,37 @@ is_simple (Surface surface, Place at)
       at.y >= 0 && at.y + ROWS <= surface.height;
 }
 
+/* The symmetric border's index, or a negative one if i is too far out. */
+INLINE int
+reflect (int i, int size)
+{
+  int turned = GREATER (i, ~i);
+
+  return LESSER (turned, 2 * size - 1 - turned);
+}
+
+/* The whole work-group waits for the blocks on the border. With the usual one,
+ * they are plain vectors too, whose loads are all under way at once. */
+INLINE bool
+try_reflected (BlockCells *cells, Surface from, Place at, int border)
+{
+  int first = reflect (at.x, from.width);
+  int last = reflect (at.x + LANES - 1, from.width), x = LESSER (first, last);
+
+  if (border != GPU_BORDER_SYMMETRIC || !is_aligned (from) || x % LANES ||
+      GREATER (first, last) != x + LANES - 1 ||
+      (x | reflect (at.y, from.height) |
+          reflect (at.y + ROWS - 1, from.height)) < 0)
+    return false;
+#pragma unroll
+  for (int r = 0; r < ROWS; r++) {
+    uint4 row = load_cells (trust (from), x, reflect (at.y + r, from.height));
+
+    cells->row[r] = first < last ? row : (uint4) (row.w, row.z, row.y, row.x);
+  }
+  return true;
+}
+
 INLINE BlockCells
 fetch_block (Surface from, Place at, int border)
 {
@@ -230,8 +328,10 @@ fetch_block (Surface from, Place at, int border)
       cells.row[r] = load_cells (trust (from), at.x, at.y + r);
     return cells;
   }
+  if (!at.is_needed || try_reflected (&cells, from, at, border))
+    return cells;
 #pragma unroll 1
-  for (int r = 0; r < ROWS && at.is_needed; r++)
+  for (int r = 0; r < ROWS; r++)
     append_row (&cells, fetch_cells (from, at.x, at.y + r, border));
   return cells;
 }
@@ -266,8 +366,31 @@ store_block (Surface to, Place at, BlockCells cells, uint kept_bits)
   }
 }
 
+INLINE Block
+fetch_state (Job job, Place at)
+{
+  BlockCells floats = fetch_block (job.old_state, at, job.border);
+  Block block;
+
+#pragma unroll
+  for (int r = 0; r < ROWS; r++)
+    block.row[r] = state_from_floats (job, at.x, at.y + r, floats.row[r]);
+  return block;
+}
+
+INLINE Block
+block_from_cells (Job job, BlockCells cells)
+{
+  Block block;
+
+#pragma unroll
+  for (int r = 0; r < ROWS; r++)
+    block.row[r] = state_from_cells (job, cells.row[r]);
+  return block;
+}
+
 /* The cells are read once and written once, however many of their components
- * are diffused. rims has room for one of each work-item. */
+ * are diffused. */
 INLINE void
 diffuse (Job job, global const GpuNoise *noises, local float4 *rims)
 {
@@ -277,23 +400,22 @@ diffuse (Job job, global const GpuNoise *noises, local float4 *rims)
   BlockCells cells = { .row = { (uint4) 0 } };
   Block block = { .row = { (float4) 0 } };
 
-  if (!reads_state ||
-      (keeps_source && at.is_written && !job.diffusion.to_state))
+  if (my_item () < RIM)
+    rims[my_item ()] = rims[(1 + items_in_group ()) * RIM + my_item ()] = 0;
+
+  /* A fetch within the loop would hold its addresses in registers. */
+  if (reads_state)
+    block = fetch_state (job, at);
+  else if (!keeps_source)
+    block = block_from_cells (job, fetch_block (job.from, at, job.border));
+  if (keeps_source &&
+      (!reads_state || (at.is_written && !job.diffusion.to_state)))
     cells = fetch_block (job.from, at, job.border);
 
   for (int c = 0; c < count_components (job); c++) {
     job = choose_component (job, noises, c);
-    if (reads_state) {
-      BlockCells state = fetch_block (job.old_state, at, job.border);
-
-#pragma unroll
-      for (int r = 0; r < ROWS; r++)
-        block.row[r] = state_from_floats (job, at.x, at.y + r, state.row[r]);
-    } else {
-#pragma unroll
-      for (int r = 0; r < ROWS; r++)
-        block.row[r] = state_from_cells (job, cells.row[r]);
-    }
+    if (keeps_source && !reads_state)
+      block = block_from_cells (job, cells);
 
     iterate (&block, job, at, rims);
 #pragma unroll

@@ -18,6 +18,8 @@ CLANG = Path("/usr/bin/clang-15")
 NVIDIA = ("/usr/lib/clc/nvptx64--nvidiacl.bc",
           "-target nvptx64-nvidia-nvcl -march=sm_86 -Xclang -target-feature -Xclang +ptx75")
 AMD = "/usr/lib/clc/amdgcn--amdhsa.bc", "-target amdgcn-amd-amdhsa -mcpu=gfx1030 -nogpulib"
+# An option of NVIDIA's driver, which passes it on to ptxas.
+REGISTER_LIMIT = re.compile(r"-cl-nv(-maxrregcount=\d+)")
 
 
 def run(folder, *command):
@@ -33,7 +35,8 @@ def compile_to_assembly(folder, gpu, name):
     common = [CLANG, "-O3", "-S", *target.split()]
     run(folder, *common, "-x", "cl", "-cl-std=CL1.2", "-D__OPENCL_VERSION__=120", "-emit-llvm",
         "-Xclang", "-mlink-builtin-bitcode", "-Xclang", library,
-        *(folder / "options.txt").read_text().split(), "source.cl", "-o", f"{name}.ll")
+        *REGISTER_LIMIT.sub("", (folder / "options.txt").read_text()).split(),
+        "source.cl", "-o", f"{name}.ll")
     run(folder, *common, "-Xclang", "-disable-llvm-optzns", f"{name}.ll", "-o", name)
     functions = re.findall(r"^define [^@]*@(\w+)(.*?)^}", (folder / f"{name}.ll").read_text(),
                            re.M | re.S)
@@ -83,7 +86,8 @@ def number_before(words, text):
 def compile_for_nvidia(folder):
     """Leaves KERNEL.listing for the simulator, and returns what each kernel takes."""
     ptx, dividing = compile_to_assembly(folder, NVIDIA, "sm_90.ptx")
-    log = run(folder, TOOLS / "ptxas", "-arch=sm_90", "-v", "sm_90.ptx", "-o", "sm_90.cubin")
+    log = run(folder, TOOLS / "ptxas", "-arch=sm_90", "-v", "sm_90.ptx", "-o", "sm_90.cubin",
+              *REGISTER_LIMIT.findall((folder / "options.txt").read_text()))
     sass = run(folder, TOOLS / "nvdisasm", "--print-code", "--no-dataflow", "sm_90.cubin")
     (folder / "sm_90.sass").write_text(sass)
     sections = read_sections((folder / "sm_90.cubin").read_bytes())

@@ -79,6 +79,18 @@ leaves_bytes_out (const GpuFormat *format, int n_diffused)
   return n_diffused < gpu_format_count_with_alpha (format);
 }
 
+/* With 80, three tiles share a multiprocessor of NVIDIA's, and with 128 two.
+ * Left alone, its compiler has room for one less. Holes would spill. */
+static int
+get_max_registers (const int *mode, GpuPacking packing)
+{
+  gboolean shares_cells = packing.pitch > gpu_divide_up (packing.depth, 8);
+
+  if (mode[MODE_HOLES])
+    return 0;
+  return shares_cells || mode[MODE_AVERAGED] ? 128 : 80;
+}
+
 static void
 configure (GpuOperation *operation)
 {
@@ -93,9 +105,11 @@ configure (GpuOperation *operation)
       ? gpu_plane_add_copy (operation)
       : NULL;
   for (int i = 0; i < mode[MODE_N_DIFFUSED]; i++) {
+    GpuPacking packing = gpu_format_get_packing (&operation->in_format, i);
     const GpuRecipe recipe = { .source = gpu_source_anisodiff,
       .defines = defines,
-      .in = gpu_format_get_packing (&operation->in_format, i) };
+      .in = packing,
+      .max_registers = get_max_registers (mode, packing) };
 
     self->diffuse[i] =
         gpu_operation_add_kernel (operation, &recipe, "anisodiff");

@@ -6,6 +6,7 @@
 #include <math.h>
 
 #define RIM_BYTES ((int) sizeof (cl_float[GPU_DIFFUSION_RIM_FLOATS]))
+#define SPARE_RIMS 2
 
 typedef struct {
   int across;
@@ -17,17 +18,22 @@ typedef struct {
 static TileItems
 get_tile_items (const GpuKernel *kernel)
 {
-  int items = MIN (kernel->group_size, kernel->limits->local_bytes / RIM_BYTES);
+  int items = MIN (
+      kernel->group_size, kernel->limits->local_bytes / RIM_BYTES - SPARE_RIMS);
   int down = MAX ((int) sqrt (items) / 2, 2);
 
   return (TileItems){ items / down, down };
 }
 
+/* A halo of two blocks is a third of a tile, and pays only if it spares the
+ * state of floats altogether. */
 static int
-get_most_tile_iterations (const GpuKernel *kernel)
+get_most_tile_iterations (const GpuKernel *kernel, int iterations)
 {
-  return get_tile_items (kernel).down >= 6 ? GPU_DIFFUSION_TILE_HALO
-                                           : kernel->lanes;
+  return get_tile_items (kernel).down >= 6 &&
+          iterations <= GPU_DIFFUSION_TILE_HALO
+      ? GPU_DIFFUSION_TILE_HALO
+      : kernel->lanes;
 }
 
 static GpuGrid
@@ -42,7 +48,7 @@ get_tiles (const GpuKernel *kernel, const GpuView *view,
   diffusion->halo_rows = diffusion->average.width > 0
       ? (int) gpu_round_up (halo, GPU_RUN_ROWS)
       : halo;
-  *local_size = (gsize) RIM_BYTES * items.across * items.down;
+  *local_size = (gsize) RIM_BYTES * (items.across * items.down + SPARE_RIMS);
 
   int width = items.across * kernel->lanes - 2 * diffusion->halo_columns;
   int height = items.down * GPU_DIFFUSION_ITEM_ROWS - 2 * diffusion->halo_rows;
@@ -109,8 +115,9 @@ get_most_strip_iterations (const GpuKernel *kernel)
 int
 gpu_diffusion_count_launches (const GpuKernel *kernel, int iterations)
 {
-  int most = kernel->limits->tiled ? get_most_tile_iterations (kernel)
-                                   : get_most_strip_iterations (kernel);
+  int most = kernel->limits->tiled
+      ? get_most_tile_iterations (kernel, iterations)
+      : get_most_strip_iterations (kernel);
 
   return MAX (gpu_divide_up (iterations, most), 1);
 }

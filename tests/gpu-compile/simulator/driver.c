@@ -92,7 +92,7 @@ clGetDeviceInfo (cl_device_id device, cl_device_info param_name, ANSWER)
     case CL_DEVICE_PROFILE:
       return ANSWER_TEXT ("FULL_PROFILE");
     case CL_DEVICE_EXTENSIONS:
-      return ANSWER_TEXT ("");
+      return ANSWER_TEXT ("cl_nv_compiler_options");
     case CL_DEVICE_MAX_COMPUTE_UNITS:
       return ANSWER_WITH (cl_uint, COMPUTE_UNITS);
     case CL_DEVICE_LOCAL_MEM_SIZE:

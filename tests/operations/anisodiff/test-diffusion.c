@@ -57,6 +57,23 @@ GST_START_TEST (test_no_grid_at_tile_seams)
 }
 GST_END_TEST;
 
+/* A GPU takes such a border as reversed vectors, where that is enough. */
+GST_START_TEST (test_borders_of_frames_that_are_whole_vectors_wide)
+{
+  static const gint sizes[][2] = { { 4, 3 }, { 8, 8 }, { 12, 21 },
+    { 124, 59 } };
+  static const gint iterations[] = { 3, 8, 10 };
+  g_autoptr (Rig) rig = diffusion_new (__i__);
+
+  for (gint i = 0; i < COUNT (iterations) * N_BORDERS; i++) {
+    rig_set (rig, "kappa=1e5 delta-t=0.16 iterations=%d border=%s",
+        iterations[i / N_BORDERS], borders[i % N_BORDERS]);
+    for (gint j = 0; j < COUNT (sizes); j++)
+      check_pattern (rig, "GRAY16_LE", sizes[j][0], sizes[j][1], PATTERN_NOISE);
+  }
+}
+GST_END_TEST;
+
 GST_START_TEST (test_the_default_step_is_a_seventh_and_all_diagonals_count_half)
 {
   g_autoptr (Rig) rig = diffusion_new (__i__);
@@ -202,6 +219,8 @@ add_tests (TCase *tests)
   tcase_add_loop_test (tests, test_every_conduction_and_neighbourhood, 0,
       4 * COUNT (conductions));
   tcase_add_loop_test (tests, test_no_grid_at_tile_seams, 0, N_VARIANTS);
+  tcase_add_loop_test (
+      tests, test_borders_of_frames_that_are_whole_vectors_wide, 0, N_VARIANTS);
   tcase_add_loop_test (tests,
       test_the_default_step_is_a_seventh_and_all_diagonals_count_half, 0,
       N_VARIANTS);
