@@ -3,7 +3,9 @@
 
 #include "gpufence.h"
 
-#define POLL_MICROSECONDS 50
+#define MAX_POLL_MICROSECONDS 50
+/* A nap is this part of the wait so far, and so adds little to a short one. */
+#define NAPS_PER_WAIT 16
 
 /* A failed command shows only on its own event, so each has one. */
 typedef struct {
@@ -202,11 +204,14 @@ is_running (GpuFence *fence)
 static gboolean
 poll_if_better (GpuFence *fence, GpuCancel cancel, GError **error)
 {
+  gint64 start = g_get_monotonic_time (), nap;
+
   while ((fence->waits_spin || (cancel.func && gpu_tasks_are_running ())) &&
       is_running (fence)) {
     if (gpu_is_cancelled (cancel, error))
       return FALSE;
-    g_usleep (POLL_MICROSECONDS);
+    nap = (g_get_monotonic_time () - start) / NAPS_PER_WAIT;
+    g_usleep (CLAMP (nap, 1, MAX_POLL_MICROSECONDS));
   }
   return TRUE;
 }
