@@ -22,7 +22,7 @@ struct _GstGpuRunner {
   GpuOperation *operation;
   GpuQueue *queue;
   GpuCancel cancel;
-  GpuBuffer *staging;
+  GstGpuStaging staging;
   /* Of the last frame, until it has been waited for. */
   GpuFence *unsettled;
   gboolean wrote_frame;
@@ -57,7 +57,7 @@ gst_gpu_runner_free (GstGpuRunner *runner)
   /* The frame is no longer wanted, and neither is its error. */
   gst_gpu_runner_settle (runner, NULL);
   g_clear_pointer (&runner->unsettled, gpu_fence_unref);
-  g_clear_pointer (&runner->staging, gpu_buffer_free);
+  gst_gpu_staging_clear (&runner->staging);
   gpu_queue_free (runner->queue);
   g_clear_pointer (&runner->for_bottom_fields, gpu_operation_free);
   gpu_operation_free (runner->main);
@@ -74,7 +74,7 @@ void
 gst_gpu_runner_set_formats (
     GstGpuRunner *runner, const GstGpuFormat *in, const GstGpuFormat *out)
 {
-  g_clear_pointer (&runner->staging, gpu_buffer_free);
+  gst_gpu_staging_clear (&runner->staging);
   g_clear_pointer (&runner->for_bottom_fields, gpu_operation_free);
   runner->operation = runner->main;
   gpu_operation_set_formats (runner->main, &in->samples, &out->samples);

@@ -2,6 +2,7 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "gstgpuaccess.h"
+#include "gstgpucopy.h"
 #include "gstgpumemory.h"
 
 struct _GstGpuInput {
@@ -95,14 +96,15 @@ unmap_memories (GstMapInfo *map)
 }
 
 static gboolean
-copy_span (GstBuffer *buffer, GstGpuSpan span, guint8 *target, GError **error)
+copy_span (GstTaskPool *copiers, GstBuffer *buffer, GstGpuSpan span,
+    guint8 *target, GError **error)
 {
   Location at = locate (buffer, span);
   GstMapInfo map;
 
   if (!map_memories (buffer, at, &map, error))
     return FALSE;
-  memcpy (target, map.data + at.skip, span.size);
+  gst_gpu_copy (copiers, target, map.data + at.skip, span.size);
   unmap_memories (&map);
   return TRUE;
 }
@@ -149,14 +151,15 @@ lay_out_spans (GpuFrame *frame, const GstGpuLayout *layout)
 }
 
 static gboolean
-copy_spans (const GstGpuInput *input, const GstGpuLayout *layout,
-    guint8 *pinned, GError **error)
+copy_spans (GstTaskPool *copiers, const GstGpuInput *input,
+    const GstGpuLayout *layout, guint8 *pinned, GError **error)
 {
   for (int i = 0; i < input->frame.format->n_planes; i++) {
     gint64 start =
         input->frame.planes[i].offset - layout->frame.planes[i].offset;
 
-    if (!copy_span (input->buffer, layout->spans[i], pinned + start, error))
+    if (!copy_span (
+            copiers, input->buffer, layout->spans[i], pinned + start, error))
       return FALSE;
   }
   return TRUE;
@@ -164,8 +167,8 @@ copy_spans (const GstGpuInput *input, const GstGpuLayout *layout,
 
 /* Copies the rows of one plane of meta to where view says. */
 static gboolean
-copy_rows (const GstGpuLayout *layout, GstVideoMeta *meta, int plane,
-    const GpuView *view, guint8 *pinned, GError **error)
+copy_rows (GstTaskPool *copiers, const GstGpuLayout *layout, GstVideoMeta *meta,
+    int plane, const GpuView *view, guint8 *pinned, GError **error)
 {
   gboolean by_map = gst_gpu_meta_has_own_map (meta), copied = TRUE;
   gint stride = meta->stride[plane];
@@ -184,7 +187,7 @@ copy_rows (const GstGpuLayout *layout, GstVideoMeta *meta, int plane,
     if (by_map)
       memcpy (target, (const guint8 *) data + row, view->width);
     else
-      copied = copy_span (meta->buffer,
+      copied = copy_span (copiers, meta->buffer,
           (GstGpuSpan){ meta->offset[plane] + row, view->width }, target,
           error);
   }
@@ -195,8 +198,8 @@ copy_rows (const GstGpuLayout *layout, GstVideoMeta *meta, int plane,
 }
 
 static gboolean
-gather_rows (const GstGpuInput *input, const GstGpuLayout *layout,
-    guint8 *pinned, GError **error)
+gather_rows (GstTaskPool *copiers, const GstGpuInput *input,
+    const GstGpuLayout *layout, guint8 *pinned, GError **error)
 {
   const GpuFrame *frame = &input->frame;
 
@@ -206,8 +209,8 @@ gather_rows (const GstGpuInput *input, const GstGpuLayout *layout,
 
       if (layout->metas[1])
         rows = gpu_frame_get_field (frame, rows, id);
-      if (!copy_rows (
-              layout, layout->metas[id], plane, &rows.view, pinned, error))
+      if (!copy_rows (copiers, layout, layout->metas[id], plane, &rows.view,
+              pinned, error))
         return FALSE;
     }
   }
@@ -216,32 +219,43 @@ gather_rows (const GstGpuInput *input, const GstGpuLayout *layout,
 
 static gboolean
 open_staged (GstGpuInput *input, const GstGpuLayout *layout, GpuQueue *queue,
-    GpuBuffer **staging, GError **error)
+    GstGpuStaging *staging, GError **error)
 {
   gboolean gathered = layout->metas[0] != NULL, copied;
   gsize size = gathered ? gpu_frame_lay_out (&input->frame)
                         : lay_out_spans (&input->frame, layout);
   guint8 *pinned;
 
-  if (*staging && gpu_buffer_get_size (*staging) != size)
-    g_clear_pointer (staging, gpu_buffer_free);
-  if (!*staging)
-    *staging = gpu_buffer_new (input->device, size, error);
-  pinned = *staging ? gpu_buffer_map (*staging, TRUE, error) : NULL;
+  if (staging->buffer && gpu_buffer_get_size (staging->buffer) != size)
+    g_clear_pointer (&staging->buffer, gpu_buffer_free);
+  if (!staging->buffer)
+    staging->buffer = gpu_buffer_new (input->device, size, error);
+  pinned =
+      staging->buffer ? gpu_buffer_map (staging->buffer, TRUE, error) : NULL;
   if (!pinned)
     return FALSE;
+  if (!staging->copiers)
+    staging->copiers = gst_gpu_copiers_new ();
 
-  copied = gathered ? gather_rows (input, layout, pinned, error)
-                    : copy_spans (input, layout, pinned, error);
-  if (!gpu_buffer_unmap (*staging, copied ? error : NULL) || !copied)
+  copied = gathered
+      ? gather_rows (staging->copiers, input, layout, pinned, error)
+      : copy_spans (staging->copiers, input, layout, pinned, error);
+  if (!gpu_buffer_unmap (staging->buffer, copied ? error : NULL) || !copied)
     return FALSE;
-  gpu_frame_set_memory (&input->frame, gpu_buffer_use (*staging, queue));
+  gpu_frame_set_memory (&input->frame, gpu_buffer_use (staging->buffer, queue));
   return TRUE;
+}
+
+void
+gst_gpu_staging_clear (GstGpuStaging *staging)
+{
+  g_clear_pointer (&staging->buffer, gpu_buffer_free);
+  g_clear_pointer (&staging->copiers, gst_gpu_copiers_free);
 }
 
 GstGpuInput *
 gst_gpu_input_new (GstBuffer *buffer, const GstGpuLayout *layout,
-    GpuDevice *device, GpuQueue *queue, GpuBuffer **staging, GError **error)
+    GpuDevice *device, GpuQueue *queue, GstGpuStaging *staging, GError **error)
 {
   GstGpuInput *input = g_new0 (GstGpuInput, 1);
   g_autoptr (GError) refusal = NULL;
@@ -256,7 +270,7 @@ gst_gpu_input_new (GstBuffer *buffer, const GstGpuLayout *layout,
 
   /* An integrated GPU cannot pin all memory: a camera's, for one. Once it has
    * refused, the stream goes on through staging. */
-  if (!layout->metas[0] && device->info.shares_memory && !*staging) {
+  if (!layout->metas[0] && device->info.shares_memory && !staging->buffer) {
     if (open_in_place (input, layout, &refusal))
       return input;
     gpu_log ("Copying frames from now on. %s", refusal->message);

@@ -10,11 +10,18 @@
  * must be after their fence has passed. */
 typedef struct _GstGpuInput GstGpuInput;
 
-/* Later commands of queue go behind whatever writes the frame. *staging starts
- * as NULL, and is kept for the next frame: frames that the device cannot read
- * in place go through it. */
+/* Frames that the device cannot read in place go through this. It starts as
+ * zeros, and is kept from frame to frame. */
+typedef struct {
+  GpuBuffer *buffer;
+  GstTaskPool *copiers;
+} GstGpuStaging;
+
+void gst_gpu_staging_clear (GstGpuStaging *staging);
+
+/* Later commands of queue go behind whatever writes the frame. */
 GstGpuInput *gst_gpu_input_new (GstBuffer *buffer, const GstGpuLayout *layout,
-    GpuDevice *device, GpuQueue *queue, GpuBuffer **staging, GError **error);
+    GpuDevice *device, GpuQueue *queue, GstGpuStaging *staging, GError **error);
 void gst_gpu_input_free (GstGpuInput *input);
 const GpuFrame *gst_gpu_input_get_frame (const GstGpuInput *input);
 

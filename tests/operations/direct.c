@@ -13,7 +13,7 @@ struct Backend {
   const Driver *driver;
   GpuOperation *operation;
   GpuQueue *queue;
-  GpuBuffer *staging;
+  GstGpuStaging staging;
 
   GstCaps *wanted;
   GstCaps *in_caps, *out_caps;
@@ -112,7 +112,7 @@ backend_free (Rig *rig)
   gst_clear_caps (&self->wanted);
   gst_clear_caps (&self->in_caps);
   gst_clear_caps (&self->out_caps);
-  g_clear_pointer (&self->staging, gpu_buffer_free);
+  gst_gpu_staging_clear (&self->staging);
   gpu_queue_free (self->queue);
   gpu_operation_free (self->operation);
 }

@@ -249,6 +249,24 @@ GST_START_TEST (test_same_bytes_on_both_paths)
 }
 GST_END_TEST
 
+/* Several cores copy it, in parts that begin and end at odd addresses. */
+GST_START_TEST (test_a_large_frame_is_staged_whole)
+{
+  g_autoptr (Picture) picture =
+      picture_new ("GRAY8", 2001, 1203, PATTERN_NOISE);
+
+  use_memory_model (DISCRETE);
+  g_autoptr (Rig) rig = rig_new ("gpuanisodiff delta-t=1e-9", NULL);
+  g_autoptr (GstBuffer) output = rig_process (rig, picture->caps,
+      picture_to_buffer (picture,
+          &(Layout){ .plane_padding = 3, .storage = STORAGE_GUARD_AFTER }));
+  g_autoptr (Picture) actual = rig_read (rig, output);
+
+  fail_unless_equals_int (cl_probe_take_counts ().uploads, 1);
+  fail_unless (picture_equal (actual, picture));
+}
+GST_END_TEST
+
 /* What elements between two of ours may do with a device frame. Each takes
  * @frame. */
 
@@ -386,6 +404,7 @@ residency_suite (void)
       tests, test_only_a_cpu_writes_and_reads_frames_without_maps, 0, 2);
   tcase_add_loop_test (
       tests, test_same_bytes_on_both_paths, 0, N_MEMORY_MODELS);
+  tcase_add_test (tests, test_a_large_frame_is_staged_whole);
   tcase_add_loop_test (
       tests, test_host_changes_reach_the_device, 0, N_MEMORY_MODELS);
   tcase_add_loop_test (
