@@ -13,6 +13,8 @@
 #define UHD_WIDTH 3840
 #define UHD_HEIGHT 2160
 #define UHD_PIXELS ((gsize) UHD_WIDTH * UHD_HEIGHT)
+#define CHAIN_FRAMES 64
+#define CHAIN_SECONDS 0.3
 #define BEYOND_CACHES ((gsize) 256 << 20)
 
 static Lap
@@ -74,6 +76,23 @@ report_rate (const gchar *work, gdouble seconds, gsize bytes)
       1e-9 * (gdouble) bytes / seconds);
 }
 
+/* The queues let transfers overlap the kernels. Frames then come in bursts, so
+ * this is their mean. */
+static gdouble
+time_chain (TrialRoute route)
+{
+  g_autoptr (Trial) chain = trial_new_for_scene (
+      "gpuanisodiff ! queue ! gpusobel ! gpuminpick ! queue", "GRAY8",
+      UHD_WIDTH, UHD_HEIGHT, route);
+  gdouble start;
+  guint frames = 0;
+
+  trial_time (chain, CHAIN_FRAMES / 4);
+  for (start = now (); now () - start < CHAIN_SECONDS; frames += CHAIN_FRAMES)
+    trial_time (chain, CHAIN_FRAMES - 1);
+  return (now () - start) / frames;
+}
+
 void
 report_rates (void)
 {
@@ -84,10 +103,6 @@ report_rates (void)
     { "gpuminpick", 1 }, { DIFFUSION, 2 } };
   g_autoptr (Yardsticks) yardsticks = yardsticks_new ();
   g_autofree guint8 *scene = scene_new (UHD_WIDTH, UHD_HEIGHT);
-  /* The queues let transfers overlap the kernels. */
-  g_autoptr (Trial) chain = trial_new_for_scene (
-      "gpuanisodiff ! queue ! gpusobel ! gpuminpick ! queue", "GRAY8",
-      UHD_WIDTH, UHD_HEIGHT, TRIAL_END_TO_END);
 
   stopwatch_enable ();
   g_print (
@@ -109,8 +124,10 @@ report_rates (void)
       "\n| 4K GRAY8 from system memory and back | ms | GB/s |\n|---|--:|--:|\n");
   report_rate ("A pinned upload and download",
       yardsticks_time_round_trip (yardsticks, UHD_PIXELS), 2 * UHD_PIXELS);
-  report_rate (
-      "The default chain, with queues", trial_time (chain, 30), 2 * UHD_PIXELS);
+  report_rate ("The default chain, from the elements' pool",
+      time_chain (TRIAL_POOLED), 2 * UHD_PIXELS);
+  report_rate ("The default chain, from other memory",
+      time_chain (TRIAL_END_TO_END), 2 * UHD_PIXELS);
 }
 
 void

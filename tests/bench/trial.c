@@ -8,11 +8,13 @@
 #include <stdlib.h>
 
 #define WARM_UP_FRAMES 3
+#define POOLED_FRAMES 4
 
 struct Trial {
   GstElement *pipeline;
   GstElement *source;
   GstBuffer *frame;
+  GstBufferPool *pool;
 
   TrialRoute route;
   guint pushed;
@@ -129,11 +131,27 @@ static void
 note_arrival (G_GNUC_UNUSED GstElement *sink, GstBuffer *buffer,
     G_GNUC_UNUSED GstPad *pad, Trial *trial)
 {
-  if (trial->route == TRIAL_END_TO_END)
+  if (trial->route != TRIAL_RESIDENT)
     map_and_unmap (buffer);
   trial->arrivals[trial->arrived++] = now ();
   if (trial->arrived == trial->expected)
     g_async_queue_push (trial->done, trial);
+}
+
+static GstBuffer *
+get_next_frame (Trial *trial)
+{
+  GstBuffer *buffer;
+  GstMapInfo map;
+
+  if (!trial->pool)
+    return gst_buffer_copy (trial->frame);
+  if (gst_buffer_pool_acquire_buffer (trial->pool, &buffer, NULL) !=
+          GST_FLOW_OK ||
+      !gst_buffer_map (buffer, &map, GST_MAP_WRITE))
+    give_up ("the elements' pool gives no buffer to write");
+  gst_buffer_unmap (buffer, &map);
+  return buffer;
 }
 
 gdouble
@@ -145,7 +163,7 @@ trial_time (Trial *trial, guint frames)
   trial->arrived = 0;
   trial->expected = frames + 1;
   for (guint i = 0; i <= frames; i++) {
-    GstBuffer *buffer = gst_buffer_copy (trial->frame);
+    GstBuffer *buffer = get_next_frame (trial);
 
     GST_BUFFER_PTS (buffer) = trial->pushed++ * GST_SECOND / 30;
     gst_app_src_push_buffer (GST_APP_SRC (trial->source), buffer);
@@ -182,6 +200,30 @@ move_frame_to_device (Trial *trial, gconstpointer frame, gsize size)
   gst_buffer_fill (trial->frame, 0, frame, size);
 }
 
+static void
+fill_offered_pool (Trial *trial, gconstpointer frame, gsize size)
+{
+  g_autoptr (GstCaps) caps = gst_app_src_get_caps (GST_APP_SRC (trial->source));
+  g_autoptr (GstQuery) query = gst_query_new_allocation (caps, TRUE);
+  g_autoptr (GstBufferList) filled = gst_buffer_list_new ();
+  GstStructure *config;
+
+  ask_elements (trial, query);
+  gst_query_parse_nth_allocation_pool (
+      query, 0, &trial->pool, NULL, NULL, NULL);
+  config = gst_buffer_pool_get_config (trial->pool);
+  gst_buffer_pool_config_set_params (
+      config, caps, size, POOLED_FRAMES, POOLED_FRAMES);
+  gst_buffer_pool_set_config (trial->pool, config);
+  gst_buffer_pool_set_active (trial->pool, TRUE);
+  for (gint i = 0; i < POOLED_FRAMES; i++) {
+    GstBuffer *buffer = get_next_frame (trial);
+
+    gst_buffer_fill (buffer, 0, frame, size);
+    gst_buffer_list_add (filled, buffer);
+  }
+}
+
 Trial *
 trial_new (const gchar *elements, const gchar *caps, gpointer frame, gsize size,
     GDestroyNotify free_frame, TrialRoute route)
@@ -205,6 +247,8 @@ trial_new (const gchar *elements, const gchar *caps, gpointer frame, gsize size,
   trial_time (trial, WARM_UP_FRAMES);
   if (route == TRIAL_RESIDENT)
     move_frame_to_device (trial, frame, size);
+  if (route == TRIAL_POOLED)
+    fill_offered_pool (trial, frame, size);
   return trial;
 }
 
@@ -235,6 +279,9 @@ trial_free (Trial *trial)
 {
   gst_element_set_state (trial->pipeline, GST_STATE_NULL);
   gst_buffer_unref (trial->frame);
+  if (trial->pool)
+    gst_buffer_pool_set_active (trial->pool, FALSE);
+  gst_clear_object (&trial->pool);
 
   gst_object_unref (trial->source);
   gst_object_unref (trial->pipeline);

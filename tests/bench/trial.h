@@ -7,6 +7,9 @@
 typedef enum {
   /* From ordinary system memory to a mapped output. */
   TRIAL_END_TO_END,
+  /* The same from the pool that the elements offer, as a decoder would take
+   * it. Each frame is mapped for writing, but keeps its pixels. */
+  TRIAL_POOLED,
   /* The input is on the device and the output stays there. */
   TRIAL_RESIDENT,
 } TrialRoute;
