@@ -13,9 +13,9 @@ if (($#)); then
     bash "$ROOT/tests/suites/$suite.sh"
   done
 else
-  # The pipeline tests put the elements among real decoders, encoders and OpenGL.
+  # The pipeline tests put the elements among real decoders, encoders and OpenGL. Some need a CPU.
   need_packages gstreamer1.0-plugins-{good,bad,ugly} gstreamer1.0-{libav,gl} libegl-mesa0 \
-    ffmpeg libgl1-mesa-dri python3-gst-1.0 gir1.2-gst-plugins-base-1.0
+    ffmpeg libgl1-mesa-dri python3-gst-1.0 gir1.2-gst-plugins-base-1.0 pocl-opencl-icd
   build
   run_tests --setup default
 fi

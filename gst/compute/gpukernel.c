@@ -37,7 +37,8 @@ gpu_kernel_new (GpuDevice *device, const GpuLimits *limits,
       limits->tiled, kernel->lanes, kernel->group_size, limits->local_bytes);
   define_packing (options, "IN", recipe->in);
   define_packing (options, "OUT", recipe->out);
-  if (recipe->max_registers > 0 && device->info.limits_registers)
+  if (recipe->max_registers > 0 && limits->tiled &&
+      device->info.limits_registers)
     g_string_append_printf (
         options, " -cl-nv-maxrregcount=%d", recipe->max_registers);
   if (recipe->defines)

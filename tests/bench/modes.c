@@ -42,7 +42,7 @@ report_modes (void)
   };
 
   g_print (
-      "\n| Work on a 4K frame that is on the device | In all, ms | Kernels, ms | Each kernel, µs |\n"
+      "\n| Work on a 4K frame that is on the device | In all, ms | Kernels, ms | Each kernel, microseconds |\n"
       "|---|--:|--:|---|\n");
   for (gsize i = 0; i < G_N_ELEMENTS (rows); i++)
     report_row (rows[i][0], rows[i][1]);

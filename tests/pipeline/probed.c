@@ -24,6 +24,12 @@ use_memory_model (gint model)
   cl_probe_disguise (get_disguise_for (model));
 }
 
+void
+use_pocl (void)
+{
+  g_setenv ("OCL_ICD_VENDORS", "pocl.icd", TRUE);
+}
+
 static gboolean
 has_background_threads (void)
 {

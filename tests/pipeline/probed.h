@@ -20,6 +20,9 @@ enum {
 
 ClProbeDisguise get_disguise_for (gint model);
 void use_memory_model (gint model);
+/* For what holds on a CPU alone. Call it before the test's first use of OpenCL.
+ */
+void use_pocl (void);
 
 /* Each test of the case fails if it leaves an OpenCL object alive. */
 TCase *probed_case_new (Suite *suite);

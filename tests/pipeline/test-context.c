@@ -17,7 +17,7 @@ find_devices (void)
   cl_platform_id platform;
   cl_uint n_devices = 0;
 
-  g_setenv ("OCL_ICD_VENDORS", "pocl.icd", TRUE);
+  use_pocl ();
   g_setenv ("POCL_DEVICES", "basic pthread", TRUE);
   fail_if (clGetPlatformIDs (1, &platform, NULL), "PoCL is not installed");
   fail_if (

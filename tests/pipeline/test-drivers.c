@@ -99,6 +99,7 @@ count_markers_of_frame (
 static guint
 count_markers_after_long_wait (ClProbeDisguise disguise)
 {
+  use_pocl ();
   g_autoptr (Picture) picture = scene_new ();
   g_autoptr (Picture) expected = filter_stepwise ("gpusobel", picture);
   guint markers = 0;

@@ -55,7 +55,7 @@ GST_END_TEST
 
 GST_START_TEST (test_unwritable_cache_folder)
 {
-  g_setenv ("OCL_ICD_VENDORS", "pocl.icd", TRUE);
+  use_pocl ();
   /* Not even root can make this folder. */
   g_setenv ("POCL_CACHE_DIR", "/dev/null/cache", TRUE);
   g_autoptr (Player) player = element_player_new (0);
