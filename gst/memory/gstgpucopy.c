@@ -9,7 +9,7 @@
 #endif
 
 /* Copying less takes no longer than waking a thread. */
-#define MIN_PART_BYTES ((gsize) 1 << 20)
+#define MIN_PART_BYTES ((gsize) 1 << 18)
 #define MAX_PARTS 8
 
 typedef struct {
