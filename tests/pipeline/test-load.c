@@ -348,6 +348,8 @@ GST_END_TEST
 
 GST_START_TEST (test_buffer_outlives_its_pipeline)
 {
+  if (__i__ == COHERENT)
+    use_pocl ();
   use_memory_model (__i__);
   g_autoptr (GPtrArray) expected = record (SOURCE " ! " CHAIN, 1);
   Player *player =
