@@ -4,7 +4,7 @@
 #include "gpufence.h"
 
 #define MAX_POLL_MICROSECONDS 50
-/* A nap is this part of the wait so far, and so adds little to a short one. */
+/* A nap is this part of the wait so far. Linux adds up to 50 microseconds. */
 #define NAPS_PER_WAIT 16
 
 /* A failed command shows only on its own event, so each has one. */

@@ -2,7 +2,6 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "gstgpuaccess.h"
-#include "gstgpucopy.h"
 #include "gstgpumemory.h"
 
 struct _GstGpuInput {
@@ -96,7 +95,7 @@ unmap_memories (GstMapInfo *map)
 }
 
 static gboolean
-copy_span (GstTaskPool *copiers, GstBuffer *buffer, GstGpuSpan span,
+copy_span (GstGpuCopiers *copiers, GstBuffer *buffer, GstGpuSpan span,
     guint8 *target, GError **error)
 {
   Location at = locate (buffer, span);
@@ -151,7 +150,7 @@ lay_out_spans (GpuFrame *frame, const GstGpuLayout *layout)
 }
 
 static gboolean
-copy_spans (GstTaskPool *copiers, const GstGpuInput *input,
+copy_spans (GstGpuCopiers *copiers, const GstGpuInput *input,
     const GstGpuLayout *layout, guint8 *pinned, GError **error)
 {
   for (int i = 0; i < input->frame.format->n_planes; i++) {
@@ -167,8 +166,9 @@ copy_spans (GstTaskPool *copiers, const GstGpuInput *input,
 
 /* Copies the rows of one plane of meta to where view says. */
 static gboolean
-copy_rows (GstTaskPool *copiers, const GstGpuLayout *layout, GstVideoMeta *meta,
-    int plane, const GpuView *view, guint8 *pinned, GError **error)
+copy_rows (GstGpuCopiers *copiers, const GstGpuLayout *layout,
+    GstVideoMeta *meta, int plane, const GpuView *view, guint8 *pinned,
+    GError **error)
 {
   gboolean by_map = gst_gpu_meta_has_own_map (meta), copied = TRUE;
   gint stride = meta->stride[plane];
@@ -198,7 +198,7 @@ copy_rows (GstTaskPool *copiers, const GstGpuLayout *layout, GstVideoMeta *meta,
 }
 
 static gboolean
-gather_rows (GstTaskPool *copiers, const GstGpuInput *input,
+gather_rows (GstGpuCopiers *copiers, const GstGpuInput *input,
     const GstGpuLayout *layout, guint8 *pinned, GError **error)
 {
   const GpuFrame *frame = &input->frame;
@@ -234,12 +234,10 @@ open_staged (GstGpuInput *input, const GstGpuLayout *layout, GpuQueue *queue,
       staging->buffer ? gpu_buffer_map (staging->buffer, TRUE, error) : NULL;
   if (!pinned)
     return FALSE;
-  if (!staging->copiers)
-    staging->copiers = gst_gpu_copiers_new ();
 
   copied = gathered
-      ? gather_rows (staging->copiers, input, layout, pinned, error)
-      : copy_spans (staging->copiers, input, layout, pinned, error);
+      ? gather_rows (&staging->copiers, input, layout, pinned, error)
+      : copy_spans (&staging->copiers, input, layout, pinned, error);
   if (!gpu_buffer_unmap (staging->buffer, copied ? error : NULL) || !copied)
     return FALSE;
   gpu_frame_set_memory (&input->frame, gpu_buffer_use (staging->buffer, queue));
@@ -250,7 +248,7 @@ void
 gst_gpu_staging_clear (GstGpuStaging *staging)
 {
   g_clear_pointer (&staging->buffer, gpu_buffer_free);
-  g_clear_pointer (&staging->copiers, gst_gpu_copiers_free);
+  gst_gpu_copiers_clear (&staging->copiers);
 }
 
 GstGpuInput *

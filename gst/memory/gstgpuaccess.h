@@ -4,6 +4,7 @@
 #pragma once
 
 #include "compute/gpubuffer.h"
+#include "gstgpucopy.h"
 #include "gstgpulayout.h"
 
 /* A frame that kernels may read. It holds its buffer until it is freed, which
@@ -14,7 +15,7 @@ typedef struct _GstGpuInput GstGpuInput;
  * zeros, and is kept from frame to frame. */
 typedef struct {
   GpuBuffer *buffer;
-  GstTaskPool *copiers;
+  GstGpuCopiers copiers;
 } GstGpuStaging;
 
 void gst_gpu_staging_clear (GstGpuStaging *staging);

@@ -16,26 +16,7 @@ typedef struct {
   guint8 *target;
   const guint8 *source;
   gsize size;
-  gpointer task;
 } Part;
-
-GstTaskPool *
-gst_gpu_copiers_new (void)
-{
-  GstTaskPool *copiers = gst_shared_task_pool_new ();
-
-  gst_shared_task_pool_set_max_threads (GST_SHARED_TASK_POOL (copiers),
-      CLAMP (g_get_num_processors () - 1, 1, MAX_PARTS - 1));
-  gst_task_pool_prepare (copiers, NULL);
-  return copiers;
-}
-
-void
-gst_gpu_copiers_free (GstTaskPool *copiers)
-{
-  gst_task_pool_cleanup (copiers);
-  gst_object_unref (copiers);
-}
 
 /* A card reads memory twice as fast as it does the caches of several cores. */
 static void
@@ -55,32 +36,55 @@ copy_past_caches (guint8 *target, const guint8 *source, gsize size)
 }
 
 static void
-copy_part (gpointer data)
+copy_part (gpointer data, gpointer done)
 {
   const Part *part = data;
 
   copy_past_caches (part->target, part->source, part->size);
+  g_async_queue_push (done, data);
+}
+
+/* The pool is exclusive, so that no part waits for a thread that the system has
+ * refused. */
+static gsize
+count_threads (GstGpuCopiers *copiers)
+{
+  if (!copiers->threads) {
+    copiers->done = g_async_queue_new ();
+    copiers->threads = g_thread_pool_new (copy_part, copiers->done,
+        CLAMP ((gint) g_get_num_processors (), 2, MAX_PARTS) - 1, TRUE, NULL);
+  }
+  return g_thread_pool_get_num_threads (copiers->threads);
+}
+
+void
+gst_gpu_copiers_clear (GstGpuCopiers *copiers)
+{
+  if (copiers->threads)
+    g_thread_pool_free (g_steal_pointer (&copiers->threads), FALSE, TRUE);
+  g_clear_pointer (&copiers->done, g_async_queue_unref);
 }
 
 void
 gst_gpu_copy (
-    GstTaskPool *copiers, guint8 *target, const guint8 *source, gsize size)
+    GstGpuCopiers *copiers, guint8 *target, const guint8 *source, gsize size)
 {
-  gsize most =
-      1 + gst_shared_task_pool_get_max_threads (GST_SHARED_TASK_POOL (copiers));
-  gsize count = CLAMP (size / MIN_PART_BYTES, 1, most), each = size / count;
-  gsize others = (count - 1) * each;
-  Part parts[MAX_PARTS];
-
-  if (size < MIN_PART_BYTES) {
+  if (size < 2 * MIN_PART_BYTES) {
     memcpy (target, source, size);
     return;
   }
-  for (gsize i = 0; i + 1 < count; i++) {
-    parts[i] = (Part){ target + i * each, source + i * each, each, NULL };
-    parts[i].task = gst_task_pool_push (copiers, copy_part, &parts[i], NULL);
+
+  gsize threads = count_threads (copiers);
+  gsize others = MIN (size / MIN_PART_BYTES - 1, threads),
+        each = size / (others + 1);
+  Part parts[MAX_PARTS];
+
+  for (gsize i = 0; i < others; i++) {
+    parts[i] = (Part){ target + i * each, source + i * each, each };
+    g_thread_pool_push (copiers->threads, &parts[i], NULL);
   }
-  copy_past_caches (target + others, source + others, size - others);
-  for (gsize i = 0; i + 1 < count; i++)
-    gst_task_pool_join (copiers, parts[i].task);
+  copy_past_caches (
+      target + others * each, source + others * each, size - others * each);
+  for (gsize i = 0; i < others; i++)
+    g_async_queue_pop (copiers->done);
 }

@@ -3,12 +3,17 @@
 
 #pragma once
 
-#include <gst/gst.h>
+#include <glib.h>
 
-/* It has threads only while it is given large blocks. */
-GstTaskPool *gst_gpu_copiers_new (void);
-void gst_gpu_copiers_free (GstTaskPool *copiers);
+/* It starts as zeros, and gets its threads with the first large block. */
+typedef struct {
+  GThreadPool *threads;
+  GAsyncQueue *done;
+} GstGpuCopiers;
 
-/* One core fills pinned memory at a fifth of the rate of a card's bus. */
+void gst_gpu_copiers_clear (GstGpuCopiers *copiers);
+
+/* memcpy () into pinned memory, which one core fills at a fifth of the rate of
+ * a card's bus. All is copied on return. */
 void gst_gpu_copy (
-    GstTaskPool *copiers, guint8 *target, const guint8 *source, gsize size);
+    GstGpuCopiers *copiers, guint8 *target, const guint8 *source, gsize size);

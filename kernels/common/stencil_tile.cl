@@ -166,8 +166,9 @@ is_whole_tile (Surface from, Tile tile, int border)
       top + TILE_ROWS + margin <= from.height;
 }
 
-/* border_index (), with no branch. A launch lasts as long as its slowest tile,
- * so those at the top and the bottom must keep up. */
+/* border_index () for clamp and for one reflection of mirror, with no branch. A
+ * launch lasts as long as its slowest tile, so those at the top and the bottom
+ * must keep up. */
 INLINE int
 near_row (int y, int height, int border)
 {

@@ -16,3 +16,6 @@ foreach name, sources : operation_tests
   test(name, executable('test-' + name, sources, dependencies: direct_dep),
     suite: ['accuracy', 'operations'], env: one_process_env, depends: cl_probe, timeout: 1800)
 endforeach
+
+test('copy', executable('test-copy', 'test-copy.c', dependencies: [test_deps, memory_dep]),
+  suite: 'operations', env: test_env, timeout: 300)

@@ -79,8 +79,9 @@ leaves_bytes_out (const GpuFormat *format, int n_diffused)
   return n_diffused < gpu_format_count_with_alpha (format);
 }
 
-/* With 80, three tiles share a multiprocessor of NVIDIA's, and with 128 two.
- * Left alone, its compiler has room for one less. Holes would spill. */
+/* Three tiles fit into one of NVIDIA's multiprocessors at 80 registers, and two
+ * at 128. Left alone, its compiler takes a tile's room more. With holes, either
+ * limit makes it spill. */
 static int
 get_max_registers (const int *mode, GpuPacking packing)
 {
