@@ -19,5 +19,5 @@ build -Dpkg_config_path="$prefix/lib/pkgconfig"
 export OPENCL_VENDOR_PATH=/etc/OpenCL/vendors
 export __EGL_VENDOR_LIBRARY_DIRS=/usr/share/glvnd/egl_vendor.d
 # libav needs a newer C++ library than the system's, which the driver would otherwise load first.
-meson test -C "$BUILD_DIR" --print-errorlogs --suite={accuracy,kernels,pipeline,faults,load} \
+meson test -C "$BUILD_DIR" --print-errorlogs --suite={accuracy,operations,kernels,pipeline,faults,load} \
   --wrapper "env LD_PRELOAD='$prefix/lib/libstdc++.so.6'"
