@@ -45,16 +45,17 @@ copy_part (gpointer data, gpointer done)
 }
 
 /* The pool is exclusive, so that no part waits for a thread that the system has
- * refused. */
+ * refused. After a refusal, older GLib gives a smaller pool, and newer none. */
 static gsize
 count_threads (GstGpuCopiers *copiers)
 {
-  if (!copiers->threads) {
+  if (!copiers->done) {
     copiers->done = g_async_queue_new ();
     copiers->threads = g_thread_pool_new (copy_part, copiers->done,
         CLAMP ((gint) g_get_num_processors (), 2, MAX_PARTS) - 1, TRUE, NULL);
   }
-  return g_thread_pool_get_num_threads (copiers->threads);
+  return copiers->threads ? g_thread_pool_get_num_threads (copiers->threads)
+                          : 0;
 }
 
 void
