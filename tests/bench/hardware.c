@@ -10,8 +10,6 @@
 /* For a pixel and an iteration: 4 fluxes of 4 operations, and 10 to apply them.
  */
 #define DIFFUSION_OPERATIONS 26
-#define UHD_WIDTH 3840
-#define UHD_HEIGHT 2160
 #define UHD_PIXELS ((gsize) UHD_WIDTH * UHD_HEIGHT)
 #define CHAIN_FRAMES 64
 #define CHAIN_SECONDS 0.3

@@ -8,8 +8,8 @@ report_row (const gchar *elements, const gchar *format)
 {
   stopwatch_enable ();
 
-  g_autoptr (Trial) trial =
-      trial_new_for_scene (elements, format, 3840, 2160, TRIAL_RESIDENT);
+  g_autoptr (Trial) trial = trial_new_for_scene (
+      elements, format, UHD_WIDTH, UHD_HEIGHT, TRIAL_RESIDENT);
   Lap lap = stopwatch_time (trial);
   g_autofree gchar *kernels = stopwatch_list_kernels (trial);
 

@@ -5,6 +5,9 @@
 
 #include "trial.h"
 
+#define UHD_WIDTH 3840
+#define UHD_HEIGHT 2160
+
 /* hardware.c */
 void report_floors (void);
 void report_rates (void);

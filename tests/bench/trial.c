@@ -184,14 +184,22 @@ ask_elements (Trial *trial, GstQuery *query)
     give_up ("the elements do not answer a query");
 }
 
+static GstQuery *
+ask_for_memory (Trial *trial)
+{
+  g_autoptr (GstCaps) caps = gst_app_src_get_caps (GST_APP_SRC (trial->source));
+  GstQuery *query = gst_query_new_allocation (caps, TRUE);
+
+  ask_elements (trial, query);
+  return query;
+}
+
 static void
 move_frame_to_device (Trial *trial, gconstpointer frame, gsize size)
 {
-  g_autoptr (GstCaps) caps = gst_app_src_get_caps (GST_APP_SRC (trial->source));
-  g_autoptr (GstQuery) query = gst_query_new_allocation (caps, TRUE);
+  g_autoptr (GstQuery) query = ask_for_memory (trial);
   g_autoptr (GstAllocator) allocator = NULL;
 
-  ask_elements (trial, query);
   gst_query_parse_nth_allocation_param (query, 0, &allocator, NULL);
   g_autoptr (GstBuffer) on_host G_GNUC_UNUSED = g_steal_pointer (&trial->frame);
   trial->frame = gst_buffer_new_allocate (allocator, size, NULL);
@@ -203,12 +211,12 @@ move_frame_to_device (Trial *trial, gconstpointer frame, gsize size)
 static void
 fill_offered_pool (Trial *trial, gconstpointer frame, gsize size)
 {
-  g_autoptr (GstCaps) caps = gst_app_src_get_caps (GST_APP_SRC (trial->source));
-  g_autoptr (GstQuery) query = gst_query_new_allocation (caps, TRUE);
+  g_autoptr (GstQuery) query = ask_for_memory (trial);
   g_autoptr (GstBufferList) filled = gst_buffer_list_new ();
   GstStructure *config;
+  GstCaps *caps;
 
-  ask_elements (trial, query);
+  gst_query_parse_allocation (query, &caps, NULL);
   gst_query_parse_nth_allocation_pool (
       query, 0, &trial->pool, NULL, NULL, NULL);
   config = gst_buffer_pool_get_config (trial->pool);

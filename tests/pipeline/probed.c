@@ -30,6 +30,14 @@ use_pocl (void)
   g_setenv ("OCL_ICD_VENDORS", "pocl.icd", TRUE);
 }
 
+void
+require_memory_model (gint model)
+{
+  if (model == COHERENT)
+    use_pocl ();
+  use_memory_model (model);
+}
+
 static gboolean
 has_background_threads (void)
 {

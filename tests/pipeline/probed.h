@@ -23,6 +23,9 @@ void use_memory_model (gint model);
 /* For what holds on a CPU alone. Call it before the test's first use of OpenCL.
  */
 void use_pocl (void);
+/* For a test whose expectations depend on the model. No disguise gives a card
+ * coherent memory, so that one is PoCL's. */
+void require_memory_model (gint model);
 
 /* Each test of the case fails if it leaves an OpenCL object alive. */
 TCase *probed_case_new (Suite *suite);

@@ -348,9 +348,7 @@ GST_END_TEST
 
 GST_START_TEST (test_buffer_outlives_its_pipeline)
 {
-  if (__i__ == COHERENT)
-    use_pocl ();
-  use_memory_model (__i__);
+  require_memory_model (__i__);
   g_autoptr (GPtrArray) expected = record (SOURCE " ! " CHAIN, 1);
   Player *player =
       player_new (SOURCE " ! " CHAIN " ! " RECORDER " name=sink", 1);

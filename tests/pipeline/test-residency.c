@@ -16,15 +16,6 @@ static const gchar *const chains[] = {
   "gpusobel output=canny ! gpuanisodiff iterations=0 ! gpuminpick roi-size=8",
 };
 
-/* No disguise gives a card coherent memory. */
-static void
-use_counted_model (gint model)
-{
-  if (model == COHERENT)
-    use_pocl ();
-  use_memory_model (model);
-}
-
 /* Nothing here maps the outputs. */
 static void
 stream (Rig *rig, const Picture *picture, guint n_frames)
@@ -53,7 +44,7 @@ GST_START_TEST (test_foreign_frames)
 {
   gint model = __i__ % N_MEMORY_MODELS;
 
-  use_counted_model (model);
+  require_memory_model (model);
   g_autoptr (Picture) picture =
       picture_new ("NV12", WIDTH, HEIGHT, PATTERN_SCENE);
   g_autoptr (Rig) rig = rig_new (chains[__i__ / N_MEMORY_MODELS], NULL);
@@ -81,7 +72,7 @@ GST_END_TEST
 static void
 assert_frames_come_from_our_pool (const gchar *pipeline, gint model)
 {
-  use_counted_model (model);
+  require_memory_model (model);
   g_autoptr (Player) player = player_new (pipeline, FRAMES);
 
   /* The first run also allocates for the kernels' rehearsal. */
@@ -118,7 +109,7 @@ GST_END_TEST
 
 GST_START_TEST (test_one_download_when_mapped)
 {
-  use_counted_model (__i__);
+  require_memory_model (__i__);
   g_autoptr (Picture) picture =
       picture_new ("NV12", WIDTH, HEIGHT, PATTERN_SCENE);
   g_autoptr (Rig) rig = rig_new (CHAIN, NULL);
