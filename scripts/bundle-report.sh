@@ -21,6 +21,7 @@ describe_search() {
   local file
   echo "OpenCL did not run. This is what was looked for:"
   echo "OCL_ICD_VENDORS, which overrides the files below: ${OCL_ICD_VENDORS:-not set}"
+  [[ ! -d ${OCL_ICD_VENDORS:-} ]] || echo "  its files name: $(awk 1 "$OCL_ICD_VENDORS"/*.icd | xargs)"
   echo "Files that name drivers, /etc/OpenCL/vendors/*.icd:"
   for file in /etc/OpenCL/vendors/*.icd; do
     if [[ -f $file ]]; then echo "  $file: $(<"$file")"; else echo "  none"; fi

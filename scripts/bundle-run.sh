@@ -12,11 +12,11 @@ export GST_REGISTRY_1_0=$PWD/registry.bin GST_REGISTRY_FORK=no
 
 # Containers often get NVIDIA's library without the .icd file that names it.
 if [[ -z ${OCL_ICD_VENDORS:-} ]] && ! grep -qs nvidia /etc/OpenCL/vendors/*.icd; then
-  export OCL_ICD_VENDORS=$PWD/vendors
-  rm -rf vendors
-  mkdir vendors
-  echo libnvidia-opencl.so.1 >vendors/nvidia.icd
-  cp /etc/OpenCL/vendors/*.icd vendors 2>/dev/null || true
+  OCL_ICD_VENDORS=$(mktemp -d)
+  export OCL_ICD_VENDORS
+  trap 'rm -r "$OCL_ICD_VENDORS"' EXIT
+  echo libnvidia-opencl.so.1 >"$OCL_ICD_VENDORS/nvidia.icd"
+  cp /etc/OpenCL/vendors/*.icd "$OCL_ICD_VENDORS" 2>/dev/null || true
 fi
 
 # run_tests [NAME...]: runs the named tests, or all of them.
