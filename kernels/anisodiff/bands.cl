@@ -91,16 +91,24 @@ climb_to (Climb *climb, global const GpuBandCounts *counts, float share)
 /* From 0 to 1, how much the changes look like noise. That is even: its lower
  * ranks spread over an octave, and a scene's over two. Coarse changes must pass
  * two more tests. Some blocks hold nothing else, whereas water resembles its
- * past. And the picture has solid parts, unlike a lawn that the motion lost. */
+ * past. And they are no lawn that the motion lost. */
 INLINE float
 trust_as_noise (
-    global const GpuBandCounts *counts, float octaves, float solidity)
+    global const GpuBandCounts *counts, float octaves, float no_lawn)
 {
   float fineness = counts->fineness / (SUM_STEPS * (counts->steady + 1.0f));
   float plainness = ramp (counts->bare, 0, 0.1f * counts->steady + 1);
 
   return ramp (-octaves, -2, -1) *
-      fmax (ramp (fineness, 0.45f, 0.65f), plainness * solidity);
+      fmax (ramp (fineness, 0.45f, 0.65f), plainness * no_lawn);
+}
+
+/* From 0 to 1. Samples of 16 bits often use a small part of their range, which
+ * then tells nothing. */
+INLINE float
+get_faintness (float change)
+{
+  return IN_DEPTH < 16 ? ramp (change * 256 / (1 << IN_DEPTH), 20, 12) : 0;
 }
 
 typedef struct {
@@ -118,7 +126,7 @@ typedef struct {
 } Band;
 
 INLINE Band
-read_band (global const GpuBandCounts *counts, float solidity)
+read_band (global const GpuBandCounts *counts, float solidity, float sigma)
 {
   const float step = 1.0f / SUM_STEPS;
   Climb climb = { 0, 0 };
@@ -140,10 +148,12 @@ read_band (global const GpuBandCounts *counts, float solidity)
     .stir_spread = step * counts->square_stir -
         stir * stir / GREATER (counts->steady + counts->changed, 1),
   };
+  /* A lost lawn leaves nothing solid, but neither does a wall or a dim room. */
+  float no_lawn = fmax (solidity, get_faintness (sigma * sqrt (band.variance)));
 
   if (band.variance > 1)
     band.variance =
-        pow (band.variance, trust_as_noise (counts, octaves, solidity));
+        pow (band.variance, trust_as_noise (counts, octaves, no_lawn));
   for (int bin = bin_of_variance (4 * fmax (band.variance, 1));
        bin < GPU_CHANGE_BINS; bin++)
     band.outliers += counts->bins[bin];

@@ -27,11 +27,14 @@ get_sigma (global const GpuNoise *noises, GpuAveraging averaging, GpuNoise last)
 }
 
 /* A codec's patches of noise come and go, which leaves some blocks bare. With
- * few of those the noise has really ended, and must not be held for long. */
+ * few of those the noise has really ended, and must not be held for long. It is
+ * held at no less than what the changes show, or it would fade between
+ * keyframes until every frame passed for a cut. */
 INLINE GpuNoise
-release_noise (GpuNoise held, float bare_share)
+release_noise (GpuNoise held, float bare_share, float variance)
 {
-  float kept = mix (0.6f, 1.0f, ramp (bare_share, 0.03f, 0.08f));
+  float kept =
+      fmax (mix (0.6f, 1.0f, ramp (bare_share, 0.03f, 0.08f)), sqrt (variance));
 
   return (GpuNoise){ kept * held.kappa, kept * held.sigma, held.doubt };
 }

@@ -119,7 +119,8 @@ judge_changes (global GpuChangeCounts *all_counts,
   if (my_item () == items_in_group () - 1)
     lens_slope = correct_slope (verdict->lens_slope, all_counts->zones);
   for (int i = my_item (); i < GPU_BANDS; i += items_in_group ())
-    bands[i] = read_band (counts + i, measure_solidity (counts));
+    bands[i] = read_band (counts + i, measure_solidity (counts),
+        get_sigma (noises, averaging, verdict->held));
   barrier (CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
   for (int i = my_item (); i < GPU_BANDS; i += items_in_group ())
     counts[i] = (GpuBandCounts){ 0 };
@@ -156,7 +157,8 @@ judge_changes (global GpuChangeCounts *all_counts,
     GpuNoise own = noises[averaging.noise_index];
     GpuNoise held = hold_noise (own, last);
 
-    verdict->held = release_noise (held, cut ? 1 : overview.bare);
+    verdict->held =
+        cut ? held : release_noise (held, overview.bare, variances[GPU_BANDS]);
     verdict->kappa_factor *= held.kappa / own.kappa;
   }
   revalue_past (verdict,

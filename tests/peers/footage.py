@@ -127,6 +127,10 @@ NOISES = {
     "H.264": lambda clean, random: through_h264(with_noise(clean, 10, random)),
     "demosaiced": lambda clean, random: with_spread_noise(clean, 15, demosaiced, random),
     "enlarged": lambda clean, random: with_spread_noise(clean, 15, enlarged, random),
+    "dim, QP 24": lambda clean, random: through_h264(
+        with_spread_noise(clean, 15, demosaiced, random)),
+    "dim, CRF 23": lambda clean, random: through_h264(
+        with_spread_noise(clean, 12, demosaiced, random), "-crf 23"),
 }
 
 
@@ -137,6 +141,8 @@ class Case:
         self.name = f"{clip}, {noise}"
         self.colour = noise == "colour"
         self.clean = clean_clip(clip, self.colour)
+        if noise.startswith("dim"):
+            self.clean = np.rint(16 + 0.3 * self.clean).astype(np.uint8)
         self.noisy = NOISES[noise](self.clean, np.random.default_rng(zlib.crc32(clip.encode())))
 
     def rated_part(self, frames):
@@ -179,4 +185,6 @@ GROUPS = {
                      for clip in MAIN_CLIPS], None),
     "Coarse noise": ([(clip, noise) for noise in ("demosaiced", "enlarged")
                       for clip in MAIN_CLIPS], None),
+    "Dim light": ([(clip, noise) for noise in ("dim, QP 24", "dim, CRF 23")
+                   for clip in ("Street", "Face", "Portrait")], None),
 }

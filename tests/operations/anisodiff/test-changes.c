@@ -102,11 +102,29 @@ GST_START_TEST (test_coarse_noise_is_averaged_too)
 }
 GST_END_TEST;
 
-/* Such as a lawn, under a camera that swings too fast to be followed. */
-GST_START_TEST (test_a_texture_with_nothing_solid_is_no_noise)
+GST_START_TEST (test_faint_coarse_noise_is_averaged_on_a_blank_wall)
 {
+  const gdouble sigma = 5;
   g_auto (Shoot) shoot =
       shoot_start (__i__, "auto-kappa=true", "GRAY8", 2 * WIDTH, 2 * HEIGHT);
+  Plane clean = shoot.clean->components[0];
+
+  for (gint frame = 0; frame < FRAMES; frame++) {
+    plane_fill (clean, 112);
+    scene_add_grain (clean, sigma, shoot.rand);
+    hold (&shoot, 1, 0);
+  }
+  plane_fill (clean, 112);
+  check_errors (&shoot, 0, 0.55 * sigma);
+}
+GST_END_TEST;
+
+/* Such as a lawn, under a camera that swings too fast to be followed. It is the
+ * same where 16 bits hold those 8. */
+GST_START_TEST (test_a_texture_with_nothing_solid_is_no_noise)
+{
+  g_auto (Shoot) shoot = shoot_start (__i__ % N_VARIANTS, "auto-kappa=true",
+      __i__ < N_VARIANTS ? "GRAY8" : "GRAY16_LE", 2 * WIDTH, 2 * HEIGHT);
 
   for (gint frame = 0; frame < 6; frame++) {
     plane_fill (shoot.clean->components[0], 112);
@@ -417,8 +435,10 @@ add_tests (TCase *tests)
   tcase_add_loop_test (
       tests, test_a_cut_ends_the_noise_of_the_shot_before, 0, N_VARIANTS);
   tcase_add_loop_test (tests, test_coarse_noise_is_averaged_too, 0, N_VARIANTS);
+  tcase_add_loop_test (tests,
+      test_faint_coarse_noise_is_averaged_on_a_blank_wall, 0, N_VARIANTS);
   tcase_add_loop_test (
-      tests, test_a_texture_with_nothing_solid_is_no_noise, 0, N_VARIANTS);
+      tests, test_a_texture_with_nothing_solid_is_no_noise, 0, 2 * N_VARIANTS);
   tcase_add_loop_test (
       tests, test_the_average_does_not_lag_behind_a_dissolve, 0, N_VARIANTS);
   tcase_add_loop_test (tests,
