@@ -223,8 +223,15 @@ typedef struct {
   cl_int calm; /* the sum of one over their variances */
 } GpuLensZone;
 
+/* The bare blocks of all bands, steady or not; see patches.cl. */
+typedef struct {
+  cl_int blocks;
+  cl_int bins[GPU_CHANGE_BINS];
+} GpuPatchCounts;
+
 typedef struct {
   GpuBandCounts bands[GPU_BANDS];
+  GpuPatchCounts patches;
   GpuLensZone zones[GPU_LENS_ZONES];
 } GpuChangeCounts;
 

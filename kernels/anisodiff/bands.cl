@@ -24,6 +24,12 @@ typedef struct {
   float newness; /* the share of its detail that the past lacks */
 } Block;
 
+INLINE bool
+is_bare (Block block)
+{
+  return block.newness > 0.7f;
+}
+
 INLINE int
 bin_of_variance (float variance)
 {
@@ -59,7 +65,7 @@ count_block (global GpuBandCounts *counts, Block block)
 
   atomic_inc (&counts->steady);
   atomic_inc (counts->bins + bin);
-  if (block.newness > 0.7f)
+  if (is_bare (block))
     atomic_inc (&counts->bare);
   if (block.newness < 0.35f)
     atomic_inc (&counts->solid);
@@ -68,8 +74,20 @@ count_block (global GpuBandCounts *counts, Block block)
   add_to_sum (&counts->gain, block.gain);
 }
 
-/* A way up the histogram. */
+INLINE int
+count_blocks (global const GpuBandCounts *bands)
+{
+  int blocks = 0;
+
+  for (int i = 0; i < GPU_BANDS; i++)
+    blocks += bands[i].steady + bands[i].changed;
+  return blocks;
+}
+
+/* A way up a histogram. */
 typedef struct {
+  global const int *bins;
+  int blocks;
   int bin;
   int below; /* blocks */
 } Climb;
@@ -77,15 +95,15 @@ typedef struct {
 /* Goes on until this share of the blocks is below, and gives the bin with its
  * fraction. */
 INLINE float
-climb_to (Climb *climb, global const GpuBandCounts *counts, float share)
+climb_to (Climb *climb, float share)
 {
-  float rank = share * counts->steady;
+  float rank = share * climb->blocks;
 
   while (climb->bin < GPU_CHANGE_BINS - 1 &&
-      climb->below + counts->bins[climb->bin] <= (int) rank)
-    climb->below += counts->bins[climb->bin++];
+      climb->below + climb->bins[climb->bin] <= (int) rank)
+    climb->below += climb->bins[climb->bin++];
   return climb->bin +
-      (rank - climb->below) / GREATER (counts->bins[climb->bin], 1);
+      (rank - climb->below) / GREATER (climb->bins[climb->bin], 1);
 }
 
 /* From 0 to 1, how much the changes look like noise. That is even: its lower
@@ -103,12 +121,14 @@ trust_as_noise (
       fmax (ramp (fineness, 0.45f, 0.65f), plainness * no_lawn);
 }
 
-/* From 0 to 1. Samples of 16 bits often use a small part of their range, which
- * then tells nothing. */
+/* From 0 to 1. A lost lawn leaves nothing solid. Neither does a wall or a dim
+ * room, but there the changes are faint. That tells nothing of 16 bits, which
+ * often use a small part of their range. */
 INLINE float
-get_faintness (float change)
+rule_out_lawn (float solidity, float change)
 {
-  return IN_DEPTH < 16 ? ramp (change * 256 / (1 << IN_DEPTH), 20, 12) : 0;
+  return fmax (solidity,
+      IN_DEPTH < 16 ? ramp (change * 256 / (1 << IN_DEPTH), 20, 12) : 0);
 }
 
 typedef struct {
@@ -129,12 +149,12 @@ INLINE Band
 read_band (global const GpuBandCounts *counts, float solidity, float sigma)
 {
   const float step = 1.0f / SUM_STEPS;
-  Climb climb = { 0, 0 };
-  float low = climb_to (&climb, counts, 0.1f);
+  Climb climb = { counts->bins, counts->steady, 0, 0 };
+  float low = climb_to (&climb, 0.1f);
   /* Under the median, since motion that was not followed adds to some blocks.
    */
-  float typical = climb_to (&climb, counts, 0.35f);
-  float octaves = (climb_to (&climb, counts, 0.6f) - low) / OCTAVE_BINS;
+  float typical = climb_to (&climb, 0.35f);
+  float octaves = (climb_to (&climb, 0.6f) - low) / OCTAVE_BINS;
   float stir = step * counts->stir;
   Band band = {
     .steady = counts->steady,
@@ -148,8 +168,7 @@ read_band (global const GpuBandCounts *counts, float solidity, float sigma)
     .stir_spread = step * counts->square_stir -
         stir * stir / GREATER (counts->steady + counts->changed, 1),
   };
-  /* A lost lawn leaves nothing solid, but neither does a wall or a dim room. */
-  float no_lawn = fmax (solidity, get_faintness (sigma * sqrt (band.variance)));
+  float no_lawn = rule_out_lawn (solidity, sigma * sqrt (band.variance));
 
   if (band.variance > 1)
     band.variance =

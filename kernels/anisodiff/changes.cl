@@ -11,6 +11,7 @@
 #include "lens.cl"
 #include "noise_history.cl"
 #include "padded.cl"
+#include "patches.cl"
 #include "sums.cl"
 
 /* Sums over every other row of a block, each weighed by its share in the
@@ -121,15 +122,18 @@ report_block (global GpuChangeCounts *counts, global const GpuVerdict *last,
   if (newness > 0.85f)
     count_in_zone (counts->zones, shape, middle.x, middle.y,
         (4 * totals.single - totals.low) / (3 * unit * expected * expected));
-  count_block (counts->bands + band,
-      (Block){
-          .rise = rise / sigma,
-          .common = common / unit,
-          .varied = varied / unit,
-          .fineness = clamp ((totals.single - common / 4) / varied, 0.0f, 2.0f),
-          .gain = fmax (1 - 4 * totals.share / totals.pixels, 0),
-          .newness = newness,
-      });
+
+  Block block = {
+    .rise = rise / sigma,
+    .common = common / unit,
+    .varied = varied / unit,
+    .fineness = clamp ((totals.single - common / 4) / varied, 0.0f, 2.0f),
+    .gain = fmax (1 - 4 * totals.share / totals.pixels, 0),
+    .newness = newness,
+  };
+
+  count_block (counts->bands + band, block);
+  count_patch (&counts->patches, block);
   return (GpuBlockRise){ rise, sqrt (8 * totals.share) / lens_gain, level, band,
     measure_blur (totals) };
 }

@@ -10,7 +10,7 @@
 INLINE GpuNoise
 hold_noise (GpuNoise own, GpuNoise last)
 {
-  float kept = 0.96f * own.doubt;
+  float kept = 0.96f * fmin (1.5f * own.doubt, 1);
 
   return (GpuNoise){ fmax (own.kappa, kept * last.kappa),
     fmax (own.sigma, kept * last.sigma), own.doubt };
@@ -27,16 +27,24 @@ get_sigma (global const GpuNoise *noises, GpuAveraging averaging, GpuNoise last)
 }
 
 /* A codec's patches of noise come and go, which leaves some blocks bare. With
- * few of those the noise has really ended, and must not be held for long. It is
- * held at no less than what the changes show, or it would fade between
- * keyframes until every frame passed for a cut. */
+ * few of those the noise has really ended, and must not be held for long. */
 INLINE GpuNoise
-release_noise (GpuNoise held, float bare_share, float variance)
+release_noise (GpuNoise held, float bare_share)
 {
-  float kept =
-      fmax (mix (0.6f, 1.0f, ramp (bare_share, 0.03f, 0.08f)), sqrt (variance));
+  float kept = mix (0.6f, 1.0f, ramp (bare_share, 0.03f, 0.08f));
 
   return (GpuNoise){ kept * held.kappa, kept * held.sigma, held.doubt };
+}
+
+/* Without this the noise would fade between keyframes, until its patches made
+ * every frame pass for a cut. */
+INLINE GpuNoise
+renew_noise (GpuNoise held, float patch_noise)
+{
+  float unseen = fdim (patch_noise, held.sigma);
+
+  return (
+      GpuNoise){ held.kappa + 0.8f * unseen, held.sigma + unseen, held.doubt };
 }
 
 /* The counts are in frames of the past's noise. When the noise falls, as when a

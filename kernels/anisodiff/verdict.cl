@@ -29,13 +29,11 @@ pool_variance (local const Band *bands, int center)
 INLINE float
 measure_solidity (global const GpuBandCounts *counts)
 {
-  int solid = 0, blocks = 0;
+  int solid = 0;
 
-  for (int i = 0; i < GPU_BANDS; i++) {
+  for (int i = 0; i < GPU_BANDS; i++)
     solid += counts[i].solid;
-    blocks += counts[i].steady + counts[i].changed;
-  }
-  return ramp (solid / (0.015f * blocks + 1), 1, 2);
+  return ramp (solid / (0.015f * count_blocks (counts) + 1), 1, 2);
 }
 
 /* Figures of the whole picture. */
@@ -80,11 +78,13 @@ sum_up (local const Band *bands)
 
 /* Two dark shots have much in common, but a cut is also sudden. One that is
  * fainter than the noise still stirs the blocks, as a lamp or a codec's
- * keyframe does, but it leaves little that is solid. */
+ * keyframe does, but it leaves little that is solid. Noise stirs them too, if
+ * it is stronger than the sigma in which they were measured. */
 INLINE bool
-is_cut (Overview now, global const GpuVerdict *last)
+is_cut (Overview now, global const GpuVerdict *last, float sigma)
 {
-  bool is_stirred = now.unrest > last->unrest + 0.14f;
+  bool is_stirred = now.unrest >
+      last->unrest + 0.14f + 0.3f * ramp (last->past_noise / sigma, 1.1f, 2);
 
   return now.changed > fmin (last->changed + 0.3f, 0.5f) ||
       (is_stirred && now.solid < 0.25f * last->solid + 0.02f);
@@ -112,20 +112,25 @@ judge_changes (global GpuChangeCounts *all_counts,
   local Band bands[GPU_BANDS];
   local float variances[GPU_BANDS + 1]; /* the last is of all bands alike */
   local float levels[GPU_BANDS];
-  local float lens_slope;
+  local float lens_slope, patch_noise;
   global GpuBandCounts *counts = all_counts->bands;
   global GpuVerdict *verdict = verdicts + averaging.verdict_index;
+  float unit = get_sigma (noises, averaging, verdict->held);
 
+  /* Far apart, so that a GPU runs the three side by side. */
   if (my_item () == items_in_group () - 1)
     lens_slope = correct_slope (verdict->lens_slope, all_counts->zones);
+  if (my_item () == items_in_group () / 2)
+    patch_noise = read_patches (all_counts, measure_solidity (counts), unit);
   for (int i = my_item (); i < GPU_BANDS; i += items_in_group ())
-    bands[i] = read_band (counts + i, measure_solidity (counts),
-        get_sigma (noises, averaging, verdict->held));
+    bands[i] = read_band (counts + i, measure_solidity (counts), unit);
   barrier (CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
   for (int i = my_item (); i < GPU_BANDS; i += items_in_group ())
     counts[i] = (GpuBandCounts){ 0 };
   for (int i = my_item (); i < GPU_LENS_ZONES; i += items_in_group ())
     all_counts->zones[i] = (GpuLensZone){ 0, 0 };
+  if (my_item () == items_in_group () / 2)
+    all_counts->patches = (GpuPatchCounts){ 0 };
   for (int i = my_item (); i <= GPU_BANDS; i += items_in_group ())
     variances[i] = pool_variance (bands, i);
   barrier (CLK_LOCAL_MEM_FENCE);
@@ -134,11 +139,13 @@ judge_changes (global GpuChangeCounts *all_counts,
 
   Overview overview = sum_up (bands);
   bool measured = averaging.noise_index >= 0;
-  bool cut = averaging.fresh || is_cut (overview, verdict) ||
+  bool cut = averaging.fresh || is_cut (overview, verdict, unit) ||
       (averaging.guide_index != averaging.verdict_index &&
           verdicts[averaging.guide_index].cut);
   GpuNoise last = cut || !measured ? (GpuNoise){ 0, 0, 0 } : verdict->held;
   float sigma = get_sigma (noises, averaging, last);
+  /* Patches of noise can pass for a run of cuts, but leave some detail. */
+  bool is_same_shot = !cut || (verdict->cut && overview.solid > 0.05f);
 
   /* One cut must not hide a second. A run of them is the footage's nature. */
   if (!cut || verdict->cut) {
@@ -157,8 +164,8 @@ judge_changes (global GpuChangeCounts *all_counts,
     GpuNoise own = noises[averaging.noise_index];
     GpuNoise held = hold_noise (own, last);
 
-    verdict->held =
-        cut ? held : release_noise (held, overview.bare, variances[GPU_BANDS]);
+    verdict->held = renew_noise (release_noise (held, cut ? 1 : overview.bare),
+        is_same_shot ? patch_noise : 0);
     verdict->kappa_factor *= held.kappa / own.kappa;
   }
   revalue_past (verdict,

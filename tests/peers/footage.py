@@ -110,6 +110,16 @@ def enlarged(image):
     return cv2.resize(image[:HEIGHT // 2, :WIDTH // 2], (WIDTH, HEIGHT))
 
 
+def as_streamed(clean, sigma, quality, random):
+    """Demosaiced noise through H.264, long after a keyframe."""
+    noisy = with_spread_noise(np.concatenate([clean[::-1], clean]), sigma, demosaiced, random)
+    return through_h264(noisy, quality)[len(clean):]
+
+
+def dimmed(clean):
+    return np.rint(16 + 0.3 * clean).astype(np.uint8)
+
+
 def lens_gains():
     """From 1 in the middle to 2.5 in the corners."""
     y, x = np.ogrid[-HEIGHT / 2:HEIGHT / 2, -WIDTH / 2:WIDTH / 2]
@@ -127,10 +137,8 @@ NOISES = {
     "H.264": lambda clean, random: through_h264(with_noise(clean, 10, random)),
     "demosaiced": lambda clean, random: with_spread_noise(clean, 15, demosaiced, random),
     "enlarged": lambda clean, random: with_spread_noise(clean, 15, enlarged, random),
-    "dim, QP 24": lambda clean, random: through_h264(
-        with_spread_noise(clean, 15, demosaiced, random)),
-    "dim, CRF 23": lambda clean, random: through_h264(
-        with_spread_noise(clean, 12, demosaiced, random), "-crf 23"),
+    "dim, QP 24": lambda clean, random: as_streamed(clean, 15, "-qp 24", random),
+    "dim, CRF 26": lambda clean, random: as_streamed(clean, 20, "-crf 26", random),
 }
 
 
@@ -142,7 +150,7 @@ class Case:
         self.colour = noise == "colour"
         self.clean = clean_clip(clip, self.colour)
         if noise.startswith("dim"):
-            self.clean = np.rint(16 + 0.3 * self.clean).astype(np.uint8)
+            self.clean = dimmed(self.clean)
         self.noisy = NOISES[noise](self.clean, np.random.default_rng(zlib.crc32(clip.encode())))
 
     def rated_part(self, frames):
@@ -185,6 +193,6 @@ GROUPS = {
                      for clip in MAIN_CLIPS], None),
     "Coarse noise": ([(clip, noise) for noise in ("demosaiced", "enlarged")
                       for clip in MAIN_CLIPS], None),
-    "Dim light": ([(clip, noise) for noise in ("dim, QP 24", "dim, CRF 23")
+    "Dim light": ([(clip, noise) for noise in ("dim, QP 24", "dim, CRF 26")
                    for clip in ("Street", "Face", "Portrait")], None),
 }

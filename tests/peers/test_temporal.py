@@ -6,8 +6,9 @@ import unittest
 import cv2
 import numpy as np
 
-from footage import CLIPS, GROUPS, NO_TUNING, Case, canny_flicker, clean_clip, filmed, with_noise
-from plugin import Element
+from footage import (
+    CLIPS, GROUPS, NO_TUNING, Case, canny_flicker, clean_clip, dimmed, filmed, moved, with_noise)
+from plugin import Element, photograph
 from tune_ffmpeg import tuned_graphs
 
 
@@ -31,6 +32,16 @@ class TemporalTest(unittest.TestCase):
                                       for element in (temporal, spatial))
             with self.subTest(clips):
                 self.assertAlmostEqual(with_past, without, delta=0.5)
+
+    def test_the_faint_texture_of_a_new_shot_is_no_noise(self):
+        fur = dimmed(moved(photograph("baboon.jpg"), degrees=0.3))
+        for clip, frames in itertools.product(("Street", "Turning"), (1, 8)):
+            with Element(f"gpuanisodiff {NO_TUNING}") as denoise:
+                for frame in dimmed(clean_clip(clip, False)[:frames]):
+                    denoise.filter(frame)
+                worst = min(cv2.PSNR(denoise.filter(frame), frame) for frame in fur[:3])
+            with self.subTest(clip, frames=frames):
+                self.assertGreater(worst, 48)
 
     def test_cannys_edges_stand_still(self):
         for clip in CLIPS:

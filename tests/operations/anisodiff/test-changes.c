@@ -172,6 +172,28 @@ GST_START_TEST (test_a_frame_that_hides_its_noise_is_still_denoised)
 }
 GST_END_TEST;
 
+/* Between its keyframes, every frame may be like that, with the rest repeated.
+ */
+GST_START_TEST (test_patches_of_noise_are_averaged_without_a_keyframe)
+{
+  const gdouble sigma = 6;
+  g_auto (Shoot) shoot =
+      shoot_start (__i__, "auto-kappa=true", "GRAY8", 2 * WIDTH, 2 * HEIGHT);
+  Plane clean = shoot.clean->components[0];
+
+  FOR_EACH_SAMPLE (clean, x, y)
+    AT (clean, x, y) = round (112 + random_normal (shoot.rand));
+  for (gint frame = 0; frame < FRAMES; frame++) {
+    add_noise (&shoot, sigma);
+    FOR_EACH_SAMPLE (clean, x, y)
+      if ((x / 16 + y / 16) % 3 != 0)
+        AT (shoot.noisy->components[0], x, y) = AT (clean, x, y);
+    filter (&shoot);
+  }
+  check_errors (&shoot, 0, 0.3 * sigma);
+}
+GST_END_TEST;
+
 GST_START_TEST (test_noise_that_has_ended_is_not_held_for_long)
 {
   g_auto (Shoot) shoot = shoot_start (
@@ -428,6 +450,8 @@ add_tests (TCase *tests)
       test_a_texture_that_stirs_in_the_corners_is_no_noise, 0, N_VARIANTS);
   tcase_add_loop_test (tests,
       test_a_frame_that_hides_its_noise_is_still_denoised, 0, N_VARIANTS);
+  tcase_add_loop_test (tests,
+      test_patches_of_noise_are_averaged_without_a_keyframe, 0, N_VARIANTS);
   tcase_add_loop_test (
       tests, test_noise_that_has_ended_is_not_held_for_long, 0, N_VARIANTS);
   tcase_add_loop_test (

@@ -1,0 +1,38 @@
+/* Reads the noise that a video codec has left in patches.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* A codec that is short of bits repeats some blocks and flattens others, so
+ * neither one frame nor all its changes tell the noise. The bare blocks do.
+ * Motion that was not followed leaves such blocks too, but fewer, and of all
+ * strengths. */
+
+#include "bands.cl"
+
+INLINE void
+count_patch (global GpuPatchCounts *counts, Block block)
+{
+  /* A cut bares every block, but also changes its brightness. */
+  if (is_bare (block) && block.common < block.varied) {
+    atomic_inc (&counts->blocks);
+    atomic_inc (counts->bins +
+        LESSER (bin_of_variance (block.varied), GPU_CHANGE_BINS - 1));
+  }
+}
+
+/* sigma is the unit of the changes. Returns 0 if there is no such noise. */
+INLINE float
+read_patches (global const GpuChangeCounts *counts, float solidity, float sigma)
+{
+  Climb climb = { counts->patches.bins, counts->patches.blocks, 0, 0 };
+  float low = climb_to (&climb, 0.25f);
+  float noise = sigma * sqrt (variance_of_bin (climb_to (&climb, 0.5f)));
+  float high = climb_to (&climb, 0.75f);
+  /* The constant keeps a few blocks from deciding. */
+  float share = climb.blocks / (count_blocks (counts->bands) + 8.0f);
+
+  if (high >= GPU_CHANGE_BINS - 1)
+    return 0;
+  return noise * ramp (share, 0.07f, 0.2f) *
+      ramp ((high - low) / OCTAVE_BINS, 3.3f, 2.3f) *
+      rule_out_lawn (solidity, noise);
+}
