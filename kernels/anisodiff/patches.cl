@@ -25,8 +25,9 @@ read_patches (global const GpuChangeCounts *counts, float solidity, float sigma)
 {
   Climb climb = { counts->patches.bins, counts->patches.blocks, 0, 0 };
   float low = climb_to (&climb, 0.25f);
-  float noise = sigma * sqrt (variance_of_bin (climb_to (&climb, 0.5f)));
   float high = climb_to (&climb, 0.75f);
+  /* Weaker patches are then averaged too. */
+  float noise = sigma * sqrt (variance_of_bin (high));
   /* The constant keeps a few blocks from deciding. */
   float share = climb.blocks / (count_blocks (counts->bands) + 8.0f);
 

@@ -146,6 +146,11 @@ judge_changes (global GpuChangeCounts *all_counts,
   float sigma = get_sigma (noises, averaging, last);
   /* Patches of noise can pass for a run of cuts, but leave some detail. */
   bool is_same_shot = !cut || (verdict->cut && overview.solid > 0.05f);
+  /* The variances are those of 2 x 2 sums. Coarse noise is weaker in single
+   * samples, and stronger in the sum of a window or a block. The powers are
+   * fitted. */
+  float single = pow (overview.coarseness, -0.6f);
+  float rise_weight = pow (overview.coarseness, -1.05f) / sigma;
 
   /* One cut must not hide a second. A run of them is the footage's nature. */
   if (!cut || verdict->cut) {
@@ -165,18 +170,12 @@ judge_changes (global GpuChangeCounts *all_counts,
     GpuNoise held = hold_noise (own, last);
 
     verdict->held = renew_noise (release_noise (held, cut ? 1 : overview.bare),
-        is_same_shot ? patch_noise : 0);
+        is_same_shot ? sqrt (single) * patch_noise : 0);
     verdict->kappa_factor *= held.kappa / own.kappa;
   }
   revalue_past (verdict,
       measured && !cut ? sigma * sqrt (fmax (variances[GPU_BANDS], 1)) : sigma,
       overview.gain);
-
-  /* The variances are those of 2 x 2 sums. Coarse noise is weaker in single
-   * samples, and stronger in the sum of a window or a block. The powers are
-   * fitted. */
-  float single = pow (overview.coarseness, -0.6f);
-  float rise_weight = pow (overview.coarseness, -1.05f) / sigma;
 
   for (int i = 0; i < GPU_BANDS; i++) {
     float variance = fmax (single * variances[i], fmin (variances[i], 1));
