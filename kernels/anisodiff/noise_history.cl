@@ -6,11 +6,12 @@
 #include "ramp.cl"
 
 /* A frame can hide its noise, as those between a codec's keyframes do. If it
- * looks like one, the figures of the frame before fade slowly. */
+ * looks like one, or the frame before proved to be one, the figures of that
+ * frame fade slowly. */
 INLINE GpuNoise
 hold_noise (GpuNoise own, GpuNoise last)
 {
-  float kept = 0.96f * fmin (1.5f * own.doubt, 1);
+  float kept = 0.96f * fmax (own.doubt, last.doubt);
 
   return (GpuNoise){ fmax (own.kappa, kept * last.kappa),
     fmax (own.sigma, kept * last.sigma), own.doubt };
@@ -39,12 +40,12 @@ release_noise (GpuNoise held, float bare_share)
 /* Without this the noise would fade between keyframes, until its patches made
  * every frame pass for a cut. */
 INLINE GpuNoise
-renew_noise (GpuNoise held, float patch_noise)
+renew_noise (GpuNoise held, float patch_noise, float own_sigma)
 {
   float unseen = fdim (patch_noise, held.sigma);
 
-  return (
-      GpuNoise){ held.kappa + 0.8f * unseen, held.sigma + unseen, held.doubt };
+  return (GpuNoise){ held.kappa + 0.8f * unseen, held.sigma + unseen,
+    ramp (patch_noise / (own_sigma + 0.01f), 1.6f, 2.2f) };
 }
 
 /* The counts are in frames of the past's noise. When the noise falls, as when a

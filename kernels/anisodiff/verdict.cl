@@ -170,7 +170,7 @@ judge_changes (global GpuChangeCounts *all_counts,
     GpuNoise held = hold_noise (own, last);
 
     verdict->held = renew_noise (release_noise (held, cut ? 1 : overview.bare),
-        is_same_shot ? sqrt (single) * patch_noise : 0);
+        is_same_shot ? sqrt (single) * patch_noise : 0, own.sigma);
     verdict->kappa_factor *= held.kappa / own.kappa;
   }
   revalue_past (verdict,

@@ -7,7 +7,8 @@ import cv2
 import numpy as np
 
 from footage import (
-    CLIPS, GROUPS, NO_TUNING, Case, canny_flicker, clean_clip, dimmed, filmed, moved, with_noise)
+    CLIPS, GROUPS, NO_TUNING, Case, as_streamed, canny_flicker, clean_clip, dimmed, filmed, moved,
+    with_noise)
 from plugin import Element, photograph
 from tune_ffmpeg import tuned_graphs
 
@@ -42,6 +43,11 @@ class TemporalTest(unittest.TestCase):
                 worst = min(cv2.PSNR(denoise.filter(frame), frame) for frame in fur[:3])
             with self.subTest(clip, frames=frames):
                 self.assertGreater(worst, 48)
+
+    def test_weak_noise_in_a_stream_is_found_though_no_frame_hints_at_it(self):
+        case = Case("Pan", "dim, QP 24")
+        case.noisy = as_streamed(case.clean, 6, "-crf 23", np.random.default_rng(4))
+        self.assertGreater(case.rate(NO_TUNING) - case.psnr(case.noisy), 2)
 
     def test_cannys_edges_stand_still(self):
         for clip in CLIPS:
