@@ -102,6 +102,20 @@ plan_diffusion (global GpuVerdict *verdict, GpuAveraging averaging, float gain)
   verdict->kappa_factor = some < all ? pow (some / all, averaging.decline) : 1;
 }
 
+/* From the group's other end, since the first work-item has the most to do. */
+INLINE void
+clear_counts (global GpuChangeCounts *counts)
+{
+  int item = items_in_group () - 1 - my_item ();
+
+  for (int i = item; i < GPU_BANDS; i += items_in_group ())
+    counts->bands[i] = (GpuBandCounts){ 0 };
+  for (int i = item; i < GPU_LENS_ZONES; i += items_in_group ())
+    counts->zones[i] = (GpuLensZone){ 0, 0 };
+  if (item == 0)
+    counts->patches = (GpuPatchCounts){ 0 };
+}
+
 /* One work-group turns the counts into the verdict that merge () obeys, and
  * leaves them at zero for the next frame. */
 kernel void
@@ -125,12 +139,7 @@ judge_changes (global GpuChangeCounts *all_counts,
   for (int i = my_item (); i < GPU_BANDS; i += items_in_group ())
     bands[i] = read_band (counts + i, measure_solidity (counts), unit);
   barrier (CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-  for (int i = my_item (); i < GPU_BANDS; i += items_in_group ())
-    counts[i] = (GpuBandCounts){ 0 };
-  for (int i = my_item (); i < GPU_LENS_ZONES; i += items_in_group ())
-    all_counts->zones[i] = (GpuLensZone){ 0, 0 };
-  if (my_item () == items_in_group () / 2)
-    all_counts->patches = (GpuPatchCounts){ 0 };
+  clear_counts (all_counts);
   for (int i = my_item (); i <= GPU_BANDS; i += items_in_group ())
     variances[i] = pool_variance (bands, i);
   barrier (CLK_LOCAL_MEM_FENCE);
@@ -151,6 +160,7 @@ judge_changes (global GpuChangeCounts *all_counts,
    * fitted. */
   float single = pow (overview.coarseness, -0.6f);
   float rise_weight = pow (overview.coarseness, -1.05f) / sigma;
+  float least_level = 0;
 
   /* One cut must not hide a second. A run of them is the footage's nature. */
   if (!cut || verdict->cut) {
@@ -168,10 +178,14 @@ judge_changes (global GpuChangeCounts *all_counts,
   if (measured) {
     GpuNoise own = noises[averaging.noise_index];
     GpuNoise held = hold_noise (own, last);
+    float patch_sigma = is_same_shot ? sqrt (single) * patch_noise : 0;
 
-    verdict->held = renew_noise (release_noise (held, cut ? 1 : overview.bare),
-        is_same_shot ? sqrt (single) * patch_noise : 0, own.sigma);
+    verdict->held = renew_noise (
+        release_noise (held, cut ? 1 : overview.bare), patch_sigma, own.sigma);
     verdict->kappa_factor *= held.kappa / own.kappa;
+    /* The blocks that a codec repeats would otherwise set the bands' noise. */
+    least_level = ramp (variances[GPU_BANDS], 0.6f, 0.3f) *
+        fmin (own.doubt * patch_sigma / sigma, 1);
   }
   revalue_past (verdict,
       measured && !cut ? sigma * sqrt (fmax (variances[GPU_BANDS], 1)) : sigma,
@@ -180,7 +194,7 @@ judge_changes (global GpuChangeCounts *all_counts,
   for (int i = 0; i < GPU_BANDS; i++) {
     float variance = fmax (single * variances[i], fmin (variances[i], 1));
 
-    levels[i] = measured && !cut ? sqrt (variance) : 1;
+    levels[i] = measured && !cut ? fmax (sqrt (variance), least_level) : 1;
     verdict->rise_weights[i] = rise_weight / levels[i];
   }
   fit_curve (&verdict->curve, levels);

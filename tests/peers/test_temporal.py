@@ -8,7 +8,7 @@ import numpy as np
 
 from footage import (
     CLIPS, GROUPS, NO_TUNING, Case, as_streamed, canny_flicker, clean_clip, dimmed, filmed, moved,
-    with_noise)
+    through_h264, with_noise)
 from plugin import Element, photograph
 from tune_ffmpeg import tuned_graphs
 
@@ -48,6 +48,12 @@ class TemporalTest(unittest.TestCase):
         case = Case("Pan", "dim, QP 24")
         case.noisy = as_streamed(case.clean, 6, "-crf 23", np.random.default_rng(4))
         self.assertGreater(case.rate(NO_TUNING) - case.psnr(case.noisy), 2)
+
+    def test_patches_are_averaged_though_most_blocks_repeat(self):
+        case = Case("Portrait", "dim, QP 24")
+        noisy = with_noise(np.tile(case.clean, (2, 1, 1)), 10, np.random.default_rng(5))
+        case.noisy = through_h264(noisy, "-crf 28")[len(case.clean):]
+        self.assertGreater(case.rate(NO_TUNING) - case.psnr(case.noisy), 5.3)
 
     def test_cannys_edges_stand_still(self):
         for clip in CLIPS:
