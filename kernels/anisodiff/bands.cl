@@ -121,14 +121,12 @@ trust_as_noise (
       fmax (ramp (fineness, 0.45f, 0.65f), plainness * no_lawn);
 }
 
-/* From 0 to 1. A lost lawn leaves nothing solid. Neither does a wall or a dim
- * room, but there the changes are faint. That tells nothing of 16 bits, which
- * often use a small part of their range. */
+/* From 0 to 1. Samples of 16 bits often use a small part of their range, which
+ * then tells nothing. */
 INLINE float
-rule_out_lawn (float solidity, float change)
+get_faintness (float change)
 {
-  return fmax (solidity,
-      IN_DEPTH < 16 ? ramp (change * 256 / (1 << IN_DEPTH), 20, 12) : 0);
+  return IN_DEPTH < 16 ? ramp (change * 256 / (1 << IN_DEPTH), 20, 12) : 0;
 }
 
 typedef struct {
@@ -168,7 +166,8 @@ read_band (global const GpuBandCounts *counts, float solidity, float sigma)
     .stir_spread = step * counts->square_stir -
         stir * stir / GREATER (counts->steady + counts->changed, 1),
   };
-  float no_lawn = rule_out_lawn (solidity, sigma * sqrt (band.variance));
+  /* A lost lawn leaves nothing solid, but neither does a wall or a dim room. */
+  float no_lawn = fmax (solidity, get_faintness (sigma * sqrt (band.variance)));
 
   if (band.variance > 1)
     band.variance =

@@ -4,15 +4,16 @@
 /* A codec that is short of bits repeats some blocks and flattens others, so
  * neither one frame nor all its changes tell the noise. The bare blocks do.
  * Motion that was not followed leaves such blocks too, but fewer, and of all
- * strengths. */
+ * strengths. Spray does, but is stronger than what a codec leaves. */
 
 #include "bands.cl"
 
 INLINE void
 count_patch (global GpuPatchCounts *counts, Block block)
 {
-  /* A cut bares every block, but also changes its brightness. */
-  if (is_bare (block) && block.common < block.varied) {
+  /* A cut also changes a block's brightness, and ripples are smoother. */
+  if (is_bare (block) && block.common < block.varied &&
+      block.fineness > 0.32f) {
     atomic_inc (&counts->blocks);
     atomic_inc (counts->bins +
         LESSER (bin_of_variance (block.varied), GPU_CHANGE_BINS - 1));
@@ -21,7 +22,7 @@ count_patch (global GpuPatchCounts *counts, Block block)
 
 /* sigma is the unit of the changes. Returns 0 if there is no such noise. */
 INLINE float
-read_patches (global const GpuChangeCounts *counts, float solidity, float sigma)
+read_patches (global const GpuChangeCounts *counts, float sigma)
 {
   Climb climb = { counts->patches.bins, counts->patches.blocks, 0, 0 };
   float low = climb_to (&climb, 0.25f);
@@ -34,6 +35,5 @@ read_patches (global const GpuChangeCounts *counts, float solidity, float sigma)
   if (high >= GPU_CHANGE_BINS - 1)
     return 0;
   return noise * ramp (share, 0.07f, 0.2f) *
-      ramp ((high - low) / OCTAVE_BINS, 3.3f, 2.3f) *
-      rule_out_lawn (solidity, noise);
+      ramp ((high - low) / OCTAVE_BINS, 3.3f, 2.3f) * get_faintness (noise);
 }

@@ -135,7 +135,7 @@ judge_changes (global GpuChangeCounts *all_counts,
   if (my_item () == items_in_group () - 1)
     lens_slope = correct_slope (verdict->lens_slope, all_counts->zones);
   if (my_item () == items_in_group () / 2)
-    patch_noise = read_patches (all_counts, measure_solidity (counts), unit);
+    patch_noise = read_patches (all_counts, unit);
   for (int i = my_item (); i < GPU_BANDS; i += items_in_group ())
     bands[i] = read_band (counts + i, measure_solidity (counts), unit);
   barrier (CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);

@@ -55,6 +55,14 @@ class TemporalTest(unittest.TestCase):
         case.noisy = through_h264(noisy, "-crf 28")[len(case.clean):]
         self.assertGreater(case.rate(NO_TUNING) - case.psnr(case.noisy), 5.3)
 
+    def test_faint_ripples_are_no_noise(self):
+        case, random = Case("Street", "sigma 10"), np.random.default_rng(6)
+        case.clean = case.noisy = case.clean.copy()
+        for lake in case.clean[:, 170:]:
+            ripples = cv2.GaussianBlur(random.standard_normal(lake.shape), (0, 0), 1.5)
+            lake[:] = 110 + 5 * ripples / ripples.std()
+        self.assertGreater(case.rate(NO_TUNING), 45)
+
     def test_cannys_edges_stand_still(self):
         for clip in CLIPS:
             with self.subTest(clip):

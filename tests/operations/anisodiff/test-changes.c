@@ -172,25 +172,43 @@ GST_START_TEST (test_a_frame_that_hides_its_noise_is_still_denoised)
 }
 GST_END_TEST;
 
-/* Between its keyframes, every frame may be like that, with the rest repeated.
- */
-GST_START_TEST (test_patches_of_noise_are_averaged_without_a_keyframe)
+/* A third of the blocks get new noise, and the others repeat. */
+static void
+film_patches (Shoot *shoot, gdouble sigma)
 {
-  const gdouble sigma = 6;
-  g_auto (Shoot) shoot =
-      shoot_start (__i__, "auto-kappa=true", "GRAY8", 2 * WIDTH, 2 * HEIGHT);
-  Plane clean = shoot.clean->components[0];
+  Plane clean = shoot->clean->components[0];
 
   FOR_EACH_SAMPLE (clean, x, y)
-    AT (clean, x, y) = round (112 + random_normal (shoot.rand));
+    AT (clean, x, y) = round (112 + sigma / 8 * random_normal (shoot->rand));
   for (gint frame = 0; frame < FRAMES; frame++) {
-    add_noise (&shoot, sigma);
+    add_noise (shoot, sigma);
     FOR_EACH_SAMPLE (clean, x, y)
       if ((x / 16 + y / 16) % 3 != 0)
-        AT (shoot.noisy->components[0], x, y) = AT (clean, x, y);
-    filter (&shoot);
+        AT (shoot->noisy->components[0], x, y) = AT (clean, x, y);
+    filter (shoot);
   }
-  check_errors (&shoot, 0, 0.3 * sigma);
+}
+
+/* As between a codec's keyframes. */
+GST_START_TEST (test_patches_of_noise_are_averaged_without_a_keyframe)
+{
+  g_auto (Shoot) shoot =
+      shoot_start (__i__, "auto-kappa=true", "GRAY8", 2 * WIDTH, 2 * HEIGHT);
+
+  film_patches (&shoot, 6);
+  check_errors (&shoot, 0, 1.8);
+}
+GST_END_TEST;
+
+/* Such as spray. */
+GST_START_TEST (test_strong_patches_are_no_noise)
+{
+  g_auto (Shoot) shoot =
+      shoot_start (__i__, "auto-kappa=true", "GRAY8", 2 * WIDTH, 2 * HEIGHT);
+
+  film_patches (&shoot, 22);
+  check_error (
+      &shoot, shoot.out->components[0], shoot.noisy->components[0], 0, 2);
 }
 GST_END_TEST;
 
@@ -452,6 +470,7 @@ add_tests (TCase *tests)
       test_a_frame_that_hides_its_noise_is_still_denoised, 0, N_VARIANTS);
   tcase_add_loop_test (tests,
       test_patches_of_noise_are_averaged_without_a_keyframe, 0, N_VARIANTS);
+  tcase_add_loop_test (tests, test_strong_patches_are_no_noise, 0, N_VARIANTS);
   tcase_add_loop_test (
       tests, test_noise_that_has_ended_is_not_held_for_long, 0, N_VARIANTS);
   tcase_add_loop_test (
