@@ -30,26 +30,41 @@ INLINE Key rescan_share (
  * That is all there is to do when a pick rules out only itself. */
 INLINE Key best_after (Search search, int column, int row, Key pick);
 
+/* So that a GPU waits for several loads at once. */
+#if IS_NVIDIA || defined(__AMDGCN__)
+#define UNROLLED_VECTORS 2
+#else
+#define UNROLLED_VECTORS 1
+#endif
+
 /* A work-item takes whole vectors of the table. */
 INLINE Key
-vote_on_tiles (Keys keys, local Key *ballot)
+best_of_my_tiles (Keys keys)
 {
   global const uint4 *ranks = (global const uint4 *) keys.ranks;
-  uint count = (uint) keys.length / 4, rank = UINT_MAX, place = UINT_MAX;
+  uint count = (uint) keys.length / 4, step = items_in_group ();
+  Key best = NO_KEY;
 
 #pragma unroll 1
-  for (uint i = my_item (); i < count; i += items_in_group ())
-    rank = min (rank, lowest_lane (ranks[i]));
+  for (uint i = my_item (); i < count; i += UNROLLED_VECTORS * step) {
+    uint4 some[UNROLLED_VECTORS], places[UNROLLED_VECTORS];
+    uint rank = best.rank;
 
-  uint best = vote_on_rank (rank, ballot);
-  if (rank == best) {
-#pragma unroll 1
-    for (uint i = my_item (); i < count; i += items_in_group ())
-      place = min (place,
-          lowest_lane (ranks[i] == best ? ranks[count + i] : (uint4) UINT_MAX));
+#pragma unroll
+    for (int j = 0; j < UNROLLED_VECTORS; j++) {
+      uint at = i + j * step < count ? i + j * step : i;
+
+      some[j] = ranks[at];
+      places[j] = ranks[count + at];
+      rank = min (rank, lowest_lane (some[j]));
+    }
+    best = (Key){ rank, rank == best.rank ? best.place : UINT_MAX };
+#pragma unroll
+    for (int j = 0; j < UNROLLED_VECTORS; j++)
+      best.place = min (best.place,
+          lowest_lane (some[j] == rank ? places[j] : (uint4) UINT_MAX));
   }
-  vote_on_place (place, ballot);
-  return (Key){ best, ballot->place };
+  return best;
 }
 
 /* The tiles that a pick reaches. It covers all but those on the rim. */
@@ -130,14 +145,22 @@ pick_greedily (Search search, GpuPickTiles tiles, global uint *table,
     teams.size };
   int first = count_picks (results, round), found = first;
   global GpuPickResult *next = results.picks + first;
-  bool goes_on;
+  Key own = NO_KEY;
+  bool goes_on, has_own = false;
 
   do {
     ballots->of_teams[my_item ()] = ballots->of_group[my_item ()] = NO_KEY;
     meet ();
 
-    Key key = vote_on_tiles (keys, ballots->of_group);
+    if (!has_own)
+      own = best_of_my_tiles (keys);
+    vote (own, ballots->of_group);
+
+    Key key = ballots->of_group[0];
     int x = key_x (key), y = key_y (key), index = -1;
+
+    /* Keys only get worse, so the best stays so until it is ruled out. */
+    has_own = !is_in_box (own, box_around (x, y, round.reach));
 
     /* This also keeps the leftovers of a failed scan inside the frame. */
     goes_on = (x < from.width) & (y < from.height);

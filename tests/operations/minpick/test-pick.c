@@ -137,6 +137,17 @@ GST_START_TEST (test_a_pick_may_cover_whole_tiles)
 }
 GST_END_TEST;
 
+/* A work-item then goes through its part of the table in several steps. */
+GST_START_TEST (test_a_frame_of_thousands_of_tiles)
+{
+  g_autoptr (Rig) rig = rig_new (
+      "gpuminpick", "kernel-variant=tiled min-distance=%d", 700 * __i__);
+
+  check_pattern (rig, "GRAY8", 16384, 290, PATTERN_NOISE);
+  check_pattern (rig, "GRAY16_LE", 16384, 290, PATTERN_NOISE);
+}
+GST_END_TEST;
+
 GST_START_TEST (test_the_value_range_is_inclusive)
 {
   static const struct {
@@ -219,6 +230,7 @@ add_tests (TCase *tests)
   tcase_add_loop_test (
       tests, test_min_distance_is_exactly_the_greedy_choice, 0, N_PICKERS);
   tcase_add_loop_test (tests, test_a_pick_may_cover_whole_tiles, 0, N_PICKERS);
+  tcase_add_loop_test (tests, test_a_frame_of_thousands_of_tiles, 0, 2);
   tcase_add_loop_test (tests, test_the_value_range_is_inclusive, 0, N_PICKERS);
   tcase_add_loop_test (tests, test_the_region_limits_the_search, 0, N_PICKERS);
 }
