@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include "gpubuffer.h"
 #include "gpuframe.h"
 #include "gpuqueue.h"
 
@@ -28,6 +29,7 @@ typedef struct {
   /* Of the instance, which begins with a GpuOperation and starts as zeros. */
   gsize size;
   gsize params_size;
+  gsize results_size; /* the most that gpu_operation_read () is asked for */
   /* Whether it asks for the luma of its input. A mosaic is then one component,
    * and else its four sites. */
   gboolean uses_luma;
@@ -40,7 +42,7 @@ typedef struct {
   /* Adds every kernel that the formats and modes need, and no others. Those of
    * the call before are gone; scratch and state are not. */
   void (*configure) (GpuOperation *operation);
-  /* Launches them. Results for the host are read into the instance. */
+  /* Launches them, and reads any results for the host. */
   void (*enqueue) (GpuOperation *operation, GpuQueue *queue, const GpuJob *job);
   /* Optional. Forgets the frames before. */
   void (*reset) (GpuOperation *operation);
@@ -57,6 +59,8 @@ struct _GpuOperation {
   GpuModes modes;
   gboolean reads_only_luma;
   gboolean unpacks_only_luma; /* of a YUV format, that is */
+  /* The last that were read, or zeros. enqueue may move them. */
+  gpointer results;
 
   /* For configure to set. */
   gboolean draws_nothing;
@@ -75,6 +79,7 @@ struct _GpuOperation {
   GPtrArray *kernels;
   GPtrArray *scratch;
   GpuTask *preparation;
+  GpuBuffer *pinned_results;
 };
 
 GpuOperation *gpu_operation_new (
@@ -116,6 +121,11 @@ void gpu_operation_reset (GpuOperation *operation);
 /* In configure. The operation owns the kernel. name is a static string. */
 GpuKernel *gpu_operation_add_kernel (
     GpuOperation *operation, const GpuRecipe *recipe, const char *name);
+
+/* In enqueue, once. The start of mem is in the results when the batch's fence
+ * has passed. */
+void gpu_operation_read (
+    GpuOperation *operation, GpuQueue *queue, cl_mem mem, gsize size);
 
 /* Device memory that lasts from frame to frame: a field of the instance. */
 typedef struct {

@@ -69,6 +69,24 @@ GST_START_TEST (test_foreign_frames)
 }
 GST_END_TEST
 
+GST_START_TEST (test_a_card_writes_results_to_pinned_memory)
+{
+  require_memory_model (DISCRETE);
+  g_autoptr (Picture) picture =
+      picture_new ("NV12", WIDTH, HEIGHT, PATTERN_SCENE);
+
+  /* The first start also allocates for the kernels' rehearsal. */
+  for (gint start = 0; start < 2; start++) {
+    g_autoptr (Rig) rig = rig_new ("gpuminpick", NULL);
+
+    cl_probe_take_counts ();
+    stream (rig, picture, 3);
+  }
+  /* The other is for the frames. */
+  fail_unless_equals_int (cl_probe_take_counts ().pinned, 2);
+}
+GST_END_TEST
+
 static void
 assert_frames_come_from_our_pool (const gchar *pipeline, gint model)
 {
@@ -394,6 +412,7 @@ residency_suite (void)
 
   tcase_add_loop_test (
       tests, test_foreign_frames, 0, G_N_ELEMENTS (chains) * N_MEMORY_MODELS);
+  tcase_add_test (tests, test_a_card_writes_results_to_pinned_memory);
   tcase_add_loop_test (tests, test_upstream_fills_our_pool, 0, N_MEMORY_MODELS);
   tcase_add_loop_test (
       tests, test_tee_keeps_frames_on_the_device, 0, N_MEMORY_MODELS);

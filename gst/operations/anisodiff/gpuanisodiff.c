@@ -36,7 +36,6 @@ typedef struct {
   GpuScratch states[2];
 
   double work_enqueued;
-  GpuNoise first_noise;
 } Anisodiff;
 
 /* Whole numbers, which floats compare exactly. */
@@ -378,8 +377,7 @@ enqueue (GpuOperation *operation, GpuQueue *queue, const GpuJob *job)
   }
 
   if (params->auto_kappa && params->report)
-    gpu_queue_read (
-        queue, self->noises.mem, sizeof self->first_noise, &self->first_noise);
+    gpu_operation_read (operation, queue, self->noises.mem, sizeof (GpuNoise));
 }
 
 static void
@@ -391,12 +389,13 @@ reset (GpuOperation *operation)
 double
 gpu_anisodiff_get_measured_kappa (const GpuOperation *operation)
 {
-  return ((const Anisodiff *) operation)->first_noise.kappa;
+  return ((const GpuNoise *) operation->results)->kappa;
 }
 
 const GpuOperationClass gpu_anisodiff_class = {
   .size = sizeof (Anisodiff),
   .params_size = sizeof (GpuAnisodiffParams),
+  .results_size = sizeof (GpuNoise),
   .get_modes = get_modes,
   .configure = configure,
   .enqueue = enqueue,

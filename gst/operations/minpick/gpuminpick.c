@@ -17,6 +17,13 @@ enum {
   MODE_DRAW,
 };
 
+/* As in results.cl. */
+typedef struct {
+  cl_uint count;
+  GpuPickResult picks[GPU_MAX_PICKS];
+  guint8 room_for_records[GPU_MAX_PICKS * GPU_MAX_RECORD_SIZE];
+} Results;
+
 typedef struct {
   GpuOperation parent;
 
@@ -30,11 +37,6 @@ typedef struct {
    */
   GpuDevicePicks on_device;
   double value_unit;
-  struct {
-    cl_uint count;
-    GpuPickResult picks[GPU_MAX_PICKS];
-    guint8 room_for_records[GPU_MAX_PICKS * GPU_MAX_RECORD_SIZE];
-  } raw;
   GpuPicks picks;
 } MinPick;
 
@@ -208,7 +210,7 @@ enqueue (GpuOperation *operation, GpuQueue *queue, const GpuJob *job)
     gpu_peaks_reserve (&self->peaks, queue, job->in, (int) params->peak_radius);
   else
     gpu_segments_reserve (&self->segments, queue, job->in);
-  gpu_operation_reserve (operation, queue, &self->results, sizeof self->raw);
+  gpu_operation_reserve (operation, queue, &self->results, sizeof (Results));
 
   self->picks.has_centers = params->center_radius > 0;
   self->value_unit = params->value_unit;
@@ -217,9 +219,8 @@ enqueue (GpuOperation *operation, GpuQueue *queue, const GpuJob *job)
       region.height > 0) {
     self->on_device.most = params->count;
     launch_search (self, queue, job, ranking, &region, &area);
-    gpu_queue_read (queue, self->results.mem,
-        get_records_start (params->count) + params->count * record_size,
-        &self->raw);
+    gpu_operation_read (operation, queue, self->results.mem,
+        get_records_start (params->count) + params->count * record_size);
   }
   if (operation->modes.of[MODE_DRAW])
     gpu_marker_enqueue (
@@ -231,13 +232,14 @@ gpu_minpick_get_picks (GpuOperation *operation)
 {
   MinPick *self = (MinPick *) operation;
   const GpuRect *region = &self->on_device.region;
+  const Results *raw = operation->results;
   GpuPicks *picks = &self->picks;
 
-  picks->count = MIN (self->raw.count, self->on_device.most);
+  picks->count = MIN (raw->count, self->on_device.most);
   picks->records =
-      (const guint8 *) &self->raw + get_records_start (self->on_device.most);
+      (const guint8 *) raw + get_records_start (self->on_device.most);
   for (guint i = 0; i < picks->count; i++) {
-    const GpuPickResult *found = &self->raw.picks[i];
+    const GpuPickResult *found = &raw->picks[i];
     guint x = found->x + region->x, y = found->y + region->y;
 
     picks->picks[i] = (GpuPick){ x, y,
@@ -251,6 +253,7 @@ gpu_minpick_get_picks (GpuOperation *operation)
 const GpuOperationClass gpu_minpick_class = {
   .size = sizeof (MinPick),
   .params_size = sizeof (GpuMinPickParams),
+  .results_size = sizeof (Results),
   .uses_luma = TRUE,
   .get_modes = get_modes,
   .reads_only_luma = reads_only_luma,

@@ -44,7 +44,6 @@ typedef struct {
 
   GpuScratch maps[2];
 
-  GpuFindings last_findings;
   double last_pixels;
 } Sobel;
 
@@ -363,8 +362,7 @@ enqueue (GpuOperation *operation, GpuQueue *queue, const GpuJob *job)
         params->overlay_color, job->out);
 
   if (params->report) {
-    gpu_queue_read (
-        queue, findings, sizeof self->last_findings, &self->last_findings);
+    gpu_operation_read (operation, queue, findings, sizeof (GpuFindings));
     self->last_pixels = (double) region.width * region.height;
   }
 }
@@ -375,7 +373,7 @@ gpu_sobel_get_stats (
 {
   const Sobel *self = (const Sobel *) operation;
   const GpuStrengthType *strength = &self->kind.strength;
-  const GpuFindings *found = &self->last_findings;
+  const GpuFindings *found = operation->results;
   double pixels = MAX (self->last_pixels, 1);
   GpuGradientStats stats = {
     .largest = (double) found->tally.largest / strength->mask_sum,
@@ -398,6 +396,7 @@ gpu_sobel_get_stats (
 const GpuOperationClass gpu_sobel_class = {
   .size = sizeof (Sobel),
   .params_size = sizeof (GpuSobelParams),
+  .results_size = sizeof (GpuFindings),
   .uses_luma = TRUE,
   .get_modes = get_modes,
   .reads_only_luma = reads_only_luma,
