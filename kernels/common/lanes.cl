@@ -118,6 +118,13 @@ enum {
 #define IS_NVIDIA 0
 #endif
 
+/* Unlike TILED, this is 0 where a CPU runs a GPU's kernels. */
+#if IS_NVIDIA || defined(__AMDGCN__)
+#define IS_NVIDIA_OR_AMD 1
+#else
+#define IS_NVIDIA_OR_AMD 0
+#endif
+
 /* OpenCL allows these two an error of over 2 ulp, which one instruction of
  * NVIDIA's stays within. LLVM spends ten on the last bit. */
 INLINE float_n

@@ -10,7 +10,7 @@ enum {
 
 /* Unrolling spares a small stencil the moves of its history. Elsewhere it only
  * makes the build longer. */
-#if RADIUS == 1 && (IS_NVIDIA || defined(__AMDGCN__))
+#if RADIUS == 1 && IS_NVIDIA_OR_AMD
 #define UNROLLED_ROWS 2
 #else
 #define UNROLLED_ROWS 1

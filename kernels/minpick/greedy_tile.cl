@@ -31,7 +31,7 @@ INLINE Key rescan_share (
 INLINE Key best_after (Search search, int column, int row, Key pick);
 
 /* So that a GPU waits for several loads at once. */
-#if IS_NVIDIA || defined(__AMDGCN__)
+#if IS_NVIDIA_OR_AMD
 #define UNROLLED_VECTORS 2
 #else
 #define UNROLLED_VECTORS 1

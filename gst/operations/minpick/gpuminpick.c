@@ -33,8 +33,7 @@ typedef struct {
   GpuMarker marker;
   GpuScratch results;
 
-  /* The last job's results, as the kernel left them and as callers want them.
-   */
+  /* The last job's picks, on the device and as callers want them. */
   GpuDevicePicks on_device;
   double value_unit;
   GpuPicks picks;
