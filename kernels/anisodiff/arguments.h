@@ -247,6 +247,13 @@ typedef struct {
   cl_float gain;
 } GpuLight;
 
+/* The noise that a frame hands on to the next; see noise_history.cl. */
+typedef struct {
+  cl_float kappa;
+  cl_float sigma;
+  cl_float patchiness; /* how surely the frame's noise lay in patches, 0 to 1 */
+} GpuHeldNoise;
+
 /* What the changes since the past have shown. */
 typedef struct {
   cl_int cut;
@@ -255,7 +262,7 @@ typedef struct {
   cl_float unrest;
   cl_float solid;
   /* See noise_history.cl. */
-  GpuNoise held;
+  GpuHeldNoise held;
   cl_float past_noise;
   cl_float past_value;
   cl_float sigma;

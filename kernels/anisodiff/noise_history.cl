@@ -5,20 +5,23 @@
 #include "arguments.h"
 #include "ramp.cl"
 
+#define NO_HELD_NOISE ((GpuHeldNoise){ 0, 0, 0 })
+
 /* A frame can hide its noise, as those between a codec's keyframes do. If it
  * looks like one, or the frame before proved to be one, the figures of that
  * frame fade slowly. */
 INLINE GpuNoise
-hold_noise (GpuNoise own, GpuNoise last)
+hold_noise (GpuNoise own, GpuHeldNoise last)
 {
-  float kept = 0.96f * fmax (own.doubt, last.doubt);
+  float kept = 0.96f * fmax (own.doubt, last.patchiness);
 
   return (GpuNoise){ fmax (own.kappa, kept * last.kappa),
     fmax (own.sigma, kept * last.sigma), own.doubt };
 }
 
 INLINE float
-get_sigma (global const GpuNoise *noises, GpuAveraging averaging, GpuNoise last)
+get_sigma (
+    global const GpuNoise *noises, GpuAveraging averaging, GpuHeldNoise last)
 {
   float sigma = averaging.noise_index < 0
       ? averaging.sigma
@@ -28,24 +31,20 @@ get_sigma (global const GpuNoise *noises, GpuAveraging averaging, GpuNoise last)
 }
 
 /* A codec's patches of noise come and go, which leaves some blocks bare. With
- * few of those the noise has really ended, and must not be held for long. */
-INLINE GpuNoise
-release_noise (GpuNoise held, float bare_share)
+ * few of those the noise has really ended, and must not be held for long. The
+ * patches' own sigma renews it. Otherwise it would fade between keyframes,
+ * until they made every frame pass for a cut. */
+INLINE GpuHeldNoise
+hand_on_noise (
+    GpuNoise own, GpuHeldNoise last, float bare_share, float patch_sigma)
 {
+  GpuNoise noise = hold_noise (own, last);
   float kept = mix (0.6f, 1.0f, ramp (bare_share, 0.03f, 0.08f));
+  float kappa = kept * noise.kappa, sigma = kept * noise.sigma;
+  float unseen = fdim (patch_sigma, sigma);
 
-  return (GpuNoise){ kept * held.kappa, kept * held.sigma, held.doubt };
-}
-
-/* Without this the noise would fade between keyframes, until its patches made
- * every frame pass for a cut. */
-INLINE GpuNoise
-renew_noise (GpuNoise held, float patch_noise, float own_sigma)
-{
-  float unseen = fdim (patch_noise, held.sigma);
-
-  return (GpuNoise){ held.kappa + 0.8f * unseen, held.sigma + unseen,
-    ramp (patch_noise / (own_sigma + 0.01f), 1.6f, 2.2f) };
+  return (GpuHeldNoise){ kappa + 0.8f * unseen, sigma + unseen,
+    ramp (patch_sigma / (own.sigma + 0.01f), 1.6f, 2.2f) };
 }
 
 /* The counts are in frames of the past's noise. When the noise falls, as when a

@@ -1,0 +1,76 @@
+/* Settles a verdict's noise, at each level of brightness.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "readings.cl"
+
+/* Coarse noise is weaker in single samples than in sums of 2 x 2, and stronger
+ * in the sum of a window or a block. This gives the variance of the first, for
+ * a sum's of 1. The powers of the coarseness are fitted. */
+INLINE float
+get_single_variance (Overview overview)
+{
+  return pow (overview.coarseness, -0.6f);
+}
+
+/* levels has the noise of each band, relative to the verdict's sigma. */
+INLINE void
+record_levels (
+    global GpuVerdict *verdict, Overview overview, local const float *levels)
+{
+  float rise_weight = pow (overview.coarseness, -1.05f) / verdict->sigma;
+
+  for (int i = 0; i < GPU_BANDS; i++)
+    verdict->rise_weights[i] = rise_weight / levels[i];
+  fit_curve (&verdict->curve, levels);
+  verdict->sum_weight = get_single_variance (overview) / overview.coarseness;
+}
+
+/* With a fixed kappa, its sigma holds at every brightness. */
+INLINE void
+assume_noise (
+    global GpuVerdict *verdict, Overview overview, local float *levels)
+{
+  for (int i = 0; i < GPU_BANDS; i++)
+    levels[i] = 1;
+  verdict->held = NO_HELD_NOISE;
+  verdict->lens_slope = verdict->frozen = 0;
+  verdict->next_clipping = (GpuClipping){ 0, 0 };
+  revalue_past (verdict, verdict->sigma, overview.gain);
+}
+
+/* With auto-kappa, the changes correct own, which is what the frame showed by
+ * itself. Those across a cut tell nothing. */
+INLINE void
+correct_noise (global GpuVerdict *verdict, Overview overview,
+    local const Readings *readings, GpuNoise own, float patch_noise,
+    local float *levels)
+{
+  bool cut = verdict->cut;
+  float sigma = verdict->sigma, pooled = readings->variances[GPU_BANDS];
+  float single = get_single_variance (overview);
+  float patch_sigma = sqrt (single) * patch_noise;
+  /* The blocks that a codec repeats would otherwise set the bands' noise. */
+  float least_level =
+      ramp (pooled, 0.6f, 0.3f) * fmin (own.doubt * patch_sigma / sigma, 1);
+
+  for (int i = 0; i < GPU_BANDS; i++) {
+    float of_sums = readings->variances[i];
+    float variance = fmax (single * of_sums, fmin (of_sums, 1));
+
+    levels[i] = cut ? 1 : fmax (sqrt (variance), least_level);
+  }
+  if (!cut)
+    verdict->lens_slope = readings->lens_slope;
+  verdict->kappa_factor *= hold_noise (own, verdict->held).kappa / own.kappa;
+  verdict->held =
+      hand_on_noise (own, verdict->held, cut ? 1 : overview.bare, patch_sigma);
+  revalue_past (
+      verdict, cut ? sigma : sigma * sqrt (fmax (pooled, 1)), overview.gain);
+
+  /* Noise that is in the picture but not in the changes, as in a repeated
+   * frame, does not average out. Up to half of the variance may be texture. */
+  verdict->frozen = sqrt (fmax (1 - 2 * pooled, 0));
+  /* Gaussian noise that was clipped would have gone about 0.7 sigma further. */
+  verdict->next_clipping = (GpuClipping){ 0.7f * sigma * levels[0],
+    0.7f * sigma * levels[GPU_BANDS - 1] };
+}

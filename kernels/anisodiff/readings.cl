@@ -1,0 +1,120 @@
+/* Turns the counts of a frame's changes into a few figures.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "changes.cl"
+
+constant float weights_by_distance[GPU_BANDS] = { 1, 1e-1f, 1e-2f, 1e-3f, 1e-4f,
+  1e-5f, 1e-6f, 1e-7f };
+
+/* The harmonic mean of the variances of the bands near center, or of all alike
+ * if that is GPU_BANDS. With few blocks it stays near 1. */
+INLINE float
+pool_variance (local const Band *bands, int center)
+{
+  float weights = 2, inverses = 2;
+
+  for (int i = 0; i < GPU_BANDS; i++) {
+    float weight = bands[i].steady;
+
+    if (center < GPU_BANDS)
+      weight *= weights_by_distance[ABSOLUTE (i - center)];
+    weights += weight;
+    inverses += weight / bands[i].variance;
+  }
+  return weights / inverses;
+}
+
+/* From 0 to 1, how surely some detail has lasted from the past. */
+INLINE float
+measure_solidity (global const GpuBandCounts *counts)
+{
+  int solid = 0;
+
+  for (int i = 0; i < GPU_BANDS; i++)
+    solid += counts[i].solid;
+  return ramp (solid / (0.015f * count_blocks (counts) + 1), 1, 2);
+}
+
+/* From the group's other end, since the first work-item has the most to do. */
+INLINE void
+clear_counts (global GpuChangeCounts *counts)
+{
+  int item = items_in_group () - 1 - my_item ();
+
+  for (int i = item; i < GPU_BANDS; i += items_in_group ())
+    counts->bands[i] = (GpuBandCounts){ 0 };
+  for (int i = item; i < GPU_LENS_ZONES; i += items_in_group ())
+    counts->zones[i] = (GpuLensZone){ 0, 0 };
+  if (item == 0)
+    counts->patches = (GpuPatchCounts){ 0 };
+}
+
+/* What the work-group reads from the counts. Variances are those of sums of
+ * 2 x 2 changes, in units of the sigma that they were measured with. */
+typedef struct {
+  Band bands[GPU_BANDS];
+  float variances[GPU_BANDS + 1]; /* the last is of all bands alike */
+  float lens_slope;
+  float patch_noise;
+} Readings;
+
+/* The whole work-group calls this. It leaves the counts at zero. */
+INLINE void
+take_readings (local Readings *readings, global GpuChangeCounts *counts,
+    float last_slope, float unit)
+{
+  /* Far apart, so that a GPU runs the three side by side. */
+  if (my_item () == items_in_group () - 1)
+    readings->lens_slope = correct_slope (last_slope, counts->zones);
+  if (my_item () == items_in_group () / 2)
+    readings->patch_noise = read_patches (counts, unit);
+  for (int i = my_item (); i < GPU_BANDS; i += items_in_group ())
+    readings->bands[i] =
+        read_band (counts->bands + i, measure_solidity (counts->bands), unit);
+  barrier (CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+
+  clear_counts (counts);
+  for (int i = my_item (); i <= GPU_BANDS; i += items_in_group ())
+    readings->variances[i] = pool_variance (readings->bands, i);
+  barrier (CLK_LOCAL_MEM_FENCE);
+}
+
+/* Figures of the whole picture. */
+typedef struct {
+  float changed; /* the share of the blocks */
+  float unrest; /* how much blocks of one brightness differ in their rise */
+  float gain;
+  float coarseness; /* the variance of 2 x 2 sums, over that of white noise */
+  /* Shares of the blocks. */
+  float bare;
+  float solid;
+} Overview;
+
+INLINE Overview
+sum_up (local const Band *bands)
+{
+  float steady = 0, changed = 0, outliers = 0, spread = 0, gain = 0,
+        fineness = 0, bare = 0, solid = 0;
+
+  for (int i = 0; i < GPU_BANDS; i++) {
+    steady += bands[i].steady;
+    changed += bands[i].changed;
+    outliers += bands[i].outliers;
+    spread += bands[i].stir_spread;
+    gain += bands[i].gain;
+    bare += bands[i].bare;
+    solid += bands[i].solid;
+    fineness += bands[i].fineness;
+  }
+
+  /* The constants keep a few blocks from deciding. */
+  float blocks = GREATER (steady + changed, 1);
+  return (Overview){
+    .changed = (changed + outliers) / blocks,
+    .unrest = spread / (blocks + 8),
+    .gain = (gain + 1.5f * (changed + outliers)) / blocks,
+    .coarseness = clamp ((steady + 2) / (fineness + 2), 1.0f, 4.0f),
+    .bare = bare / blocks,
+    .solid = solid / blocks,
+  };
+}
