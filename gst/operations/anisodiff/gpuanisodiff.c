@@ -156,6 +156,17 @@ get_kappa_per_sigma (const GpuAnisodiffParams *params)
       pow (MAX (time, 0.1), kappa_fits[params->conduction].decline));
 }
 
+/* With temporal, a fixed kappa states the noise. That suits the default
+ * diffusion as it is; others need more or less. A measured one is scaled
+ * already. */
+static float
+get_kappa_scale (const GpuAnisodiffParams *params)
+{
+  return params->auto_kappa ? 1
+                            : get_kappa_per_sigma (params) /
+          (float) kappa_fits[GPU_CONDUCTION_QUADRATIC].at_defaults;
+}
+
 /* Components that are diffused together, because they share their cells. */
 typedef struct {
   int first;
@@ -281,7 +292,8 @@ denoise (
     average = gpu_temporal_average (&self->temporal, &self->parent, queue,
         &(GpuTemporalParams){ params->temporal, get_kappa (params),
             self->noises.mem, params->auto_kappa, params->iterations,
-            (float) kappa_fits[params->conduction].decline },
+            (float) kappa_fits[params->conduction].decline,
+            get_kappa_scale (params) },
         job->in, team.first, field);
   diffuse (self, queue, params, &from, params->temporal > 0 ? &average : NULL,
       &to, team);

@@ -40,8 +40,10 @@ typedef struct {
   float sigma;
   cl_mem noises; /* a GpuNoise for each component */
   gboolean measured; /* noises is used in place of sigma */
-  guint iterations; /* and decline: see GpuAveraging */
+  /* See GpuAveraging. */
+  guint iterations;
   float decline;
+  float kappa_scale;
 } GpuTemporalParams;
 
 /* One component of one field. It is valid until the next is averaged. */

@@ -153,6 +153,24 @@ GST_START_TEST (test_diffusion_takes_the_noise_that_is_left)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_kappa_states_the_noise_for_any_diffusion)
+{
+  static const gchar *const settings[] = { "iterations=30",
+    "iterations=5 conduction=tukey" };
+  g_auto (Shoot) usual =
+      shoot_start (0, "iterations=5", "GRAY8", WIDTH, HEIGHT);
+  g_auto (Shoot) other =
+      shoot_start (0, settings[__i__], "GRAY8", WIDTH, HEIGHT);
+
+  film (&other, still, 1, SIGMA);
+  check_no_past (&other);
+  film (&other, still, FRAMES - 1, SIGMA);
+  film (&usual, still, FRAMES, SIGMA);
+  check_errors (&other, 0,
+      1.1 * plane_error (usual.out->components[0], usual.clean->components[0]));
+}
+GST_END_TEST;
+
 GST_START_TEST (test_the_same_frames_give_the_same_bytes_and_variants_agree)
 {
   const gchar *settings = "auto-kappa=true iterations=5";
@@ -411,6 +429,8 @@ add_tests (TCase *tests)
   tcase_add_loop_test (tests,
       test_the_same_frames_give_the_same_bytes_and_variants_agree, 0,
       N_VARIANTS);
+  tcase_add_loop_test (
+      tests, test_kappa_states_the_noise_for_any_diffusion, 0, 2);
   tcase_add_test (tests, test_a_wide_frame_has_no_seams);
   tcase_add_loop_test (
       tests, test_a_flat_scene_is_averaged_up_to_its_edges, 0, N_VARIANTS);
