@@ -55,6 +55,7 @@ G_DECLARE_FINAL_TYPE (GstGpuSobel, gst_gpu_sobel, GST, GPU_SOBEL, GstGpuFilter)
 struct _GstGpuSobel {
   GstGpuFilter parent;
   GpuSobelParams params; /* under the object lock */
+  gboolean warned_of_region;
 };
 
 G_DEFINE_TYPE (GstGpuSobel, gst_gpu_sobel, GST_TYPE_GPU_FILTER)
@@ -130,6 +131,13 @@ gst_gpu_sobel_fixate_caps (G_GNUC_UNUSED GstBaseTransform *trans,
   return gst_caps_fixate (choices);
 }
 
+static gboolean
+gst_gpu_sobel_start (GstBaseTransform *trans)
+{
+  GST_GPU_SOBEL (trans)->warned_of_region = FALSE;
+  return GST_BASE_TRANSFORM_CLASS (gst_gpu_sobel_parent_class)->start (trans);
+}
+
 static void
 gst_gpu_sobel_get_settings (
     GstGpuFilter *filter, const GstGpuCommonSettings *common, gpointer settings)
@@ -143,10 +151,28 @@ gst_gpu_sobel_get_settings (
   params->report = common->post_messages;
 }
 
-static GstFlowReturn
-gst_gpu_sobel_report (
-    G_GNUC_UNUSED GstGpuFilter *filter, const GstGpuOutcome *outcome)
+/* As when a camera falls back to a smaller size. */
+static void
+warn_of_empty_region (GstGpuSobel *self, const GstGpuOutcome *outcome)
 {
+  const GpuSobelParams *params = outcome->settings;
+  gint width = outcome->format->width, height = outcome->format->height;
+  gboolean is_empty =
+      (params->normalize || params->auto_threshold || params->report) &&
+      (params->region.x >= (guint) width || params->region.y >= (guint) height);
+
+  if (is_empty && !self->warned_of_region)
+    GST_ELEMENT_WARNING (self, LIBRARY, SETTINGS,
+        ("The region at (%u, %u) lies outside the frame of %d x %d, so nothing is measured.",
+            params->region.x, params->region.y, width, height),
+        (NULL));
+  self->warned_of_region = is_empty;
+}
+
+static GstFlowReturn
+gst_gpu_sobel_report (GstGpuFilter *filter, const GstGpuOutcome *outcome)
+{
+  warn_of_empty_region (GST_GPU_SOBEL (filter), outcome);
   if (outcome->message) {
     GpuGradientStats stats =
         gpu_sobel_get_stats (outcome->operation, outcome->settings);
@@ -477,6 +503,7 @@ gst_gpu_sobel_class_init (GstGpuSobelClass *klass)
       "Finds edges with Sobel's, Scharr's or Prewitt's mask, or by Canny's method, and corners",
       GST_GPU_AUTHORS);
 
+  GST_BASE_TRANSFORM_CLASS (klass)->start = gst_gpu_sobel_start;
   GST_BASE_TRANSFORM_CLASS (klass)->transform_caps =
       gst_gpu_sobel_transform_caps;
   GST_BASE_TRANSFORM_CLASS (klass)->fixate_caps = gst_gpu_sobel_fixate_caps;

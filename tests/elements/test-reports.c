@@ -63,6 +63,26 @@ GST_START_TEST (test_no_message_unless_asked_for)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_measuring_outside_the_frame_is_one_warning)
+{
+  static const gchar *const settings[] = { "normalize=true region-x=33",
+    "auto-threshold=true region-y=9", "post-messages=true region-x=33" };
+  g_autoptr (Rig) rig = rig_new ("gpusobel", "%s", settings[__i__]);
+  g_autoptr (Picture) large = picture_new ("GRAY8", 34, 10, PATTERN_SCENE);
+  g_autoptr (Picture) small = picture_new ("GRAY8", 33, 9, PATTERN_SCENE);
+
+  for (gint run = 0; run < 2; run++) {
+    picture_free (rig_filter (rig, large));
+    fail_if (gst_bus_pop_filtered (rig->bus, GST_MESSAGE_WARNING));
+    picture_free (rig_filter (rig, small));
+    picture_free (rig_filter (rig, small));
+
+    g_autofree gchar *warning = rig_pop_complaint (rig, GST_MESSAGE_WARNING);
+    fail_unless (strstr (warning, "33 x 9"), "%s", warning);
+  }
+}
+GST_END_TEST;
+
 GST_START_TEST (test_the_picked_frame_goes_on_uncopied)
 {
   g_autoptr (Rig) rig = rig_new ("gpuminpick", "roi-size=8");
@@ -212,6 +232,8 @@ add_tests (TCase *tests)
   tcase_add_loop_test (
       tests, test_messages_carry_the_frames_times, 0, N_ELEMENTS);
   tcase_add_loop_test (tests, test_no_message_unless_asked_for, 0, N_ELEMENTS);
+  tcase_add_loop_test (
+      tests, test_measuring_outside_the_frame_is_one_warning, 0, 3);
   tcase_add_test (tests, test_the_picked_frame_goes_on_uncopied);
   tcase_add_loop_test (
       tests, test_the_meta_survives_conversion_and_follows_scaling, 0, 2);
