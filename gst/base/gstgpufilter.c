@@ -38,6 +38,7 @@ typedef struct {
   GstGpuRunner *runner;
   GstGpuFormat in_format;
   GstGpuFormat out_format;
+  GstCaps *refused_caps;
   gboolean downstream_reads_meta;
   Snapshot wanted;
   /* What frames get. It lags while a live stream's new kernels are built. */
@@ -154,6 +155,7 @@ gst_gpu_filter_stop (GstBaseTransform *trans)
   g_clear_pointer (&priv->device, gpu_device_unref);
   GST_OBJECT_UNLOCK (trans);
   g_clear_pointer (&priv->runner, gst_gpu_runner_free);
+  gst_clear_caps (&priv->refused_caps);
   g_clear_pointer (&priv->wanted.own, g_free);
   g_clear_pointer (&priv->active.own, g_free);
   g_clear_pointer (&priv->parked.own, g_free);
@@ -238,9 +240,13 @@ gst_gpu_filter_set_caps (GstBaseTransform *trans, GstCaps *in, GstCaps *out)
 
   if (!gst_gpu_format_from_caps (&in_format, in, &error) ||
       !gst_gpu_format_from_caps (&out_format, out, &error)) {
-    gst_gpu_post_error (GST_ELEMENT (trans), NULL, error);
+    /* The pad offers them again with each event and buffer. */
+    if (!priv->refused_caps || !gst_caps_is_equal (priv->refused_caps, in))
+      gst_gpu_post_error (GST_ELEMENT (trans), NULL, error);
+    gst_caps_replace (&priv->refused_caps, in);
     return FALSE;
   }
+  gst_clear_caps (&priv->refused_caps);
   priv->in_format = in_format;
   priv->out_format = out_format;
   priv->active.has_kernels = priv->parked.has_kernels = FALSE;

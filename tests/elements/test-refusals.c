@@ -206,6 +206,22 @@ GST_START_TEST (test_impossible_caps_fail_negotiation_under_a_memory_cap)
 }
 GST_END_TEST;
 
+/* The pad offers refused caps again with each event and buffer. */
+GST_START_TEST (test_wrong_matrix_caps_are_one_error_each)
+{
+  g_autoptr (Rig) rig = rig_new ("gpuminpick", NULL);
+
+  for (gint size = 6; size <= 7; size++) {
+    g_autoptr (GstCaps) caps = matrix_caps_new (
+        &(MatrixLayout){ .format = "S32LE", .record_size = size }, 4, 4);
+
+    rig_push (rig, caps, zeros_new (64));
+    g_autofree gchar *error = check_refused (rig, caps, zeros_new (64));
+    check_names_size (error, size);
+  }
+}
+GST_END_TEST;
+
 GST_START_TEST (test_a_tiny_buffer_under_the_largest_caps_under_a_memory_cap)
 {
   gboolean matrix = __i__ == N_ELEMENTS;
@@ -259,6 +275,7 @@ add_tests (TCase *tests)
   tcase_add_loop_test (
       tests, test_a_video_meta_that_lies, 0, N_LIES * N_ELEMENTS);
   tcase_add_test (tests, test_a_matrix_of_the_wrong_size_names_both_sizes);
+  tcase_add_test (tests, test_wrong_matrix_caps_are_one_error_each);
   tcase_add_loop_test (tests,
       test_impossible_caps_fail_negotiation_under_a_memory_cap, 0, N_ELEMENTS);
   tcase_add_loop_test (tests,
