@@ -10,6 +10,8 @@
 
 static cl_device_id devices[2];
 static gchar names[2][256];
+/* Of the second name, in capitals. */
+static gchar name_part[256];
 
 static void
 find_devices (void)
@@ -27,6 +29,8 @@ find_devices (void)
     fail_if (clGetDeviceInfo (
         devices[i], CL_DEVICE_NAME, sizeof names[i], names[i], NULL));
   fail_if (g_str_equal (names[0], names[1]));
+  for (guint i = 1; names[1][i]; i++)
+    name_part[i - 1] = g_ascii_toupper (names[1][i]);
 }
 
 static void
@@ -58,8 +62,9 @@ static Player *
 chain_new (const gchar *first_device, const gchar *second_device)
 {
   return player_new (SOURCE
-      " ! gpuanisodiff name=first device=%s ! gpusobel name=second device=%s "
-      "! gpuminpick ! " RECORDER " name=sink",
+      " ! gpuanisodiff name=first device=\"%s\" "
+      "! gpusobel name=second device=\"%s\" ! gpuminpick ! " RECORDER
+      " name=sink",
       first_device, second_device);
 }
 
@@ -72,8 +77,8 @@ static const struct {
   { "cpu", 0, 0 },
   { "0", 0, 0 },
   { "1", 0, 1 },
-  { "basic", 0, 0 },
-  { "ThReAd", 0, 1 },
+  { names[0], 0, 0 },
+  { name_part, 0, 1 },
   { "auto", CL_PROBE_GPU, 1 },
   { "gpu", CL_PROBE_GPU, 1 },
   { "cpu", CL_PROBE_GPU, 0 },
@@ -115,7 +120,7 @@ GST_END_TEST
 GST_START_TEST (test_one_context_a_device)
 {
   G_GNUC_UNUSED g_autoptr (Rig) other_pipeline = rig_new ("gpuminpick", NULL);
-  g_autoptr (Player) player = chain_new ("0", "basic");
+  g_autoptr (Player) player = chain_new ("0", names[0]);
 
   fail_unless_equals_int (run_and_check (player), 1);
 }
@@ -195,8 +200,8 @@ static const struct {
 } applications[] = {
   { FALSE, FALSE, "auto", 1, 1 },
   { TRUE, FALSE, "auto", 1, 1 },
-  { FALSE, TRUE, "pthread", 1, 1 },
-  { FALSE, FALSE, "basic", 0, 2 },
+  { FALSE, TRUE, names[1], 1, 1 },
+  { FALSE, FALSE, names[0], 0, 2 },
 };
 
 GST_START_TEST (test_application_context)
