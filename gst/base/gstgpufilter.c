@@ -34,7 +34,8 @@ typedef struct {
   guint value_depth;
   GpuDevice *device;
 
-  /* The streaming thread's. */
+  /* Under the sink's stream lock, which start and stop must take too: a stopped
+   * pad still gets queries. */
   GstGpuRunner *runner;
   GstGpuFormat in_format;
   GstGpuFormat out_format;
@@ -113,6 +114,7 @@ gst_gpu_filter_start (GstBaseTransform *trans)
   g_autoptr (GpuDevice) device = NULL;
   g_autoptr (GError) error = NULL;
   g_autofree gchar *selector = NULL;
+  GstGpuRunner *runner = NULL;
   GpuVariant variant;
 
   GST_OBJECT_LOCK (trans);
@@ -123,22 +125,26 @@ gst_gpu_filter_start (GstBaseTransform *trans)
   gst_gpu_forget_errors (GST_ELEMENT (trans));
   device = gst_gpu_context_find_device (GST_ELEMENT (trans), selector, &error);
   if (device)
-    priv->runner = gst_gpu_runner_new (klass->operation, device, variant,
+    runner = gst_gpu_runner_new (klass->operation, device, variant,
         (GpuCancel){ is_flushing, trans->srcpad }, &error);
-  if (!device || !priv->runner) {
+  if (!device || !runner) {
     gst_gpu_post_error (GST_ELEMENT (trans), device, error);
     return FALSE;
   }
 
+  GST_INFO_OBJECT (trans, "Using %s (%s) with %s kernels and %s memory",
+      device->info.name, device->info.version,
+      gst_gpu_runner_get_operation (runner)->limits.tiled ? "tiled" : "vector",
+      device->info.shares_memory ? "the host's" : "its own");
+
+  GST_PAD_STREAM_LOCK (trans->sinkpad);
+  priv->runner = runner;
   priv->is_losing_frames = FALSE;
   priv->wanted.own = g_malloc0 (settings_size);
   priv->active.own = g_malloc0 (settings_size);
   priv->parked.own = g_malloc0 (settings_size);
+  GST_PAD_STREAM_UNLOCK (trans->sinkpad);
 
-  GST_INFO_OBJECT (trans, "Using %s (%s) with %s kernels and %s memory",
-      device->info.name, device->info.version,
-      get_operation (trans)->limits.tiled ? "tiled" : "vector",
-      device->info.shares_memory ? "the host's" : "its own");
   GST_OBJECT_LOCK (trans);
   priv->device = g_steal_pointer (&device);
   GST_OBJECT_UNLOCK (trans);
@@ -154,11 +160,14 @@ gst_gpu_filter_stop (GstBaseTransform *trans)
   GST_OBJECT_LOCK (trans);
   g_clear_pointer (&priv->device, gpu_device_unref);
   GST_OBJECT_UNLOCK (trans);
+
+  GST_PAD_STREAM_LOCK (trans->sinkpad);
   g_clear_pointer (&priv->runner, gst_gpu_runner_free);
   gst_clear_caps (&priv->refused_caps);
   g_clear_pointer (&priv->wanted.own, g_free);
   g_clear_pointer (&priv->active.own, g_free);
   g_clear_pointer (&priv->parked.own, g_free);
+  GST_PAD_STREAM_UNLOCK (trans->sinkpad);
   return TRUE;
 }
 
@@ -238,6 +247,8 @@ gst_gpu_filter_set_caps (GstBaseTransform *trans, GstCaps *in, GstCaps *out)
   g_autoptr (GError) error = NULL;
   GstGpuFormat in_format, out_format;
 
+  if (!priv->runner)
+    return FALSE;
   if (!gst_gpu_format_from_caps (&in_format, in, &error) ||
       !gst_gpu_format_from_caps (&out_format, out, &error)) {
     /* The pad offers them again with each event and buffer. */

@@ -329,6 +329,39 @@ GST_START_TEST (test_allocation_query_after_a_stop)
 }
 GST_END_TEST
 
+static gint is_stopping;
+
+static gpointer
+drain_until_stopped (gpointer pad)
+{
+  while (g_atomic_int_get (&is_stopping)) {
+    g_autoptr (GstQuery) query = gst_query_new_drain ();
+
+    gst_pad_query (pad, query);
+  }
+  return NULL;
+}
+
+/* The stream lock is all that keeps such a query and a stop apart. */
+GST_START_TEST (test_queries_during_a_stop)
+{
+  g_autoptr (Player) player =
+      player_new ("appsrc ! gpusobel name=filter ! fakesink async=false");
+  g_autoptr (GstPad) pad =
+      gst_element_get_static_pad (player_get (player, "filter"), "sink");
+
+  g_atomic_int_set (&is_stopping, TRUE);
+  GThread *thread = g_thread_new (NULL, drain_until_stopped, pad);
+  for (guint cycle = 0; cycle < 5000; cycle++) {
+    player_set_state (player, GST_STATE_PAUSED);
+    player_set_state (player, GST_STATE_READY);
+  }
+  g_atomic_int_set (&is_stopping, FALSE);
+  g_thread_join (thread);
+  fail_if (gst_bus_pop_filtered (GST_ELEMENT_BUS (player), GST_MESSAGE_ERROR));
+}
+GST_END_TEST
+
 static Suite *
 stream_suite (void)
 {
@@ -338,6 +371,7 @@ stream_suite (void)
   tcase_add_loop_test (
       tests, test_times_flags_and_metas_are_kept, 0, G_N_ELEMENTS (routes));
   tcase_add_loop_test (tests, test_common_message_fields, 0, N_ELEMENTS);
+  tcase_add_test (tests, test_queries_during_a_stop);
   tcase_add_test (tests, test_no_latency_is_added);
   tcase_add_loop_test (
       tests, test_only_filters_drop_late_frames, 0, N_ELEMENTS);

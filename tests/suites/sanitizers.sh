@@ -8,6 +8,7 @@ need_packages gstreamer1.0-plugins-good pocl-opencl-icd
 tests=(buffers refusals matrix reports kernels context failure properties residency stream)
 threaded=test_pipelines_start_at_once,test_a_frame_sees_one_value
 threaded+=,test_all_properties_change_on_every_frame,test_buffer_outlives_its_pipeline,test_tee,test_seeks
+threaded+=,test_queries_during_a_stop
 
 build
 # Other drivers and plugins have leaks of their own.
