@@ -240,6 +240,21 @@ read_wanted_settings (GstBaseTransform *trans)
   GST_OBJECT_UNLOCK (trans);
 }
 
+/* Equal sizes in the caps are not enough, if only one side has single fields.
+ */
+static gboolean
+check_same_size (
+    const GstGpuFormat *in, const GstGpuFormat *out, GError **error)
+{
+  if (in->width == out->width && in->height == out->height)
+    return TRUE;
+  g_set_error (error, GPU_ERROR, GPU_ERROR_BAD_FRAME,
+      "The input's buffers hold %d x %d pixels, but the output's %d x %d. "
+      "Caps with format:Interlaced need interlace-mode=alternate.",
+      in->width, in->height, out->width, out->height);
+  return FALSE;
+}
+
 static gboolean
 gst_gpu_filter_set_caps (GstBaseTransform *trans, GstCaps *in, GstCaps *out)
 {
@@ -250,7 +265,8 @@ gst_gpu_filter_set_caps (GstBaseTransform *trans, GstCaps *in, GstCaps *out)
   if (!priv->runner)
     return FALSE;
   if (!gst_gpu_format_from_caps (&in_format, in, &error) ||
-      !gst_gpu_format_from_caps (&out_format, out, &error)) {
+      !gst_gpu_format_from_caps (&out_format, out, &error) ||
+      !check_same_size (&in_format, &out_format, &error)) {
     /* The pad offers them again with each event and buffer. */
     if (!priv->refused_caps || !gst_caps_is_equal (priv->refused_caps, in))
       gst_gpu_post_error (GST_ELEMENT (trans), NULL, error);
@@ -474,7 +490,7 @@ drop_lost_frame (GstBaseTransform *trans, const GError *error)
 {
   if (!PRIVATE (trans)->is_losing_frames)
     GST_ELEMENT_WARNING (trans, STREAM, DECODE,
-        ("Dropping buffers that are empty, or corrupted and too short."),
+        ("Dropping buffers that are empty, or corrupted and too short or wrongly described."),
         ("%s", error->message));
   PRIVATE (trans)->is_losing_frames = TRUE;
   return GST_BASE_TRANSFORM_FLOW_DROPPED;

@@ -15,6 +15,12 @@ static gboolean G_GNUC_PRINTF (2, 3)
   return FALSE;
 }
 
+static const gchar *
+get_format_name (const GstGpuFormat *format)
+{
+  return gst_gpu_format_is_bayer (format) ? "Bayer" : format->video.finfo->name;
+}
+
 static gboolean
 place_matrix (GstGpuLayout *layout, gsize buffer_size, GError **error)
 {
@@ -48,8 +54,8 @@ check_meta (const GstVideoMeta *meta, const GstGpuFormat *format, int height,
       meta->width < (guint) format->width || meta->height < (guint) height)
     return refuse (error,
         "The buffer's video meta (%s, %u x %u, %u planes) does not hold the frame of its caps (%s, %d x %d).",
-        claimed->name, meta->width, meta->height, meta->n_planes, finfo->name,
-        format->width, format->height);
+        claimed->name, meta->width, meta->height, meta->n_planes,
+        get_format_name (format), format->width, format->height);
   return TRUE;
 }
 
@@ -293,8 +299,7 @@ gst_gpu_layout_init (GstGpuLayout *layout, const GstGpuFormat *format,
         "The buffer has %" G_GSIZE_FORMAT
         " bytes, but a %d x %d frame of %s needs %" G_GSIZE_FORMAT
         ". Correct the caps, or describe the rows with a video meta or rawvideoparse.",
-        size, format->width, format->height,
-        gst_gpu_format_is_bayer (format) ? "Bayer" : info->finfo->name,
+        size, format->width, format->height, get_format_name (format),
         info->size);
   if (!meta)
     return place_window (layout, crop, format->width, format->height, error) &&

@@ -222,6 +222,32 @@ GST_START_TEST (test_wrong_matrix_caps_are_one_error_each)
 }
 GST_END_TEST;
 
+/* The output's caps would get interlace-mode=alternate, and half the rows. */
+GST_START_TEST (test_caps_of_single_fields_need_their_mode)
+{
+  g_autoptr (Rig) rig = rig_new (__i__ ? "gpusobel" : "gpuanisodiff", NULL);
+  g_autoptr (GstCaps) caps = gst_caps_from_string (
+      "video/x-raw(format:Interlaced),format=GRAY8,width=640,height=480");
+  g_autofree gchar *error =
+      check_refused (rig, caps, zeros_new ((gsize) 640 * 480));
+
+  fail_unless (strstr (error, "interlace-mode"), "%s", error);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_a_mosaic_that_its_meta_lacks_is_named_as_one)
+{
+  g_autoptr (Rig) rig = rig_new ("gpuminpick", NULL);
+  g_autoptr (GstCaps) caps =
+      gst_caps_from_string ("video/x-bayer,format=rggb,width=8,height=8");
+  GstBuffer *buffer = zeros_new (64);
+
+  gst_buffer_add_video_meta (buffer, 0, GST_VIDEO_FORMAT_GRAY8, 8, 4);
+  g_autofree gchar *error = check_refused (rig, caps, buffer);
+  fail_unless (strstr (error, "(Bayer, 8 x 8)"), "%s", error);
+}
+GST_END_TEST;
+
 GST_START_TEST (test_a_tiny_buffer_under_the_largest_caps_under_a_memory_cap)
 {
   gboolean matrix = __i__ == N_ELEMENTS;
@@ -276,6 +302,8 @@ add_tests (TCase *tests)
       tests, test_a_video_meta_that_lies, 0, N_LIES * N_ELEMENTS);
   tcase_add_test (tests, test_a_matrix_of_the_wrong_size_names_both_sizes);
   tcase_add_test (tests, test_wrong_matrix_caps_are_one_error_each);
+  tcase_add_loop_test (tests, test_caps_of_single_fields_need_their_mode, 0, 2);
+  tcase_add_test (tests, test_a_mosaic_that_its_meta_lacks_is_named_as_one);
   tcase_add_loop_test (tests,
       test_impossible_caps_fail_negotiation_under_a_memory_cap, 0, N_ELEMENTS);
   tcase_add_loop_test (tests,
