@@ -89,13 +89,18 @@ get_modes (const GpuOperation *operation, gconstpointer params)
   return modes;
 }
 
+static gboolean
+are_same_modes (const GpuModes *a, const GpuModes *b)
+{
+  return memcmp (a, b, sizeof *a) == 0;
+}
+
 gboolean
 gpu_operation_suits (GpuOperation *operation, gconstpointer params)
 {
   GpuModes modes = get_modes (operation, params);
 
-  return operation->configured &&
-      memcmp (&modes, &operation->modes, sizeof modes) == 0;
+  return operation->configured && are_same_modes (&modes, &operation->modes);
 }
 
 static void
@@ -117,12 +122,14 @@ add_kernels (GpuOperation *operation, gconstpointer params)
 GpuKernelsState
 gpu_operation_prepare (GpuOperation *operation, gconstpointer params)
 {
+  GpuModes modes = get_modes (operation, params);
   GpuOperation *twin;
 
   if (operation->preparation) {
     if (!gpu_task_is_done (operation->preparation))
       return GPU_KERNELS_BUILDING;
-    if (!gpu_task_wait (operation->preparation, GPU_NEVER_CANCEL, NULL))
+    if (are_same_modes (&modes, &operation->prepared_modes) &&
+        !gpu_task_wait (operation->preparation, GPU_NEVER_CANCEL, NULL))
       return GPU_KERNELS_FAILED;
     g_clear_pointer (&operation->preparation, gpu_task_release);
   }
@@ -133,6 +140,7 @@ gpu_operation_prepare (GpuOperation *operation, gconstpointer params)
       gpu_adapter_get_stored_input (operation->adapter),
       gpu_adapter_get_stored_output (operation->adapter));
   add_kernels (twin, params);
+  operation->prepared_modes = modes;
   operation->preparation = gpu_rehearsal_start (twin, params);
   return operation->preparation ? GPU_KERNELS_BUILDING : GPU_KERNELS_READY;
 }
@@ -141,12 +149,18 @@ gboolean
 gpu_operation_configure (GpuOperation *operation, gconstpointer params,
     GpuCancel cancel, GError **error)
 {
-  while (gpu_operation_prepare (operation, params) != GPU_KERNELS_READY) {
-    if (!gpu_task_wait (operation->preparation, cancel, error)) {
-      if (gpu_task_is_done (operation->preparation))
-        g_clear_pointer (&operation->preparation, gpu_task_release);
+  GpuKernelsState state;
+
+  /* The first build that this waits for may be of other modes. */
+  while ((state = gpu_operation_prepare (operation, params)) ==
+      GPU_KERNELS_BUILDING)
+    if (!gpu_task_wait (operation->preparation, cancel, NULL) &&
+        gpu_is_cancelled (cancel, error))
       return FALSE;
-    }
+  if (state == GPU_KERNELS_FAILED) {
+    gpu_task_wait (operation->preparation, GPU_NEVER_CANCEL, error);
+    g_clear_pointer (&operation->preparation, gpu_task_release);
+    return FALSE;
   }
 
   add_kernels (operation, params);

@@ -44,6 +44,9 @@ typedef struct {
   void (*configure) (GpuOperation *operation);
   /* Launches them, and reads any results for the host. */
   void (*enqueue) (GpuOperation *operation, GpuQueue *queue, const GpuJob *job);
+  /* Optional. Changes a rehearsal's copy of the parameters, but not its modes,
+   * so that enqueue skips no kernel on a tiny frame. */
+  void (*lift_limits) (gpointer params);
   /* Optional. Forgets the frames before. */
   void (*reset) (GpuOperation *operation);
 } GpuOperationClass;
@@ -79,6 +82,7 @@ struct _GpuOperation {
   GPtrArray *kernels;
   GPtrArray *scratch;
   GpuTask *preparation;
+  GpuModes prepared_modes;
   GpuBuffer *pinned_results;
 };
 

@@ -136,5 +136,7 @@ gpu_rehearsal_start (GpuOperation *twin, gconstpointer params)
   rehearsal = g_new (Rehearsal, 1);
   *rehearsal =
       (Rehearsal){ twin, g_memdup2 (params, twin->klass->params_size) };
+  if (twin->klass->lift_limits)
+    twin->klass->lift_limits (rehearsal->params);
   return gpu_task_start (rehearse, rehearsal, free_rehearsal);
 }

@@ -225,6 +225,39 @@ GST_START_TEST (test_a_live_stream_hears_of_a_failed_build)
 }
 GST_END_TEST
 
+GST_START_TEST (test_a_failed_build_that_is_no_longer_wanted_is_no_error)
+{
+  g_autoptr (Picture) in = picture_new ("GRAY8", 96, 64, PATTERN_SCENE);
+  g_autoptr (Rig) rig = rig_new ("gpusobel", "norm=l1");
+  g_autoptr (Picture) expected = rig_filter (rig, in);
+
+  rig_set (rig, "norm=l2");
+  picture_free (rig_filter (rig, in));
+  gst_harness_set_live (rig->harness, TRUE);
+  cl_probe_disguise (CL_PROBE_BROKEN_COMPILER);
+  rig_set (rig, "mask-size=5");
+  picture_free (rig_filter (rig, in));
+  wait_for_background_work ();
+
+  rig_set (rig, "mask-size=3 norm=l1");
+  g_autoptr (Picture) actual = rig_filter (rig, in);
+  assert_same_picture (actual, expected);
+}
+GST_END_TEST
+
+/* A kernel that it left out would be compiled on the streaming thread. */
+GST_START_TEST (test_a_rehearsal_searches_whatever_the_limits)
+{
+  static const gchar *const limits[] = { "", "region-x=50", "min-value=300" };
+  g_autoptr (Rig) rig = rig_new ("gpuminpick", "%s", limits[__i__]);
+
+  gst_harness_set_src_caps_str (
+      rig->harness, "video/x-raw,format=GRAY8,width=96,height=64");
+  wait_for_background_work ();
+  fail_unless_equals_int (cl_probe_take_counts ().launches, 2);
+}
+GST_END_TEST
+
 GST_START_TEST (test_a_second_start_builds_nothing)
 {
   g_autoptr (GPtrArray) first = record (SOURCE " ! " CHAIN);
@@ -257,6 +290,10 @@ builds_suite (void)
   tcase_add_test (tests, test_a_live_field_waits_for_no_build_either);
   tcase_add_test (tests, test_a_stream_that_is_not_live_waits_for_a_build);
   tcase_add_test (tests, test_a_live_stream_hears_of_a_failed_build);
+  tcase_add_test (
+      tests, test_a_failed_build_that_is_no_longer_wanted_is_no_error);
+  tcase_add_loop_test (
+      tests, test_a_rehearsal_searches_whatever_the_limits, 0, 3);
   tcase_add_test (tests, test_a_second_start_builds_nothing);
   return suite;
 }

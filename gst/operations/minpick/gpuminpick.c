@@ -226,6 +226,16 @@ enqueue (GpuOperation *operation, GpuQueue *queue, const GpuJob *job)
         &self->marker, queue, &self->on_device, job->in, job->out);
 }
 
+static void
+lift_limits (gpointer data)
+{
+  GpuMinPickParams *params = data;
+
+  params->region = (GpuRegion){ 0 };
+  params->min_value = -INFINITY;
+  params->max_value = INFINITY;
+}
+
 const GpuPicks *
 gpu_minpick_get_picks (GpuOperation *operation)
 {
@@ -258,4 +268,5 @@ const GpuOperationClass gpu_minpick_class = {
   .reads_only_luma = reads_only_luma,
   .configure = configure,
   .enqueue = enqueue,
+  .lift_limits = lift_limits,
 };
