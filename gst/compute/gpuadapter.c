@@ -132,6 +132,18 @@ leaves_packed (const GpuOperation *operation)
   return operation->makes_own_luma && operation->unpacks_only_luma;
 }
 
+static guint
+get_wanted_components (const GpuOperation *operation)
+{
+  /* That of RGB is made from the frame as it is stored. */
+  guint luma = operation->in_format.model == GPU_MODEL_RGB ? 0 : LUMA;
+  guint colours = (1U << operation->in_format.n_components) - 1;
+
+  if (operation->reads_only_luma)
+    return luma;
+  return operation->draws_only_luma ? colours : ALL_COMPONENTS;
+}
+
 void
 gpu_adapter_configure (GpuAdapter *adapter)
 {
@@ -147,7 +159,8 @@ gpu_adapter_configure (GpuAdapter *adapter)
   if (operation->draws_only_luma && !adapter->out.is_repacked &&
       (is_planar_rgb (out) || has_alpha_plane (out)))
     adapter->copy = gpu_plane_add_copy (operation);
-  if (adapter->in.is_repacked && !leaves_packed (operation))
+  if (adapter->in.is_repacked && !leaves_packed (operation) &&
+      get_wanted_components (operation))
     adapter->unpack = gpu_operation_add_kernel (operation, &repack, "unpack");
   if (adapter->out.is_repacked && !operation->draws_nothing)
     adapter->pack = gpu_operation_add_kernel (operation, &repack, "pack");
@@ -179,18 +192,6 @@ add_room_for_luma (GpuAdapter *adapter, GpuQueue *queue, GpuFrame *frame)
       reserve_frame (adapter, queue, &adapter->luma, &grey, *frame).planes[0];
 }
 
-static guint
-get_wanted_components (const GpuOperation *operation)
-{
-  /* That of RGB is made from the frame as it is stored. */
-  guint luma = operation->in_format.model == GPU_MODEL_RGB ? 0 : LUMA;
-  guint colours = (1U << operation->in_format.n_components) - 1;
-
-  if (operation->reads_only_luma)
-    return luma;
-  return operation->draws_only_luma ? colours : ALL_COMPONENTS;
-}
-
 static GpuFrame
 open_input (GpuAdapter *adapter, GpuQueue *queue, const GpuJob *job)
 {
@@ -207,7 +208,7 @@ open_input (GpuAdapter *adapter, GpuQueue *queue, const GpuJob *job)
     return frame;
   }
 
-  if (adapter->in.is_repacked)
+  if (adapter->unpack)
     gpu_repack (adapter->unpack, queue, job->in, &frame,
         get_wanted_components (operation));
   if (operation->makes_own_luma) {

@@ -5,7 +5,8 @@
 #include "gpuadapter.h"
 #include "gpubuffer.h"
 
-#define FRAME_SIZE 4
+/* Odd, because some kernels run only for what an odd width leaves over. */
+#define FRAME_SIZE 5
 
 typedef struct {
   GpuOperation *twin;
