@@ -42,11 +42,10 @@ typedef struct {
   GstCaps *refused_caps;
   gboolean downstream_reads_meta;
   Snapshot wanted;
-  /* What frames get. It lags while a live stream's new kernels are built. */
-  Snapshot active;
-  /* The same for the other field of an alternate stream. */
-  Snapshot parked;
-  gboolean is_at_bottom_field;
+  /* What frames get. It lags while a live stream's new kernels are built. The
+   * second is for the bottom fields of an alternate stream. */
+  Snapshot in_use[2];
+  Snapshot *active; /* the one for the frame at hand */
   gboolean is_losing_frames;
 
   /* The frame at hand. */
@@ -141,8 +140,8 @@ gst_gpu_filter_start (GstBaseTransform *trans)
   priv->runner = runner;
   priv->is_losing_frames = FALSE;
   priv->wanted.own = g_malloc0 (settings_size);
-  priv->active.own = g_malloc0 (settings_size);
-  priv->parked.own = g_malloc0 (settings_size);
+  priv->in_use[0].own = g_malloc0 (settings_size);
+  priv->in_use[1].own = g_malloc0 (settings_size);
   GST_PAD_STREAM_UNLOCK (trans->sinkpad);
 
   GST_OBJECT_LOCK (trans);
@@ -165,8 +164,8 @@ gst_gpu_filter_stop (GstBaseTransform *trans)
   g_clear_pointer (&priv->runner, gst_gpu_runner_free);
   gst_clear_caps (&priv->refused_caps);
   g_clear_pointer (&priv->wanted.own, g_free);
-  g_clear_pointer (&priv->active.own, g_free);
-  g_clear_pointer (&priv->parked.own, g_free);
+  g_clear_pointer (&priv->in_use[0].own, g_free);
+  g_clear_pointer (&priv->in_use[1].own, g_free);
   GST_PAD_STREAM_UNLOCK (trans->sinkpad);
   return TRUE;
 }
@@ -195,8 +194,8 @@ gst_gpu_filter_query (
   if (!PARENT_CLASS->query (trans, direction, query))
     return FALSE;
 
-  /* Or a deep encoder downstream would change what kappa and the limits mean.
-   */
+  /* Upstream takes the first format that it can. If that were the 10 bits that
+   * an encoder downstream prefers, kappa and the limits would mean less. */
   if (GST_QUERY_TYPE (query) == GST_QUERY_CAPS && direction == GST_PAD_SINK) {
     GstCaps *caps;
 
@@ -276,7 +275,7 @@ gst_gpu_filter_set_caps (GstBaseTransform *trans, GstCaps *in, GstCaps *out)
   gst_clear_caps (&priv->refused_caps);
   priv->in_format = in_format;
   priv->out_format = out_format;
-  priv->active.has_kernels = priv->parked.has_kernels = FALSE;
+  priv->in_use[0].has_kernels = priv->in_use[1].has_kernels = FALSE;
   gst_gpu_runner_set_formats (priv->runner, &in_format, &out_format);
 
   /* Caps travel ahead of the first frame, so a chain builds side by side. */
@@ -401,19 +400,6 @@ is_live (GstBaseTransform *trans)
   return live;
 }
 
-static void
-choose_field (GstGpuFilterPrivate *priv, gboolean bottom)
-{
-  Snapshot other = priv->parked;
-
-  gst_gpu_runner_choose_field (priv->runner, bottom);
-  if (bottom == priv->is_at_bottom_field)
-    return;
-  priv->is_at_bottom_field = bottom;
-  priv->parked = priv->active;
-  priv->active = other;
-}
-
 /* A live stream cannot wait for a build. Any other does, so that its bytes do
  * not depend on how long that takes. */
 static gboolean
@@ -421,11 +407,11 @@ update_settings (GstBaseTransform *trans, GError **error)
 {
   GstGpuFilterPrivate *priv = PRIVATE (trans);
   GpuOperation *operation = get_operation (trans);
-  Snapshot spare = priv->active;
+  Snapshot spare = *priv->active;
 
   read_wanted_settings (trans);
   if (!gpu_operation_suits (operation, priv->wanted.own)) {
-    if (priv->active.has_kernels &&
+    if (priv->active->has_kernels &&
         gpu_operation_prepare (operation, priv->wanted.own) ==
             GPU_KERNELS_BUILDING &&
         is_live (trans)) {
@@ -434,14 +420,14 @@ update_settings (GstBaseTransform *trans, GError **error)
     }
 
     GST_DEBUG_OBJECT (trans, "Switching to other kernels");
-    priv->active.has_kernels = FALSE;
+    priv->active->has_kernels = FALSE;
     if (!gpu_operation_configure (operation, priv->wanted.own,
             (GpuCancel){ is_flushing, trans->srcpad }, error))
       return FALSE;
   }
-  priv->active = priv->wanted;
+  *priv->active = priv->wanted;
   priv->wanted = spare;
-  priv->active.has_kernels = TRUE;
+  priv->active->has_kernels = TRUE;
   return TRUE;
 }
 
@@ -473,7 +459,7 @@ choose_access (GstBaseTransform *trans)
   gboolean is_readable = priv->layout.is_default ||
       (priv->downstream_reads_meta && !priv->layout.is_window);
 
-  return is_readable || klass->is_analyzer ? get_access (trans, &priv->active)
+  return is_readable || klass->is_analyzer ? get_access (trans, priv->active)
                                            : GST_GPU_ACCESS_WRITE;
 }
 
@@ -512,7 +498,8 @@ gst_gpu_filter_prepare_output_buffer (
                                  : fail (trans, error);
   priv->is_losing_frames = FALSE;
 
-  choose_field (priv, priv->layout.is_bottom_field);
+  gst_gpu_runner_choose_field (priv->runner, priv->layout.is_bottom_field);
+  priv->active = &priv->in_use[priv->layout.is_bottom_field ? 1 : 0];
   if (!update_settings (trans, &error))
     return fail (trans, error);
 
@@ -563,7 +550,7 @@ run_kernels (GstBaseTransform *trans, GstBuffer *input, GstBuffer *output,
   GstGpuFilterPrivate *priv = PRIVATE (trans);
   GstGpuLayout out_layout;
   GstGpuWork work = {
-    .params = priv->active.own,
+    .params = priv->active->own,
     .input = input,
     .in_layout = priv->access == GST_GPU_ACCESS_NONE ? NULL : &priv->layout,
     .output = output,
@@ -596,14 +583,14 @@ gst_gpu_filter_transform (
   if (!run_kernels (trans, input, output, &error))
     return fail (trans, error);
 
-  if (priv->active.common.post_messages)
+  if (priv->active->common.post_messages)
     message = gst_gpu_frame_message_new (
         GST_ELEMENT (trans), &trans->segment, input, &priv->layout.frame);
   if (klass->report)
     flow = klass->report (GST_GPU_FILTER (trans),
         &(GstGpuOutcome){ .operation = get_operation (trans),
-            .settings = priv->active.own,
-            .common = &priv->active.common,
+            .settings = priv->active->own,
+            .common = &priv->active->common,
             .format = &priv->in_format,
             .access = priv->access,
             .buffer = output,

@@ -63,21 +63,31 @@ gst_gpu_forget_errors (GstElement *element)
   note_failed_device (element, FALSE, 0);
 }
 
+/* Notes the error, and returns whether it follows from one that was posted. */
+static gboolean
+note_error (GstElement *element, const GpuDevice *device, const GError *error)
+{
+  gboolean strikes_all_elements =
+      error->code == GPU_ERROR_DRIVER || error->code == GPU_ERROR_NO_MEMORY;
+
+  return device && error->code != GPU_ERROR_BAD_FRAME &&
+      note_failed_device (element, strikes_all_elements, device->serial) ==
+      device->serial;
+}
+
 void
 gst_gpu_post_error (GstElement *element, GpuDevice *device, const GError *error)
 {
-  gboolean of_device =
-      error->code == GPU_ERROR_DRIVER || error->code == GPU_ERROR_NO_MEMORY;
+  gboolean is_repeat = note_error (element, device, error);
 
   /* Its context may be dead, so the next start gets a new one. */
   if (device && error->code == GPU_ERROR_DRIVER)
     gpu_device_retire (device);
 
-  if (error->code == GPU_ERROR_BAD_FRAME)
-    GST_ELEMENT_ERROR (element, STREAM, FORMAT, ("%s", error->message), (NULL));
-  else if (device &&
-      note_failed_device (element, of_device, device->serial) == device->serial)
+  if (is_repeat)
     GST_DEBUG_OBJECT (element, "After the first error: %s", error->message);
+  else if (error->code == GPU_ERROR_BAD_FRAME)
+    GST_ELEMENT_ERROR (element, STREAM, FORMAT, ("%s", error->message), (NULL));
   else if (error->code == GPU_ERROR_NO_DEVICE)
     GST_ELEMENT_ERROR (
         element, RESOURCE, NOT_FOUND, ("%s", error->message), (NULL));

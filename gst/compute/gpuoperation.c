@@ -24,7 +24,7 @@ gpu_operation_new (
   operation->klass = klass;
   operation->device = gpu_device_ref (device);
   operation->limits = *limits;
-  operation->results = g_malloc0 (klass->results_size);
+  gpu_results_init (&operation->results, klass->results_size);
   operation->kernels =
       g_ptr_array_new_with_free_func ((GDestroyNotify) gpu_kernel_free);
   operation->scratch =
@@ -40,10 +40,7 @@ clear_operation (gpointer data)
   g_ptr_array_unref (operation->scratch);
   g_clear_pointer (&operation->adapter, gpu_adapter_free);
   g_ptr_array_unref (operation->kernels);
-  if (operation->pinned_results)
-    gpu_buffer_free (operation->pinned_results);
-  else
-    g_free (operation->results);
+  gpu_results_clear (&operation->results);
   gpu_device_unref (operation->device);
 }
 
@@ -198,32 +195,11 @@ gpu_operation_add_kernel (
   return kernel;
 }
 
-/* A card's driver takes longer to fill other memory than a pick's kernels run.
- */
-static void
-pin_results (GpuOperation *operation, GpuQueue *queue)
-{
-  GError *error = NULL;
-  g_autoptr (GpuBuffer) buffer = gpu_buffer_new (
-      operation->device, operation->klass->results_size, &error);
-  gpointer host = buffer ? gpu_buffer_map (buffer, TRUE, &error) : NULL;
-
-  if (!host) {
-    gpu_queue_fail (queue, error);
-    return;
-  }
-  g_free (operation->results);
-  operation->results = host;
-  operation->pinned_results = g_steal_pointer (&buffer);
-}
-
 void
 gpu_operation_read (
     GpuOperation *operation, GpuQueue *queue, cl_mem mem, gsize size)
 {
-  if (!operation->device->info.shares_memory && !operation->pinned_results)
-    pin_results (operation, queue);
-  gpu_queue_read (queue, mem, size, operation->results);
+  gpu_results_read (&operation->results, operation->device, queue, mem, size);
 }
 
 /* Returns whether scratch is too small, and has then been emptied. */

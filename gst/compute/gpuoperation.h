@@ -3,9 +3,9 @@
 
 #pragma once
 
-#include "gpubuffer.h"
 #include "gpuframe.h"
 #include "gpuqueue.h"
+#include "gpuresults.h"
 
 /* The few parameters that decide which kernels are needed. Each operation
  * names the entries with an enum. */
@@ -62,8 +62,7 @@ struct _GpuOperation {
   GpuModes modes;
   gboolean reads_only_luma;
   gboolean unpacks_only_luma; /* of a YUV format, that is */
-  /* The last that were read, or zeros. enqueue may move them. */
-  gpointer results;
+  GpuResults results;
 
   /* For configure to set. */
   gboolean draws_nothing;
@@ -83,7 +82,6 @@ struct _GpuOperation {
   GPtrArray *scratch;
   GpuTask *preparation;
   GpuModes prepared_modes;
-  GpuBuffer *pinned_results;
 };
 
 GpuOperation *gpu_operation_new (

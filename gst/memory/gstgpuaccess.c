@@ -221,7 +221,7 @@ static gboolean
 open_staged (GstGpuInput *input, const GstGpuLayout *layout, GpuQueue *queue,
     GstGpuStaging *staging, GError **error)
 {
-  gboolean gathered = layout->metas[0] != NULL, copied;
+  gboolean gathered = gst_gpu_layout_needs_gathering (layout), copied;
   gsize size = gathered ? gpu_frame_lay_out (&input->frame)
                         : lay_out_spans (&input->frame, layout);
   guint8 *pinned;
@@ -256,19 +256,20 @@ gst_gpu_input_new (GstBuffer *buffer, const GstGpuLayout *layout,
     GpuDevice *device, GpuQueue *queue, GstGpuStaging *staging, GError **error)
 {
   GstGpuInput *input = g_new0 (GstGpuInput, 1);
+  gboolean has_spans = !gst_gpu_layout_needs_gathering (layout);
   g_autoptr (GError) refusal = NULL;
 
   input->frame = layout->frame;
   input->device = gpu_device_ref (device);
   input->buffer = gst_buffer_ref (buffer);
-  if (!layout->metas[0] && is_on_device (buffer, layout, device)) {
+  if (has_spans && is_on_device (buffer, layout, device)) {
     open_on_device (input, layout, queue);
     return input;
   }
 
   /* An integrated GPU cannot pin all memory: a camera's, for one. Once it has
    * refused, the stream goes on through staging. */
-  if (!layout->metas[0] && device->info.shares_memory && !staging->buffer) {
+  if (has_spans && device->info.shares_memory && !staging->buffer) {
     if (open_in_place (input, layout, &refusal))
       return input;
     gpu_log ("Copying frames from now on. %s", refusal->message);

@@ -42,6 +42,12 @@ gboolean gst_gpu_layout_init_output (GstGpuLayout *layout,
     const GstGpuFormat *format, GstBuffer *buffer, const GstGpuLayout *input,
     GError **error);
 
+static inline gboolean
+gst_gpu_layout_needs_gathering (const GstGpuLayout *layout)
+{
+  return layout->metas[0] != NULL;
+}
+
 gboolean gst_gpu_meta_has_own_map (const GstVideoMeta *meta);
 
 /* Bytes from a plane's first to the top left of the layout's window. */

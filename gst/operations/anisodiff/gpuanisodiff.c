@@ -195,6 +195,44 @@ get_kept_bits (const GpuFormat *format, Team team)
   return team.merges ? ~own : 0;
 }
 
+/* The kernel takes all of these. Those that its mode never reads are stand-ins.
+ */
+typedef struct {
+  cl_mem states[2];
+  cl_mem first_state;
+  cl_mem strengths;
+  cl_mem last_results;
+  cl_mem verdicts;
+} Buffers;
+
+static Buffers
+reserve_buffers (Anisodiff *self, GpuQueue *queue, const GpuAverage *average,
+    gsize pixels, int launches)
+{
+  gsize size = sizeof (cl_float) * pixels;
+  cl_mem odd = gpu_operation_reserve (
+      &self->parent, queue, &self->states[1], launches > 2 ? size : 0);
+  cl_mem even;
+
+  if (average)
+    return (Buffers){ { average->spare, odd }, average->means,
+      average->strengths, average->last_results, average->verdicts };
+  even = gpu_operation_reserve (
+      &self->parent, queue, &self->states[0], launches > 1 ? size : 0);
+  return (Buffers){ { even, odd }, odd, odd, odd, self->noises.mem };
+}
+
+/* Waits now and then, so that a flush or a stop can end a long frame. */
+static void
+pace (Anisodiff *self, GpuQueue *queue, double work)
+{
+  if (self->work_enqueued > WORK_BETWEEN_WAITS) {
+    self->work_enqueued = 0;
+    gpu_queue_wait (queue);
+  }
+  self->work_enqueued += work;
+}
+
 /* Without a temporal average, average is NULL. */
 static void
 diffuse (Anisodiff *self, GpuQueue *queue, const GpuAnisodiffParams *params,
@@ -203,54 +241,43 @@ diffuse (Anisodiff *self, GpuQueue *queue, const GpuAnisodiffParams *params,
 {
   const GpuFormat *format = &self->parent.in_format;
   const GpuKernel *kernel = self->diffuse[team.first];
-  gboolean averaged = average != NULL;
   int launches =
       gpu_diffusion_count_launches (kernel, (int) params->iterations);
   gsize pixels = (gsize) from->view.width * from->view.height;
-  cl_mem verdicts = averaged ? average->verdicts : self->noises.mem;
-  cl_mem states[2];
+  Buffers buffers = reserve_buffers (self, queue, average, pixels, launches);
+  GpuDiffusion diffusion = {
+    .kappa = get_kappa (params),
+    .noise_index = params->auto_kappa ? team.first : -1,
+    .delta_t = (float) get_step (params),
+    .launches = launches,
+    .border = params->border,
+    .n_components = team.count,
+    .shifts = pack_shifts (format, team),
+    .kept_bits = get_kept_bits (format, team),
+    .valid = get_valid_range (params, format),
+  };
 
-  for (int i = 0; i < 2; i++)
-    states[i] = averaged && i == 0
-        ? average->spare
-        : gpu_operation_reserve (&self->parent, queue, &self->states[i],
-              launches > i + 1 ? sizeof (cl_float) * pixels : 0);
-
+  if (average) {
+    diffusion.verdict_index = average->verdict_index;
+    diffusion.average = average->shape;
+  }
   for (int i = 0; i < launches; i++) {
-    GpuDiffusion diffusion = {
-      .kappa = get_kappa (params),
-      .noise_index = params->auto_kappa ? team.first : -1,
-      .delta_t = (float) get_step (params),
-      .iterations = ((int) params->iterations + i) / launches,
-      .launch = i,
-      .launches = launches,
-      .verdict_index = averaged ? average->verdict_index : 0,
-      .border = params->border,
-      .from_state = i > 0,
-      .to_state = i < launches - 1,
-      .n_components = team.count,
-      .shifts = pack_shifts (format, team),
-      .kept_bits = get_kept_bits (format, team),
-      .valid = get_valid_range (params, format),
-      .average = averaged ? average->shape : (GpuPadded){ 0 },
-    };
     cl_mem old_state =
-        averaged && i == 0 ? average->means : states[(i + 1) % 2];
-    cl_mem strengths = averaged ? average->strengths : old_state;
-    cl_mem last_results = averaged ? average->last_results : old_state;
+        i > 0 ? buffers.states[(i - 1) % 2] : buffers.first_state;
     gsize local_size;
-    GpuGrid grid =
-        gpu_diffusion_cover (kernel, &from->view, &diffusion, &local_size);
+    GpuGrid grid;
 
-    if (self->work_enqueued > WORK_BETWEEN_WAITS) {
-      self->work_enqueued = 0;
-      gpu_queue_wait (queue);
-    }
-    self->work_enqueued += (double) pixels * team.count * diffusion.iterations;
+    diffusion.launch = i;
+    diffusion.iterations = ((int) params->iterations + i) / launches;
+    diffusion.from_state = i > 0;
+    diffusion.to_state = i < launches - 1;
+    grid = gpu_diffusion_cover (kernel, &from->view, &diffusion, &local_size);
+    pace (self, queue, (double) pixels * team.count * diffusion.iterations);
 
     GPU_LAUNCH (queue, kernel, grid, GPU_SURFACE_ARGS (from),
-        GPU_SURFACE_ARGS (to), GPU_ARG (old_state), GPU_ARG (states[i % 2]),
-        GPU_ARG (strengths), GPU_ARG (last_results), GPU_ARG (verdicts),
+        GPU_SURFACE_ARGS (to), GPU_ARG (old_state),
+        GPU_ARG (buffers.states[i % 2]), GPU_ARG (buffers.strengths),
+        GPU_ARG (buffers.last_results), GPU_ARG (buffers.verdicts),
         GPU_ARG (self->noises.mem), GPU_ARG (diffusion), { local_size, NULL });
   }
 }
@@ -264,11 +291,13 @@ get_field (const GpuFrame *frame, int component, int field)
 
 static void
 measure_noise (
-    Anisodiff *self, GpuQueue *queue, const GpuJob *job, int n_components)
+    Anisodiff *self, GpuQueue *queue, const GpuJob *job, int n_diffused)
 {
   const GpuAnisodiffParams *params = job->params;
+  /* The message needs the first, even of a frame that goes on as it is. */
+  int n_measured = params->report ? MAX (n_diffused, 1) : n_diffused;
 
-  for (int i = 0; i < MAX (n_components, params->report); i++) {
+  for (int i = 0; i < n_measured; i++) {
     GpuSurface from = get_field (job->in, i, 0);
 
     gpu_noise_meter_enqueue (&self->meter, &self->parent, queue, &from, i,
@@ -349,8 +378,8 @@ denoise_frame (
   Team teams[GPU_MAX_COMPONENTS];
   int n_teams = 0;
 
-  for (int i = 0; i < n_diffused; i += teams[n_teams++].count) {
-    int first = (guide + i) % n_diffused;
+  for (int n_taken = 0; n_taken < n_diffused; n_teams++) {
+    int first = (guide + n_taken) % n_diffused;
     int plane = format->components[first].plane;
 
     if (!begun[plane])
@@ -358,6 +387,7 @@ denoise_frame (
     teams[n_teams] = form_team (self, job, first, n_diffused);
     teams[n_teams].merges = begun[plane] || !covered[plane];
     begun[plane] = TRUE;
+    n_taken += teams[n_teams].count;
   }
 
   for (int plane = 0; plane < format->n_planes; plane++)
@@ -401,7 +431,7 @@ reset (GpuOperation *operation)
 double
 gpu_anisodiff_get_measured_kappa (const GpuOperation *operation)
 {
-  return ((const GpuNoise *) operation->results)->kappa;
+  return ((const GpuNoise *) operation->results.data)->kappa;
 }
 
 const GpuOperationClass gpu_anisodiff_class = {

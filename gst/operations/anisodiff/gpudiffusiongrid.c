@@ -134,7 +134,8 @@ gpu_diffusion_cover (const GpuKernel *kernel, const GpuView *view,
 gboolean
 gpu_diffusion_takes_teams (const GpuKernel *kernel, int iterations)
 {
-  /* A state of floats has room for one component, and so have few steps. */
+  /* The floats between launches hold one component. So does a strip, where a
+   * work-item's steps are limited. */
   return gpu_diffusion_count_launches (kernel, iterations) == 1 &&
       (kernel->limits->tiled || kernel->limits->max_steps == G_MAXINT);
 }

@@ -214,7 +214,15 @@ gpu_temporal_average (GpuTemporal *temporal, GpuOperation *operation,
       GPU_ARG (temporal->verdicts.mem), GPU_ARG (temporal->lags.mem),
       GPU_ARG (grid));
 
-  return (GpuAverage){ pictures.shape, pictures.means, pictures.moved_counts,
-    temporal->components[component].last_results.mem, temporal->verdicts.mem,
-    averaging.verdict_index, pictures.frame };
+  /* merge () has written the strengths over the moved counts, and is done with
+   * the changes. */
+  return (GpuAverage){
+    .shape = pictures.shape,
+    .means = pictures.means,
+    .strengths = pictures.moved_counts,
+    .last_results = temporal->components[component].last_results.mem,
+    .verdicts = temporal->verdicts.mem,
+    .verdict_index = averaging.verdict_index,
+    .spare = pictures.frame,
+  };
 }

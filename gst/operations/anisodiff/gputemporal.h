@@ -28,7 +28,7 @@ typedef struct {
   GpuScratch verdicts;
 
   /* Each component uses these in turn. */
-  GpuScratch changes;
+  GpuScratch changes; /* the frame in floats, until its past is subtracted */
   GpuScratch moved_counts;
   GpuScratch change_counts;
   GpuScratch rises;

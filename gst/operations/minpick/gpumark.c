@@ -30,7 +30,7 @@ draw_rings (const GpuKernel *kernel, GpuQueue *queue,
   GpuSurface to = gpu_frame_get_component (frame, component);
   const cl_int2 subsampling = { { layout->x_subsampling,
       layout->y_subsampling } };
-  const cl_int2 origin = { { picks->region.x, picks->region.y } };
+  const cl_int2 origin = { { picks->area.x, picks->area.y } };
   const cl_int2 size = { { frame->width, frame->height } };
   int line = MAX (frame->height / ROWS_PER_LINE_WIDTH, 1);
   cl_int inner = (RING_RADIUS - spread) * line;

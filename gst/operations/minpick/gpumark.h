@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
   cl_mem results;
   cl_uint most; /* 0 if there has been no search */
-  GpuRect region;
+  GpuRect area; /* from whose corner their coordinates count */
 } GpuDevicePicks;
 
 void gpu_marker_configure (GpuMarker *marker, GpuOperation *operation);

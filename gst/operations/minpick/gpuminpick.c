@@ -31,7 +31,7 @@ typedef struct {
   GpuPeaks peaks;
   GpuKernel *find_centers;
   GpuMarker marker;
-  GpuScratch results;
+  GpuScratch device_results;
 
   /* The last job's picks, on the device and as callers want them. */
   GpuDevicePicks on_device;
@@ -161,8 +161,9 @@ launch_search (MinPick *self, GpuQueue *queue, const GpuJob *job,
   GpuSurface luma = gpu_frame_get_luma (job->in);
   GpuSearch search = { gpu_surface_crop (luma, area), ranking,
     (int) params->count,
-    (int) CLAMP (params->min_distance, 1, GPU_MAX_SIZE) - 1, self->results.mem,
-    self->parent.luma_memory, self->parent.luma_source };
+    (int) CLAMP (params->min_distance, 1, GPU_MAX_SIZE) - 1,
+    self->device_results.mem, self->parent.luma_memory,
+    self->parent.luma_source };
 
   search.luma_source.left = area->x;
   search.luma_source.top = area->y;
@@ -183,7 +184,7 @@ launch_search (MinPick *self, GpuQueue *queue, const GpuJob *job,
     GPU_LAUNCH (queue, self->find_centers,
         cover_windows (self->find_centers, search.count),
         GPU_SURFACE_ARGS (&visible), GPU_ARG (ranking), GPU_ARG (origin),
-        GPU_ARG (params->center_radius), GPU_ARG (self->results.mem));
+        GPU_ARG (params->center_radius), GPU_ARG (self->device_results.mem));
   }
 }
 
@@ -209,16 +210,17 @@ enqueue (GpuOperation *operation, GpuQueue *queue, const GpuJob *job)
     gpu_peaks_reserve (&self->peaks, queue, job->in, (int) params->peak_radius);
   else
     gpu_segments_reserve (&self->segments, queue, job->in);
-  gpu_operation_reserve (operation, queue, &self->results, sizeof (Results));
+  gpu_operation_reserve (
+      operation, queue, &self->device_results, sizeof (Results));
 
   self->picks.has_centers = params->center_radius > 0;
   self->value_unit = params->value_unit;
-  self->on_device = (GpuDevicePicks){ self->results.mem, 0, area };
+  self->on_device = (GpuDevicePicks){ self->device_results.mem, 0, area };
   if (get_ranking (params, format, &ranking) && region.width > 0 &&
       region.height > 0) {
     self->on_device.most = params->count;
     launch_search (self, queue, job, ranking, &region, &area);
-    gpu_operation_read (operation, queue, self->results.mem,
+    gpu_operation_read (operation, queue, self->device_results.mem,
         get_records_start (params->count) + params->count * record_size);
   }
   if (operation->modes.of[MODE_DRAW])
@@ -240,16 +242,17 @@ const GpuPicks *
 gpu_minpick_get_picks (GpuOperation *operation)
 {
   MinPick *self = (MinPick *) operation;
-  const GpuRect *region = &self->on_device.region;
-  const Results *raw = operation->results;
+  const GpuRect *area = &self->on_device.area;
+  const Results *raw = operation->results.data;
   GpuPicks *picks = &self->picks;
 
+  /* Without a search, raw is that of an earlier frame. */
   picks->count = MIN (raw->count, self->on_device.most);
   picks->records =
       (const guint8 *) raw + get_records_start (self->on_device.most);
   for (guint i = 0; i < picks->count; i++) {
     const GpuPickResult *found = &raw->picks[i];
-    guint x = found->x + region->x, y = found->y + region->y;
+    guint x = found->x + area->x, y = found->y + area->y;
 
     picks->picks[i] = (GpuPick){ x, y,
       to_value (found->bits, operation->in_format.value_type) /

@@ -29,13 +29,19 @@ enum {
   MODE_COMPARES_WIDE, /* exact strengths are compared, and take 64 bits */
 };
 
+typedef enum {
+  METHOD_EXACT_GRADIENT,
+  METHOD_EXACT_CORNERS,
+  METHOD_FLOATS,
+} Method;
+
 typedef struct {
   GpuOperation parent;
 
   GpuGradientKind kind;
+  Method method;
   GpuExactGradient exact;
   GpuExactCorners exact_corners;
-  gboolean has_exact_corners;
   GpuFloatGradient floats;
   GpuMeasure measure;
   GpuCanny canny;
@@ -71,10 +77,13 @@ get_steps (const GpuSobelParams *params)
 static int
 count_planes (const GpuSobelParams *params, const GpuFormat *format)
 {
+  gboolean needs_floats = params->sigma > 0 ||
+      params->output == GPU_OUTPUT_CORNERS ||
+      (get_steps (params) & ~GPU_MEASURE_TALLY);
+
   if (params->all_components && format->n_components > 1)
     return format->n_components;
-  return params->sigma > 0 || params->output == GPU_OUTPUT_CORNERS ||
-      (get_steps (params) & ~GPU_MEASURE_TALLY);
+  return needs_floats ? 1 : 0;
 }
 
 static GpuStrengthType
@@ -132,6 +141,19 @@ choose_strength (const GpuOperation *operation)
       exact.is_squared || mode[MODE_OUTPUT] == GPU_OUTPUT_CORNERS);
 }
 
+static Method
+choose_method (const GpuOperation *operation, const GpuGradientKind *kind)
+{
+  const int *mode = operation->modes.of;
+
+  if (mode[MODE_PLANES] == 0)
+    return METHOD_EXACT_GRADIENT;
+  return mode[MODE_PLANES] == 1 && !mode[MODE_STEPS] &&
+          gpu_exact_corners_suit (operation, kind)
+      ? METHOD_EXACT_CORNERS
+      : METHOD_FLOATS;
+}
+
 static void
 configure (GpuOperation *operation)
 {
@@ -152,11 +174,10 @@ configure (GpuOperation *operation)
     .has_short_reach = mode[MODE_SHORT_REACH],
   };
 
-  self->has_exact_corners = mode[MODE_PLANES] == 1 && !mode[MODE_STEPS] &&
-      gpu_exact_corners_suit (operation, &self->kind);
-  if (self->has_exact_corners) {
+  self->method = choose_method (operation, &self->kind);
+  if (self->method == METHOD_EXACT_CORNERS) {
     gpu_exact_corners_configure (&self->exact_corners, operation, &self->kind);
-  } else if (mode[MODE_PLANES]) {
+  } else if (self->method == METHOD_FLOATS) {
     gpu_float_gradient_configure (&self->floats, operation, &self->kind,
         mode[MODE_PLANES], mode[MODE_STEPS] != 0);
     gpu_measure_configure (&self->measure, operation, mode[MODE_STEPS]);
@@ -165,7 +186,8 @@ configure (GpuOperation *operation)
         &self->exact, operation, &self->kind, mode[MODE_STEPS] != 0);
   }
   operation->draws_only_luma = !mode[MODE_OVERLAY];
-  self->fill = mode[MODE_PLANES] || mode[MODE_OUTPUT] == GPU_OUTPUT_CANNY
+  self->fill = self->method != METHOD_EXACT_GRADIENT ||
+          mode[MODE_OUTPUT] == GPU_OUTPUT_CANNY
       ? gpu_plane_add_fill (operation, drawn)
       : NULL;
   if (mode[MODE_OUTPUT] == GPU_OUTPUT_CANNY)
@@ -327,10 +349,10 @@ draw (Sobel *self, GpuQueue *queue, const GpuJob *job,
       continue;
     if (params->output == GPU_OUTPUT_CANNY)
       draw_canny (self, queue, params, map, &picture);
-    else if (self->has_exact_corners)
+    else if (self->method == METHOD_EXACT_CORNERS)
       gpu_exact_corners_draw (
           &self->exact_corners, queue, &picture, self->kind.corner_radius);
-    else if (self->parent.modes.of[MODE_PLANES])
+    else if (self->method == METHOD_FLOATS)
       gpu_float_gradient_draw (&self->floats, queue, field, map, &picture);
     else
       gpu_exact_gradient_draw (&self->exact, queue, &picture);
@@ -351,9 +373,9 @@ enqueue (GpuOperation *operation, GpuQueue *queue, const GpuJob *job)
   cl_mem findings = gpu_operation_reserve (
       operation, queue, &self->measure.findings, sizeof (GpuFindings));
 
-  if (!operation->modes.of[MODE_PLANES])
+  if (self->method == METHOD_EXACT_GRADIENT)
     measure_samples (self, queue, job, &region);
-  else if (!self->has_exact_corners)
+  else if (self->method == METHOD_FLOATS)
     measure_floats (self, queue, job, &region, &shading);
 
   draw (self, queue, job, &shading, &drawn);
@@ -373,7 +395,7 @@ gpu_sobel_get_stats (
 {
   const Sobel *self = (const Sobel *) operation;
   const GpuStrengthType *strength = &self->kind.strength;
-  const GpuFindings *found = operation->results;
+  const GpuFindings *found = operation->results.data;
   double pixels = MAX (self->last_pixels, 1);
   GpuGradientStats stats = {
     .largest = (double) found->tally.largest / strength->mask_sum,
