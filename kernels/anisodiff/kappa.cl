@@ -21,7 +21,7 @@ enum {
 /* JPEG and H.264 remove the finest noise and leave the middle frequencies. But
  * a clean photograph has more of those as well. They count as noise as far as
  * they are alike from block to block, as strong as the coarse ones, and weak
- * beside the edges. docs/denoising.md has the fit. */
+ * beside the edges. docs/denoiser-design.md has the fit. */
 INLINE float
 choose_sigma (local const float *figures)
 {
@@ -40,7 +40,8 @@ choose_sigma (local const float *figures)
 }
 
 /* The more the gradients exceed what the noise explains, the more there is to
- * lose, and the lower the best kappa lies. docs/denoising.md has the fit. */
+ * lose, and the lower the best kappa lies. docs/denoiser-design.md has the fit.
+ */
 INLINE float
 choose_kappa (local const float *figures, float sigma)
 {
@@ -57,7 +58,7 @@ get_doubt (local const float *figures)
 }
 
 /* JPEG's steps tell noise from texture better than the masks can.
- * docs/denoising.md has the fit. */
+ * docs/denoiser-design.md has the fit. */
 INLINE GpuNoise
 correct_for_jpeg (
     GpuNoise noise, local const float *figures, local const Wave *waves)

@@ -133,7 +133,8 @@ get_step (const GpuAnisodiffParams *params)
                                 : params->delta_t;
 }
 
-/* Fitted to the best fixed kappa of noisy photographs: docs/denoising.md. */
+/* Fitted to the best fixed kappa of noisy photographs: docs/denoiser-design.md.
+ */
 static const struct {
   double at_defaults;
   double decline; /* the power of the diffusion time */
