@@ -11,7 +11,8 @@
 /* In a larger frame, the motion at half the size is exact enough. */
 #define MOST_MATCHED_PIXELS 1000000
 
-G_STATIC_ASSERT (COARSEST_SIZE << (GPU_MOTION_MAX_LEVELS - 1) >= GPU_MAX_SIZE);
+/* A picture is laid out with a row to spare. */
+G_STATIC_ASSERT (COARSEST_SIZE << (GPU_MOTION_MAX_LEVELS - 1) > GPU_MAX_SIZE);
 
 void
 gpu_motion_configure (

@@ -5,7 +5,7 @@
 
 #include "gpupadded.h"
 
-#define GPU_MOTION_MAX_LEVELS 9
+#define GPU_MOTION_MAX_LEVELS 10
 
 /* Part of an operation, which owns its kernels and scratch. */
 typedef struct {

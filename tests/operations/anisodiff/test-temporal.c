@@ -299,6 +299,16 @@ GST_START_TEST (test_every_small_size)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_the_longest_sides)
+{
+  g_auto (Shoot) shoot = shoot_start (__i__ % N_VARIANTS, "", "GRAY8",
+      __i__ < N_VARIANTS ? 16 : 16384, __i__ < N_VARIANTS ? 16384 : 16);
+
+  film (&shoot, still, 3, SIGMA);
+  check_errors (&shoot, 0, 0.7 * SIGMA);
+}
+GST_END_TEST;
+
 GST_START_TEST (test_deep_and_packed_formats)
 {
   static const gchar *const formats[] = { "GRAY16_LE", "NV12", "I420_10BE" };
@@ -441,6 +451,7 @@ add_tests (TCase *tests)
   tcase_add_loop_test (
       tests, test_the_past_outlasts_a_change_of_interlacing, 0, N_VARIANTS);
   tcase_add_loop_test (tests, test_every_small_size, 0, N_VARIANTS);
+  tcase_add_loop_test (tests, test_the_longest_sides, 0, 2 * N_VARIANTS);
   tcase_add_loop_test (tests, test_deep_and_packed_formats, 0, 3);
   tcase_add_loop_test (tests, test_holes_count_in_no_average, 0, N_VARIANTS);
   tcase_add_loop_test (
