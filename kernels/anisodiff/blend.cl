@@ -107,6 +107,16 @@ get_worth (const Merger *merger, float_n count, float_n surprise)
   return LESSER (worth, (float_n) merger->averaging.frames);
 }
 
+/* Bars and graphics do not follow the light, and are all that does not change
+ * by even a little. */
+INLINE float_n
+get_light (const Merger *merger, float_n past, float_n square_change)
+{
+  return square_change < 1e-5f * merger->variance
+      ? (float_n) 0
+      : added_light (merger->light, past);
+}
+
 INLINE Blend
 choose_blend (
     const Merger *merger, int x, int top, const Columns *columns, int v)
@@ -122,7 +132,8 @@ choose_blend (
               merger->means.shape, x + LANE_INDEX (float), middle));
   float_n count = get_count (merger, x, top);
   GpuLag lag = lag_at (merger->lags, merger->grid, x, top);
-  Window window = read_window (columns, v, added_light (merger->light, past));
+  Window window =
+      read_window (columns, v, get_light (merger, past, columns->squares[v]));
   float_n surprise = get_surprise (window,
       count / ((count + 1) * merger->variance * noise * noise),
       merger->sum_weight, merger->averaging.patience,

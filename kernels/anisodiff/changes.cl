@@ -94,6 +94,20 @@ measure_blur (Totals totals)
   return clamp (7 * correlation, -2.0f, 4.0f);
 }
 
+/* Bars and clipped highlights say nothing of the noise. A block that is wholly
+ * clipped seems to change by up to a sigma, whenever GpuClipping does. unit is
+ * the variance of the noise, times the block's pixels. */
+INLINE bool
+is_blank (Totals totals, float unit)
+{
+  float level = totals.level / totals.pixels;
+  bool is_clipped =
+      totals.detail == 0 && (level < 0.5f || level > (1 << IN_DEPTH) - 1.5f);
+
+  return totals.low + totals.detail <
+      (is_clipped ? 4 : 2 * LEAST_VARIANCE) * unit;
+}
+
 INLINE GpuBlockRise
 report_block (global GpuChangeCounts *counts, global const GpuVerdict *last,
     GpuPadded shape, int2 middle, Totals totals, float sigma)
@@ -102,9 +116,7 @@ report_block (global GpuChangeCounts *counts, global const GpuVerdict *last,
       last->lens_slope, get_square_radius (shape, middle.x, middle.y))
                         .s0;
   float unit = totals.pixels * sigma * sigma * lens_gain * lens_gain;
-  /* Bars and clipped highlights say nothing of the noise. */
-  if (totals.pixels < GPU_CHANGE_BLOCK_WIDTH ||
-      totals.low + totals.detail < 2 * LEAST_VARIANCE * unit)
+  if (totals.pixels < GPU_CHANGE_BLOCK_WIDTH || is_blank (totals, unit))
     return (GpuBlockRise){ 0, 0, 0, 0, 0 };
 
   float rise = totals.rise / totals.pixels;

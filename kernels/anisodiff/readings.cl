@@ -83,7 +83,7 @@ take_readings (local Readings *readings, global GpuChangeCounts *counts,
 typedef struct {
   float changed; /* the share of the blocks */
   float unrest; /* how much blocks of one brightness differ in their rise */
-  float gain;
+  float gain; /* the new frame's weight; all of it if no block has a past */
   float coarseness; /* the variance of 2 x 2 sums, over that of white noise */
   /* Shares of the blocks. */
   float bare;
@@ -112,7 +112,8 @@ sum_up (local const Band *bands)
   return (Overview){
     .changed = (changed + outliers) / blocks,
     .unrest = spread / (blocks + 8),
-    .gain = (gain + 1.5f * (changed + outliers)) / blocks,
+    .gain = steady + changed > 0 ? (gain + 1.5f * (changed + outliers)) / blocks
+                                 : 1,
     .coarseness = clamp ((steady + 2) / (fineness + 2), 1.0f, 4.0f),
     .bare = bare / blocks,
     .solid = solid / blocks,

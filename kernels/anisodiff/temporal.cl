@@ -55,7 +55,7 @@ get_change (const Merger *merger, int x, int y, float_n samples)
 {
   float_n change = *vector_at (merger->changes, x, y);
 
-  return change - added_light (merger->light, samples - change);
+  return change - get_light (merger, samples - change, change * change);
 }
 
 #if HOLES
