@@ -239,6 +239,26 @@ read_wanted_settings (GstBaseTransform *trans)
   GST_OBJECT_UNLOCK (trans);
 }
 
+/* A field that the input lacks would get the first of downstream's choices. */
+static GstCaps *
+gst_gpu_filter_fixate_caps (G_GNUC_UNUSED GstBaseTransform *trans,
+    G_GNUC_UNUSED GstPadDirection direction, G_GNUC_UNUSED GstCaps *caps,
+    GstCaps *choices)
+{
+  GstStructure *fields;
+
+  if (gst_caps_is_empty (choices))
+    return choices;
+  choices = gst_caps_make_writable (choices);
+  fields = gst_caps_get_structure (choices, 0);
+  if (gst_structure_has_field (fields, "pixel-aspect-ratio"))
+    gst_structure_fixate_field_nearest_fraction (
+        fields, "pixel-aspect-ratio", 1, 1);
+  if (gst_structure_has_field (fields, "interlace-mode"))
+    gst_structure_fixate_field_string (fields, "interlace-mode", "progressive");
+  return gst_caps_fixate (choices);
+}
+
 /* Equal sizes in the caps are not enough, if only one side has single fields.
  */
 static gboolean
@@ -437,7 +457,9 @@ gst_gpu_filter_generate_output (GstBaseTransform *trans, GstBuffer **output)
 {
   g_autoptr (GError) error = NULL;
 
-  if (!gst_gpu_runner_settle (PRIVATE (trans)->runner, &error)) {
+  /* A pad probe may have stopped the element during the push. */
+  if (PRIVATE (trans)->runner &&
+      !gst_gpu_runner_settle (PRIVATE (trans)->runner, &error)) {
     gst_clear_buffer (&trans->queued_buf);
     return fail (trans, error);
   }
@@ -682,6 +704,7 @@ gst_gpu_filter_class_init (GstGpuFilterClass *klass)
   trans_class->stop = gst_gpu_filter_stop;
   trans_class->query = gst_gpu_filter_query;
   trans_class->sink_event = gst_gpu_filter_sink_event;
+  trans_class->fixate_caps = gst_gpu_filter_fixate_caps;
   trans_class->set_caps = gst_gpu_filter_set_caps;
   trans_class->decide_allocation = gst_gpu_filter_decide_allocation;
   trans_class->propose_allocation = gst_gpu_filter_propose_allocation;

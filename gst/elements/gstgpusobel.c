@@ -62,6 +62,8 @@ G_DEFINE_TYPE (GstGpuSobel, gst_gpu_sobel, GST_TYPE_GPU_FILTER)
 GST_ELEMENT_REGISTER_DEFINE (
     gpusobel, "gpusobel", GST_RANK_NONE, gst_gpu_sobel_get_type ());
 
+#define PARENT_CLASS GST_BASE_TRANSFORM_CLASS (gst_gpu_sobel_parent_class)
+
 #define GRAY_FORMATS ", format = (string) { GRAY8, GRAY16_LE }"
 
 static GstStaticCaps gray_caps = GST_STATIC_CAPS (
@@ -115,8 +117,8 @@ gst_gpu_sobel_transform_caps (GstBaseTransform *trans,
 }
 
 static GstCaps *
-gst_gpu_sobel_fixate_caps (G_GNUC_UNUSED GstBaseTransform *trans,
-    G_GNUC_UNUSED GstPadDirection direction, GstCaps *caps, GstCaps *choices)
+gst_gpu_sobel_fixate_caps (GstBaseTransform *trans, GstPadDirection direction,
+    GstCaps *caps, GstCaps *choices)
 {
   GstGpuFormat input;
 
@@ -128,14 +130,14 @@ gst_gpu_sobel_fixate_caps (G_GNUC_UNUSED GstBaseTransform *trans,
     gst_structure_fixate_field_string (gst_caps_get_structure (choices, 0),
         "format", input.samples.depth > 8 ? "GRAY16_LE" : "GRAY8");
   }
-  return gst_caps_fixate (choices);
+  return PARENT_CLASS->fixate_caps (trans, direction, caps, choices);
 }
 
 static gboolean
 gst_gpu_sobel_start (GstBaseTransform *trans)
 {
   GST_GPU_SOBEL (trans)->warned_of_region = FALSE;
-  return GST_BASE_TRANSFORM_CLASS (gst_gpu_sobel_parent_class)->start (trans);
+  return PARENT_CLASS->start (trans);
 }
 
 static void

@@ -85,9 +85,32 @@ GST_START_TEST (test_a_progressive_frame_stays_whole_under_interlaced_caps)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_fields_that_the_input_lacks_get_their_defaults)
+{
+  g_autoptr (Rig) rig = rig_new (elements[__i__], NULL);
+  g_autoptr (GstCaps) caps =
+      gst_caps_from_string ("video/x-raw,format=GRAY8,width=8,height=8");
+
+  rig_ask_for (rig,
+      "video/x-raw,pixel-aspect-ratio=[1/100,100/1],interlace-mode={interleaved,progressive}");
+  gst_buffer_unref (
+      rig_process (rig, caps, gst_buffer_new_wrapped (g_malloc0 (64), 64)));
+
+  g_autoptr (GstCaps) out = gst_pad_get_current_caps (rig->harness->sinkpad);
+  GstVideoInfo info;
+
+  fail_unless (gst_video_info_from_caps (&info, out));
+  fail_unless (
+      info.par_n == info.par_d && !GST_VIDEO_INFO_IS_INTERLACED (&info), "%s",
+      gst_caps_to_string (out));
+}
+GST_END_TEST;
+
 void
 add_tests (TCase *tests)
 {
+  tcase_add_loop_test (tests,
+      test_fields_that_the_input_lacks_get_their_defaults, 0, N_ELEMENTS);
   tcase_add_test (tests, test_an_overlay_brings_chroma_to_the_outputs_range);
   tcase_add_loop_test (
       tests, test_a_progressive_frame_stays_whole_under_interlaced_caps, 0, 2);

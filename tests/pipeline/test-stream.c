@@ -329,6 +329,38 @@ GST_START_TEST (test_allocation_query_after_a_stop)
 }
 GST_END_TEST
 
+static GstPadProbeReturn
+stop_element (G_GNUC_UNUSED GstPad *pad, G_GNUC_UNUSED GstPadProbeInfo *info,
+    gpointer element)
+{
+  gst_element_set_state (element, GST_STATE_NULL);
+  return GST_PAD_PROBE_REMOVE;
+}
+
+static GstPadProbeReturn
+stop_element_when_idle (
+    GstPad *pad, G_GNUC_UNUSED GstPadProbeInfo *info, gpointer element)
+{
+  gst_pad_add_probe (pad, GST_PAD_PROBE_TYPE_IDLE, stop_element, element, NULL);
+  return GST_PAD_PROBE_REMOVE;
+}
+
+/* Applications take an element out of a playing pipeline so. The probe runs as
+ * the element's own push returns. */
+GST_START_TEST (test_a_stop_from_an_idle_probe)
+{
+  g_autoptr (Picture) in = picture_new ("GRAY8", 96, 64, PATTERN_SCENE);
+  g_autoptr (Rig) rig = rig_new (element_names[__i__], NULL);
+  GstElement *element = rig->harness->element;
+
+  gst_pad_add_probe (GST_PAD_PEER (rig->harness->sinkpad),
+      GST_PAD_PROBE_TYPE_BUFFER, stop_element_when_idle, element, NULL);
+  picture_free (rig_filter (rig, in));
+  fail_unless_equals_int (GST_STATE (element), GST_STATE_NULL);
+  gst_element_set_state (element, GST_STATE_PLAYING);
+}
+GST_END_TEST
+
 static gint is_stopping;
 
 static gpointer
@@ -371,6 +403,7 @@ stream_suite (void)
   tcase_add_loop_test (
       tests, test_times_flags_and_metas_are_kept, 0, G_N_ELEMENTS (routes));
   tcase_add_loop_test (tests, test_common_message_fields, 0, N_ELEMENTS);
+  tcase_add_loop_test (tests, test_a_stop_from_an_idle_probe, 0, N_ELEMENTS);
   tcase_add_test (tests, test_queries_during_a_stop);
   tcase_add_test (tests, test_no_latency_is_added);
   tcase_add_loop_test (
