@@ -114,6 +114,16 @@ gst_gpu_min_pick_stop (GstBaseTransform *trans)
 }
 
 static gboolean
+gst_gpu_min_pick_sink_event (GstBaseTransform *trans, GstEvent *event)
+{
+  GstGpuMinPick *self = GST_GPU_MIN_PICK (trans);
+
+  if (GST_EVENT_TYPE (event) == GST_EVENT_FLUSH_STOP && self->csv)
+    gst_gpu_min_pick_csv_forget_failure (self->csv);
+  return PARENT_CLASS->sink_event (trans, event);
+}
+
+static gboolean
 write_rows (GstGpuMinPick *self, GstBuffer *buffer, const GpuPicks *picks)
 {
   const GstSegment *segment = &GST_BASE_TRANSFORM (self)->segment;
@@ -390,6 +400,7 @@ gst_gpu_min_pick_class_init (GstGpuMinPickClass *klass)
   object_class->finalize = gst_gpu_min_pick_finalize;
   trans_class->start = gst_gpu_min_pick_start;
   trans_class->stop = gst_gpu_min_pick_stop;
+  trans_class->sink_event = gst_gpu_min_pick_sink_event;
   filter_class->operation = &gpu_minpick_class;
   filter_class->settings_size = sizeof (Settings);
   filter_class->is_analyzer = TRUE;

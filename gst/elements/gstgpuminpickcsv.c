@@ -1,13 +1,16 @@
 /* The file that gpuminpick's location names. docs/gpuminpick.md has its format.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#define _POSIX_C_SOURCE 200809L
+/* For flock (). */
+#define _DEFAULT_SOURCE
 
 #include "gstgpuminpickcsv.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gstdio.h>
+#include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define HEADER "frame,time,rank,x,y,value,center-x,center-y\n"
@@ -46,7 +49,9 @@ write_whole (
       set_error (error, GST_RESOURCE_ERROR_WRITE, "write", csv->path);
       csv->failed = TRUE;
       /* A pipe cannot take back what it has been given. */
-      if (done > 0 && ftruncate (csv->fd, csv->whole_size) != 0)
+      if (done > 0 &&
+          (ftruncate (csv->fd, csv->whole_size) != 0 ||
+              lseek (csv->fd, 0, SEEK_END) < 0))
         g_prefix_error (error, "The last row is cut short. ");
       return FALSE;
     }
@@ -56,10 +61,33 @@ write_whole (
   return TRUE;
 }
 
+/* Two writers would overwrite each other's rows. Pipes and devices may be
+ * shared. */
+static gboolean
+claim_and_empty (int fd, const gchar *path, GError **error)
+{
+  struct stat file;
+
+  if (fstat (fd, &file) == 0 && !S_ISREG (file.st_mode))
+    return TRUE;
+  if (flock (fd, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    g_autofree gchar *name = g_filename_display_name (path);
+
+    g_set_error (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_BUSY,
+        "The file of picks \"%s\" is being written already. Give each picker a file of its own.",
+        name);
+    return FALSE;
+  }
+  if (ftruncate (fd, 0) == 0)
+    return TRUE;
+  set_error (error, GST_RESOURCE_ERROR_OPEN_WRITE, "empty", path);
+  return FALSE;
+}
+
 GstGpuMinPickCsv *
 gst_gpu_min_pick_csv_open (const gchar *path, GError **error)
 {
-  int fd = g_open (path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+  int fd = g_open (path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
   GstGpuMinPickCsv *csv;
 
   if (fd < 0) {
@@ -69,7 +97,8 @@ gst_gpu_min_pick_csv_open (const gchar *path, GError **error)
 
   csv = g_new (GstGpuMinPickCsv, 1);
   *csv = (GstGpuMinPickCsv){ .path = g_strdup (path), .fd = fd };
-  if (!write_whole (csv, HEADER, sizeof HEADER - 1, error)) {
+  if (!claim_and_empty (fd, path, error) ||
+      !write_whole (csv, HEADER, sizeof HEADER - 1, error)) {
     gst_gpu_min_pick_csv_close (csv, NULL);
     return NULL;
   }
@@ -124,9 +153,18 @@ gst_gpu_min_pick_csv_write (GstGpuMinPickCsv *csv, GstClockTime time,
   return !csv->failed && write_whole (csv, rows->str, rows->len, error);
 }
 
+void
+gst_gpu_min_pick_csv_forget_failure (GstGpuMinPickCsv *csv)
+{
+  csv->failed = FALSE;
+}
+
 gboolean
 gst_gpu_min_pick_csv_close (GstGpuMinPickCsv *csv, GError **error)
 {
+  /* A forked child would keep the lock. */
+  flock (csv->fd, LOCK_UN);
+
   /* A network file system may report a full disk only now. */
   gboolean is_new_failure = close (csv->fd) != 0 && !csv->failed;
 

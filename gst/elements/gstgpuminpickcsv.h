@@ -18,6 +18,8 @@ GstGpuMinPickCsv *gst_gpu_min_pick_csv_open (const gchar *path, GError **error);
  * GST_CLOCK_TIME_NONE. Once it has failed, it fails without setting error. */
 gboolean gst_gpu_min_pick_csv_write (GstGpuMinPickCsv *csv, GstClockTime time,
     const GpuPicks *picks, GError **error);
+/* The next write tries again. */
+void gst_gpu_min_pick_csv_forget_failure (GstGpuMinPickCsv *csv);
 
 /* Frees csv in any case. */
 gboolean gst_gpu_min_pick_csv_close (GstGpuMinPickCsv *csv, GError **error);

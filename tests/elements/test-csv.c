@@ -176,6 +176,7 @@ GST_START_TEST (test_a_full_disk_is_one_error_and_leaves_whole_frames)
   g_autoptr (Picture) in = picture_new ("GRAY16_LE", 6, 4, PATTERN_BLACK);
   struct rlimit usual;
   GstFlowReturn flows[2];
+  GstSegment segment;
 
   /* The disk is full in the middle of the second frame's second row. No check
    * may run meanwhile, because each writes to a file of its own. */
@@ -191,10 +192,31 @@ GST_START_TEST (test_a_full_disk_is_one_error_and_leaves_whole_frames)
   flows[1] = gst_pad_push (rig->harness->srcpad, buffers[1]);
 
   fail_unless (flows[0] == GST_FLOW_ERROR && flows[1] == GST_FLOW_ERROR);
-  gst_element_set_state (rig->harness->element, GST_STATE_READY);
   g_autofree gchar *error = rig_pop_complaint (rig, GST_MESSAGE_ERROR);
   fail_unless (strstr (error, path), "%s", error);
   check_file (first_frame);
+
+  /* A seek tries again. */
+  gst_segment_init (&segment, GST_FORMAT_TIME);
+  gst_harness_push_event (rig->harness, gst_event_new_flush_start ());
+  gst_harness_push_event (rig->harness, gst_event_new_flush_stop (TRUE));
+  gst_harness_push_event (rig->harness, gst_event_new_segment (&segment));
+  fail_unless_equals_int (push_spot (rig, GST_CLOCK_TIME_NONE), GST_FLOW_OK);
+  gst_element_set_state (rig->harness->element, GST_STATE_READY);
+  fail_if (gst_bus_pop_filtered (rig->bus, GST_MESSAGE_ERROR));
+  check_file (HEADER
+      "0,,0,2,1,600,,\n0,,1,3,1,400,,\n3,,0,2,1,600,,\n3,,1,3,1,400,,\n");
+}
+GST_END_TEST;
+
+GST_START_TEST (test_a_file_in_use_is_refused_and_left_alone)
+{
+  g_autoptr (Rig) rig =
+      rig_new ("gpuminpick", "order=largest count=1 location=%s", path);
+
+  fail_unless_equals_int (push_spot (rig, GST_CLOCK_TIME_NONE), GST_FLOW_OK);
+  check_start_fails (path, "auto", "is being written");
+  check_file (HEADER "0,,0,2,1,600,,\n");
 }
 GST_END_TEST;
 
@@ -208,4 +230,5 @@ add_tests (TCase *tests)
   tcase_add_test (tests, test_a_file_that_cannot_be_begun_is_one_error);
   tcase_add_test (tests, test_a_start_that_fails_leaves_the_old_file);
   tcase_add_test (tests, test_a_full_disk_is_one_error_and_leaves_whole_frames);
+  tcase_add_test (tests, test_a_file_in_use_is_refused_and_left_alone);
 }
