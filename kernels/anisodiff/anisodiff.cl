@@ -110,13 +110,13 @@ strength_address (Job job, int x, int y)
 
 /* A square of 2 x 2 pixels takes the kappa of its top left one. */
 INLINE float_n
-fetch_shape (Job job, int x, int y)
+fetch_kappa_term (Job job, int x, int y)
 {
   if (!AVERAGED)
-    return get_shape (job.law.kappa);
+    return get_kappa_term (job.law.kappa);
 
   uchar_n steps = *(global const uchar_n *) strength_address (job, x, y);
-  return get_shape (job.law.kappa / GPU_STRENGTH_STEPS *
+  return get_kappa_term (job.law.kappa / GPU_STRENGTH_STEPS *
       CONVERT (float, CONVERT (int, steps)));
 }
 

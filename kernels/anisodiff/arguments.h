@@ -49,7 +49,8 @@ typedef struct {
    * shifts, and the noise after that of the one before. */
   cl_int n_components;
   cl_uint shifts;
-  /* Of the target's cells. If none, their other bits are the source's. */
+  /* The bits of each target cell that must stay. If 0, all but the diffused
+   * samples is copied from the source. */
   cl_uint kept_bits;
   GpuRange valid;
   GpuPadded average; /* the shape of the means and strengths */
@@ -213,7 +214,8 @@ typedef struct {
   cl_int rise; /* the mean change, in sigmas */
   cl_int fineness; /* 1 if neighbours' changes are unrelated, 1/4 if the same */
   cl_int gain; /* the weight that the past leaves to a new frame */
-  /* Over all blocks: a rise of half a sigma or more stirs by 1. */
+  /* A block's stir is its rise in half sigmas, limited to -1..1. These sums are
+   * over all blocks, steady or not. */
   cl_int stir;
   cl_int square_stir;
 } GpuBandCounts;

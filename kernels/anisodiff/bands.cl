@@ -109,16 +109,16 @@ climb_to (Climb *climb, float share)
 /* From 0 to 1, how much the changes look like noise. That is even: its lower
  * ranks spread over an octave, and a scene's over two. Coarse changes must pass
  * two more tests. Some blocks hold nothing else, whereas water resembles its
- * past. And they are no lawn that the motion lost. */
+ * past. And they are no texture, such as grass, whose motion was not found. */
 INLINE float
 trust_as_noise (
-    global const GpuBandCounts *counts, float octaves, float no_lawn)
+    global const GpuBandCounts *counts, float octaves, float not_texture)
 {
   float fineness = counts->fineness / (SUM_STEPS * (counts->steady + 1.0f));
   float plainness = ramp (counts->bare, 0, 0.1f * counts->steady + 1);
 
   return ramp (-octaves, -2, -1) *
-      fmax (ramp (fineness, 0.45f, 0.65f), plainness * no_lawn);
+      fmax (ramp (fineness, 0.45f, 0.65f), plainness * not_texture);
 }
 
 /* From 0 to 1. Samples of 16 bits often use a small part of their range, which
@@ -166,12 +166,14 @@ read_band (global const GpuBandCounts *counts, float solidity, float sigma)
     .stir_spread = step * counts->square_stir -
         stir * stir / GREATER (counts->steady + counts->changed, 1),
   };
-  /* A lost lawn leaves nothing solid, but neither does a wall or a dim room. */
-  float no_lawn = fmax (solidity, get_faintness (sigma * sqrt (band.variance)));
+  /* Such a texture leaves no solid detail. Nor does a wall or a dim room, but
+   * their changes are faint. */
+  float not_texture =
+      fmax (solidity, get_faintness (sigma * sqrt (band.variance)));
 
   if (band.variance > 1)
     band.variance =
-        pow (band.variance, trust_as_noise (counts, octaves, no_lawn));
+        pow (band.variance, trust_as_noise (counts, octaves, not_texture));
   for (int bin = bin_of_variance (4 * fmax (band.variance, 1));
        bin < GPU_CHANGE_BINS; bin++)
     band.outliers += counts->bins[bin];

@@ -22,9 +22,10 @@ get_conductance (float kappa, float delta_t)
   return (Conductance){ limited, delta_t };
 }
 
-/* What get_conductions () takes for kappa. */
+/* Kappa as the conduction uses it: its square, or the factor on a square
+ * difference. */
 INLINE float_n
-get_shape (float_n kappa)
+get_kappa_term (float_n kappa)
 {
   if (CONDUCTION == GPU_CONDUCTION_QUADRATIC)
     return kappa * kappa;
@@ -52,13 +53,13 @@ enum {
 };
 
 #if IS_NVIDIA
-/* Turns d into 2 ^ -(d x d x shape). */
+/* Turns d into 2 ^ -(d x d x kappa_term). */
 INLINE void
-apply_gaussian (float_n *d, float_n shape)
+apply_gaussian (float_n *d, float_n kappa_term)
 {
 #pragma unroll
   for (int i = 0; i < WAYS; i++) {
-    float_n exponent = -d[i] * d[i] * shape;
+    float_n exponent = -d[i] * d[i] * kappa_term;
     float lanes[] = { SPLIT (exponent) };
 
 #pragma unroll
@@ -68,24 +69,24 @@ apply_gaussian (float_n *d, float_n shape)
   }
 }
 #else
-/* Turns d into 2 ^ -(d x d x shape), within 3e-7, at a fraction of the cost of
- * PoCL's exp. Each step is taken for all fluxes before the next, so that a CPU
- * has independent work at hand. */
+/* Turns d into 2 ^ -(d x d x kappa_term), within 3e-7, at a fraction of the
+ * cost of PoCL's exp. Each step is taken for all fluxes before the next, so
+ * that a CPU has independent work at hand. */
 INLINE void
-apply_gaussian (float_n *d, float_n shape)
+apply_gaussian (float_n *d, float_n kappa_term)
 {
   const float terms[] = { 0.00967152039f, 0.0555073377f, 0.24022242f,
     0.693146978f, 1 };
   /* Adding this rounds to a whole number, and leaves it in the lowest bits. */
   const float rounder = 0x1.8p23f;
-  float_n limit = 60 / shape, whole[4], part[4], power[4];
+  float_n limit = 60 / kappa_term, whole[4], part[4], power[4];
 
 #pragma unroll
   for (int i = 0; i < WAYS; i++) {
     float_n square = LESSER (d[i] * d[i], limit);
 
-    whole[i] = rounder - square * shape;
-    part[i] = (rounder - whole[i]) - square * shape;
+    whole[i] = rounder - square * kappa_term;
+    part[i] = (rounder - whole[i]) - square * kappa_term;
     power[i] = 0.00132647461f;
   }
 #pragma unroll
@@ -109,19 +110,19 @@ get_differences (
 
 /* The conduction c (d) of each difference, up to a constant factor. */
 INLINE Ways
-get_conductions (Ways d, float_n shape)
+get_conductions (Ways d, float_n kappa_term)
 {
   Ways c = d;
 
   if (CONDUCTION == GPU_CONDUCTION_EXPONENTIAL)
-    apply_gaussian (c.to, shape);
+    apply_gaussian (c.to, kappa_term);
 #pragma unroll
   for (int i = 0; i < WAYS; i++) {
     if (CONDUCTION == GPU_CONDUCTION_QUADRATIC) {
-      c.to[i] =
-          divide (AVERAGED ? shape : (float_n) 1, d.to[i] * d.to[i] + shape);
+      c.to[i] = divide (
+          AVERAGED ? kappa_term : (float_n) 1, d.to[i] * d.to[i] + kappa_term);
     } else if (CONDUCTION == GPU_CONDUCTION_TUKEY) {
-      float_n room = 1 - d.to[i] * d.to[i] * shape;
+      float_n room = 1 - d.to[i] * d.to[i] * kappa_term;
 
       room = GREATER (room, (float_n) 0);
       c.to[i] = room * room;

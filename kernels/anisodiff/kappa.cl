@@ -49,8 +49,8 @@ choose_kappa (local const float *figures, float sigma)
       pow (1.03f - sigma / fmax (figures[EDGES], sigma), -0.13f);
 }
 
-/* Noise that is all there is as fine in the smoother blocks as in the rougher.
- */
+/* From 0 to 1, how likely a codec has hidden some noise. Untouched noise gives
+ * the same fine response in smooth blocks as in rough ones. */
 INLINE float
 get_doubt (local const float *figures)
 {

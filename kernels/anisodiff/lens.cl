@@ -1,6 +1,5 @@
 /* A camera brightens the corners that its lens leaves dark, and their noise
- * with
- * them. SPDX-License-Identifier: LGPL-2.1-or-later */
+ * with them. SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /* The noise is taken to grow with the square of the radius, which is 1 in the
  * corners. The slope is corrected a little with each frame. */

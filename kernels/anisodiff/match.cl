@@ -269,7 +269,7 @@ match_nodes (global float *now, global float *past, GpuLevel level,
 
 /* The square of a distance, in standard deviations of the match. */
 INLINE float
-doubt (GpuMatch match, float2 d)
+square_distance (GpuMatch match, float2 d)
 {
   return match.xx * d.x * d.x + 2 * match.xy * d.x * d.y + match.yy * d.y * d.y;
 }
@@ -295,7 +295,7 @@ smooth_nodes (
          x < LESSER (column + 2, field.columns); x++) {
       GpuMatch other = matches[y * field.columns + x];
       float2 d = (float2) (other.x - own.x, other.y - own.y);
-      float distrust = 1 + 0.1f * GREATER (doubt (own, d), 0);
+      float distrust = 1 + 0.1f * GREATER (square_distance (own, d), 0);
       float weight =
           1 / (distrust * distrust * (1 + (x != column) + (y != row)));
 
@@ -312,7 +312,7 @@ smooth_nodes (
    * that a still scene is not interpolated at all. */
   float2 motion =
       (float2) (own.x, own.y) + solve (all.xx, all.xy, all.yy, pull);
-  float evidence = GREATER (doubt (all, motion), 0);
+  float evidence = GREATER (square_distance (all, motion), 0);
   motion =
       clamp (motion * GREATER (1 - 5 / (evidence + 1), 0), -4096.0f, 4096.0f);
   field.vectors[row * field.columns + column] =

@@ -92,15 +92,16 @@ one_to_the_right (local const float_n *vector)
 /* Each difference times its conduction. */
 INLINE Ways
 get_fluxes (float_n here, float_n right, float_n below, float_n below_right,
-    float_n shape)
+    float_n kappa_term)
 {
   Ways d = get_differences (here, right, below, below_right);
-  Ways c = get_conductions (d, shape);
+  Ways c = get_conductions (d, kappa_term);
 
 #pragma unroll
   for (int i = 0; i < WAYS; i++)
     d.to[i] = CONDUCTION == GPU_CONDUCTION_QUADRATIC
-        ? (AVERAGED ? d.to[i] * shape : d.to[i]) / (d.to[i] * d.to[i] + shape)
+        ? (AVERAGED ? d.to[i] * kappa_term : d.to[i]) /
+            (d.to[i] * d.to[i] + kappa_term)
         : d.to[i] * c.to[i];
   return d;
 }
@@ -142,7 +143,7 @@ advance_row (Job job, local float_n *row, local const float_n *below,
   for (int v = 0; v < span; v++) {
     float_n here = row[v], carry = carries[v];
     Ways own = get_fluxes (here, one_to_the_right (row + v), below[v],
-        one_to_the_right (below + v), fetch_shape (job, x + v * LANES, y));
+        one_to_the_right (below + v), fetch_kappa_term (job, x + v * LANES, y));
 
     row[v] = advance (here, own, left, &carry, job.law.rate);
     carries[v] = carry;

@@ -34,13 +34,13 @@ typedef struct {
   float4 here;
   float4 right;
   float4 left; /* in every lane */
-} Stretch;
+} BlockRow;
 
-/* Of a stretch, and of the pixel on its left. */
+/* Of a row of a block, and of the pixel on its left. */
 typedef struct {
   float4 here;
   float4 left;
-} Shapes;
+} KappaTerms;
 
 /* Past the tile's edge any rim will do: it reaches no further than the halo. So
  * those on either side are the next in memory, with a spare one at each end. */
@@ -82,8 +82,8 @@ read_row_end (local const float4 *rim, int row, bool last)
 }
 
 /* r is from -1 to ROWS. */
-INLINE Stretch
-read_stretch (local float4 *rims, const Block *block, int r)
+INLINE BlockRow
+read_block_row (local float4 *rims, const Block *block, int r)
 {
   int down = r < 0 ? -1 : r == ROWS, row = (r + ROWS) % ROWS;
   float4 here =
@@ -91,15 +91,15 @@ read_stretch (local float4 *rims, const Block *block, int r)
   float lanes[] = { SPLIT (here),
     read_row_end (find_rim (rims, 1, down), row, false) };
 
-  return (Stretch){ here, (float4) (JOIN (lanes, 1)),
+  return (BlockRow){ here, (float4) (JOIN (lanes, 1)),
     (float4) read_row_end (find_rim (rims, -1, down), row, true) };
 }
 
-INLINE Shapes
-fetch_shapes (Job job, int x, int y)
+INLINE KappaTerms
+fetch_kappa_terms (Job job, int x, int y)
 {
-  return (Shapes){ fetch_shape (job, x, y),
-    (float4) fetch_shape (job, x - LANES, y).s3 };
+  return (KappaTerms){ fetch_kappa_term (job, x, y),
+    (float4) fetch_kappa_term (job, x - LANES, y).s3 };
 }
 
 /* The fluxes of four squares of 2 x 2. They stay in two factors, because a GPU
@@ -110,15 +110,15 @@ typedef struct {
 } Squares;
 
 INLINE Squares
-weigh_squares (Ways d, float4 shape)
+weigh_squares (Ways d, float4 kappa_term)
 {
-  Ways c = get_conductions (d, shape);
+  Ways c = get_conductions (d, kappa_term);
 
   /* A GPU has few units for reciprocals, so the diagonals share one. The kappas
    * of a temporal average could take their product out of range. */
   if (CONDUCTION == GPU_CONDUCTION_QUADRATIC ? !AVERAGED : false) {
-    float4 falling = d.to[FALLING] * d.to[FALLING] + shape;
-    float4 rising = d.to[RISING] * d.to[RISING] + shape;
+    float4 falling = d.to[FALLING] * d.to[FALLING] + kappa_term;
+    float4 rising = d.to[RISING] * d.to[RISING] + kappa_term;
 
     c.to[FALLING] = divide (rising, falling * rising);
     c.to[RISING] = divide (falling, falling * rising);
@@ -153,16 +153,16 @@ typedef struct {
 /* One iteration for a row. *carry comes in as what the row above gained from
  * it, and goes out as what it gains from the row below. */
 INLINE float4
-advance_stretch (
-    Conductance law, Shapes shapes, Stretch row, Stretch below, Gain *carry)
+advance_block_row (Conductance law, KappaTerms kappa_terms, BlockRow row,
+    BlockRow below, Gain *carry)
 {
   Squares own = weigh_squares (
       get_differences (row.here, row.right, below.here, below.right),
-      shapes.here);
+      kappa_terms.here);
   /* Only the last lane of these is used, so only one is computed. */
   Squares left = weigh_squares (get_differences (row.left, (float4) row.here.s0,
                                     below.left, (float4) below.here.s0),
-      shapes.left);
+      kappa_terms.left);
   Squares before = shift_squares (left, own);
   float4 straight = FLUX (own, EAST) - carry->straight - FLUX (before, EAST) +
       FLUX (own, SOUTH);
@@ -174,21 +174,23 @@ advance_stretch (
   return NEIGHBORS == 8 ? next + 0.5f * law.rate * slanted : next;
 }
 
-/* shapes are those of the run above the block, and then of its own runs. */
+/* kappa_terms are those of the run above the block, and then of its own runs.
+ */
 INLINE void
-advance_block (
-    Block *block, Conductance law, const Shapes *shapes, local float4 *rims)
+advance_block (Block *block, Conductance law, const KappaTerms *kappa_terms,
+    local float4 *rims)
 {
-  Stretch row = read_stretch (rims, block, 0);
+  BlockRow row = read_block_row (rims, block, 0);
   Gain carry = { 0, 0 };
 
-  advance_stretch (law, shapes[0], read_stretch (rims, block, -1), row, &carry);
+  advance_block_row (
+      law, kappa_terms[0], read_block_row (rims, block, -1), row, &carry);
 #pragma unroll
   for (int r = 0; r < ROWS; r++) {
-    Stretch below = read_stretch (rims, block, r + 1);
+    BlockRow below = read_block_row (rims, block, r + 1);
 
-    block->row[r] =
-        advance_stretch (law, shapes[1 + r / GPU_RUN_ROWS], row, below, &carry);
+    block->row[r] = advance_block_row (
+        law, kappa_terms[1 + r / GPU_RUN_ROWS], row, below, &carry);
     row = below;
   }
 }
@@ -248,20 +250,21 @@ restore_zero_border (Block *block, Job job, Place at)
 INLINE void
 iterate (Block *block, Job job, Place at, local float4 *rims)
 {
-  Shapes shapes[1 + RUNS];
+  KappaTerms kappa_terms[1 + RUNS];
   bool meets_zeros = job.border == GPU_BORDER_ZERO &&
       (at.x < 0 || at.x + LANES > job.from.width || at.y < 0 ||
           at.y + ROWS > job.from.height);
 
 #pragma unroll
   for (int run = -1; run < RUNS; run++)
-    shapes[1 + run] = fetch_shapes (job, at.x, at.y + run * GPU_RUN_ROWS);
+    kappa_terms[1 + run] =
+        fetch_kappa_terms (job, at.x, at.y + run * GPU_RUN_ROWS);
 
   for (int i = 0; i < job.diffusion.iterations; i++) {
     show_rim (find_rim (rims, 0, 0), *block);
     barrier (CLK_LOCAL_MEM_FENCE);
     if (at.is_needed)
-      advance_block (block, job.law, shapes, rims);
+      advance_block (block, job.law, kappa_terms, rims);
     if (meets_zeros)
       restore_zero_border (block, job, at);
     barrier (CLK_LOCAL_MEM_FENCE);

@@ -28,7 +28,8 @@ shuffle_bytes (uchar16 bytes, const GpuMove *move, local Bytes *spare)
 #endif
 }
 
-/* The steps from which on a whole register lies inside the row. */
+/* How many of a row's first steps can move a whole register and stay inside it.
+ */
 INLINE int
 count_safe_steps (int row_bytes, int step_bytes)
 {

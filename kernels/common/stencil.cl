@@ -30,7 +30,7 @@ INLINE Across pass_across (const tap_n *taps);
 INLINE Result pass_down (const Across *rows);
 
 /* 1 or 2 for arguments that are common enough to deserve code compiled for them
- * alone, or else 0. The tile form takes 2 for 0. */
+ * alone, or else 0. The tile form has code for 1 alone, and treats 2 as 0. */
 INLINE int get_fast_case (const Filter *filter);
 
 /* The vector that a result is for. If x and y were neighbours, a CPU's compiler

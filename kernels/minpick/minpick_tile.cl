@@ -19,8 +19,8 @@ bits_of_tile (Search search, int column, int row)
   return search.ruled_out + (uint) (row * search.columns + column) * SHARES;
 }
 
-/* Has a run of ones for each of count places, step apart, that is before end.
- */
+/* Of count places, step apart from 0 on, n lie before end. Returns n x run low
+ * bits set. It shifts twice, because a shift by 32 would wrap. */
 INLINE uint
 ones_before (int end, int step, int count, int run)
 {
