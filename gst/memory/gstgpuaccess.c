@@ -90,8 +90,11 @@ map_memories (GstBuffer *buffer, Location at, GstMapInfo *map, GError **error)
 static void
 unmap_memories (GstMapInfo *map)
 {
-  gst_memory_unmap (map->memory, map);
-  g_clear_pointer (&map->memory, gst_memory_unref);
+  /* From 1.28 on, the unmap clears the map. */
+  g_autoptr (GstMemory) memory = map->memory;
+
+  gst_memory_unmap (memory, map);
+  map->memory = NULL;
 }
 
 static gboolean

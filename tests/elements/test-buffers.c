@@ -152,6 +152,18 @@ GST_START_TEST (test_a_crop_of_a_frame_larger_than_the_caps)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_the_inputs_memory_is_let_go)
+{
+  g_autoptr (Rig) rig = rig_new (elements[__i__], NULL);
+  g_autoptr (Picture) in = picture_new ("I420", 71, 19, PATTERN_SCENE);
+  GstBuffer *buffer = picture_to_buffer (in, NULL);
+  g_autoptr (GstMemory) memory = gst_buffer_get_memory (buffer, 0);
+
+  gst_buffer_unref (rig_process (rig, in->caps, buffer));
+  ASSERT_MINI_OBJECT_REFCOUNT (memory, "the memory", 1);
+}
+GST_END_TEST;
+
 GST_START_TEST (test_a_crop_within_the_caps)
 {
   const GstVideoRectangle box = { 11, 5, 40, 9 };
@@ -313,6 +325,7 @@ add_tests (TCase *tests)
       N_FILTERS + 1);
   tcase_add_loop_test (
       tests, test_a_crop_of_a_frame_larger_than_the_caps, 0, N_KERNELS);
+  tcase_add_loop_test (tests, test_the_inputs_memory_is_let_go, 0, N_ELEMENTS);
   tcase_add_loop_test (tests, test_a_crop_within_the_caps, 0, N_ELEMENTS);
   tcase_add_loop_test (tests,
       test_motion_between_fields_makes_no_edges_and_no_blur, 0,
