@@ -138,6 +138,7 @@ enum {
   GPU_STRENGTH_STEPS = 32, /* of a byte, in the whole of kappa */
   GPU_BANDS = 8, /* of brightness */
   GPU_CHANGE_BINS = 48,
+  GPU_CALM_BINS = 12, /* the first of them, up to half of sigma's variance */
   GPU_LENS_ZONES = 5,
   GPU_CREW_COLUMNS = GPU_MOTION_CELL,
   GPU_CHANGE_BLOCK_WIDTH = GPU_CREW_COLUMNS,
@@ -210,6 +211,8 @@ typedef struct {
   cl_int bare; /* whose detail is all new, as noise is */
   cl_int solid; /* whose detail was there before */
   cl_int bins[GPU_CHANGE_BINS]; /* by their variance */
+  cl_int calm; /* in the first GPU_CALM_BINS */
+  cl_int inert[GPU_CALM_BINS]; /* those of each bin for which is_inert () */
   /* Sums over them, in whole numbers, which add up the same in any order. */
   cl_int rise; /* the mean change, in sigmas */
   cl_int fineness; /* 1 if neighbours' changes are unrelated, 1/4 if the same */
@@ -236,10 +239,12 @@ typedef struct {
   GpuBandCounts bands[GPU_BANDS];
   GpuPatchCounts patches;
   GpuLensZone zones[GPU_LENS_ZONES];
+  cl_int brightest; /* the mean of a block, at 16 bits */
 } GpuChangeCounts;
 
 /* See curve.cl. */
 typedef struct {
+  cl_float band_width;
   cl_float base;
   cl_float bends[GPU_BANDS];
 } GpuNoiseCurve;
@@ -260,6 +265,11 @@ typedef struct {
 /* What the changes since the past have shown. */
 typedef struct {
   cl_int cut;
+  /* See repeats.cl. */
+  cl_int is_repeat;
+  cl_int repeats; /* in a row, before this frame */
+  cl_uint hash;
+  cl_uint last_hash;
   /* Of Overview in verdict.cl, for the next frame to compare with. */
   cl_float changed;
   cl_float unrest;
@@ -269,6 +279,7 @@ typedef struct {
   cl_float past_noise;
   cl_float past_value;
   cl_float sigma;
+  cl_int unused_bits; /* see get_band_width () */
   GpuNoiseCurve curve; /* relative to sigma */
   cl_float lens_slope; /* see lens.cl */
   cl_float sum_weight; /* see get_surprise () */
@@ -277,6 +288,7 @@ typedef struct {
   cl_int iterations; /* of diffusion */
   cl_float kappa_factor;
   GpuLight light;
+  GpuLight exposure; /* the part of it that exposure.cl found */
   GpuClipping clipping;
   GpuClipping next_clipping;
 } GpuVerdict;

@@ -22,12 +22,28 @@ typedef struct {
   float fineness;
   float gain;
   float newness; /* the share of its detail that the past lacks */
+  float flatness; /* the share of its samples that equal the one below */
 } Block;
 
 INLINE bool
 is_bare (Block block)
 {
   return block.newness > 0.7f;
+}
+
+INLINE bool
+is_solid (Block block)
+{
+  return block.newness < 0.35f;
+}
+
+/* In a noisy picture, detail that does not change at all is graphics, and a
+ * calm block that is partly flat is clipped. */
+INLINE bool
+is_inert (Block block, int bin)
+{
+  return (is_solid (block) && bin == 0) ||
+      (block.flatness > 0.4f && bin < GPU_CALM_BINS);
 }
 
 INLINE int
@@ -67,8 +83,12 @@ count_block (global GpuBandCounts *counts, Block block)
   atomic_inc (counts->bins + bin);
   if (is_bare (block))
     atomic_inc (&counts->bare);
-  if (block.newness < 0.35f)
+  if (is_solid (block))
     atomic_inc (&counts->solid);
+  if (bin < GPU_CALM_BINS)
+    atomic_inc (&counts->calm);
+  if (is_inert (block, bin))
+    atomic_inc (counts->inert + bin);
   add_to_sum (&counts->rise, block.rise);
   add_to_sum (&counts->fineness, block.fineness);
   add_to_sum (&counts->gain, block.gain);
@@ -142,6 +162,21 @@ typedef struct {
   float gain;
   float stir_spread; /* the squares of the distances from their mean */
 } Band;
+
+/* They tell nothing of the noise at their brightness, so they count as having
+ * sigma's. */
+INLINE void
+move_inert_blocks (global GpuBandCounts *counts)
+{
+  int moved = 0;
+
+#pragma unroll
+  for (int bin = 0; bin < GPU_CALM_BINS; bin++) {
+    counts->bins[bin] -= counts->inert[bin];
+    moved += counts->inert[bin];
+  }
+  counts->bins[bin_of_variance (0.9f)] += moved;
+}
 
 INLINE Band
 read_band (global const GpuBandCounts *counts, float solidity, float sigma)

@@ -29,6 +29,7 @@ typedef struct {
   float_n sharp; /* the samples' with themselves */
   float_n sharp_both; /* the samples' with the changes' */
   float_n sharp_change; /* the changes' with themselves */
+  float_n flat; /* samples that equal the one below */
 } BlockSums;
 
 INLINE float_n
@@ -69,6 +70,7 @@ add_row (BlockSums *sums, Picture changes, int x, int y, float_n count,
   sums->level += weight * fill_holes (samples, 0);
   sums->pixels += weight;
   sums->rise += count > 0 ? low / 4 : (float_n) 0;
+  sums->flat += sharp == 0 ? weight : (float_n) 0;
   sums->sharp += weight * sharp * sharp;
   sums->sharp_both += weight * sharp * (here - under);
   /* Less the past's own noise, of which interpolation leaves a part. */
@@ -79,7 +81,7 @@ add_row (BlockSums *sums, Picture changes, int x, int y, float_n count,
 /* BlockSums, over all lanes of the crew. */
 typedef struct {
   float single, low, share, detail, new_detail, level, pixels, rise;
-  float sharp, sharp_both, sharp_change;
+  float sharp, sharp_both, sharp_change, flat;
 } Totals;
 
 /* Interpolation wears down the finest detail of a past that moves, so the
@@ -124,7 +126,7 @@ report_block (global GpuChangeCounts *counts, global const GpuVerdict *last,
   float varied = fmax (totals.low - common, LEAST_VARIANCE * unit);
   /* By the past, or the new noise would choose both the band and the rise. */
   float level = totals.level / totals.pixels - rise;
-  int band = limit ((int) (level / BAND_WIDTH), 0, GPU_BANDS - 1);
+  int band = limit ((int) (level / get_band_width (last)), 0, GPU_BANDS - 1);
 
   float newness = totals.detail > 0 ? totals.new_detail / totals.detail : 0.5f;
   float expected = noise_at (&last->curve, level).s0;
@@ -135,17 +137,21 @@ report_block (global GpuChangeCounts *counts, global const GpuVerdict *last,
     count_in_zone (counts->zones, shape, middle.x, middle.y,
         (4 * totals.single - totals.low) / (3 * unit * expected * expected));
 
+  float own_rise = rise - last->exposure.offset - last->exposure.gain * level;
   Block block = {
-    .rise = rise / sigma,
-    .common = common / unit,
+    .rise = own_rise / sigma,
+    .common = 16 * totals.share * own_rise * own_rise / unit,
     .varied = varied / unit,
     .fineness = clamp ((totals.single - common / 4) / varied, 0.0f, 2.0f),
     .gain = fmax (1 - 4 * totals.share / totals.pixels, 0),
     .newness = newness,
+    .flatness = totals.flat / totals.pixels,
   };
 
   count_block (counts->bands + band, block);
   count_patch (&counts->patches, block);
+  if (IN_DEPTH == 16)
+    atomic_max (&counts->brightest, (int) (level + rise));
   return (GpuBlockRise){ rise, sqrt (8 * totals.share) / lens_gain, level, band,
     measure_blur (totals) };
 }
@@ -179,7 +185,7 @@ measure_changes (global const uchar *source, GpuView view,
   int x = left + my_column_in_block (), bottom = top + GPU_CHANGE_BLOCK_HEIGHT;
   bool is_inside =
       left + GPU_CHANGE_BLOCK_WIDTH <= shape.width && bottom <= shape.height;
-  BlockSums sums = { 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0 };
+  BlockSums sums = { 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0 };
   float_n above = 0, change_above = 0;
   local float4 exchange[GROUP];
 
@@ -212,14 +218,14 @@ measure_changes (global const uchar *source, GpuView view,
       exchange);
   float4 c = add_over_crew (
       (float4) (add_lanes (sums.sharp), add_lanes (sums.sharp_both),
-          add_lanes (sums.sharp_change), 0),
+          add_lanes (sums.sharp_change), add_lanes (sums.flat)),
       exchange);
 
   if (x == left && column < grid.columns && row < grid.rows)
     rises[row * grid.columns + column] = report_block (counts, last, shape,
         (int2) (left + GPU_CHANGE_BLOCK_WIDTH / 2,
             top + GPU_CHANGE_BLOCK_HEIGHT / 2),
-        (Totals){
-            a.s0, a.s1, a.s2, a.s3, b.s0, b.s1, b.s2, b.s3, c.s0, c.s1, c.s2 },
+        (Totals){ a.s0, a.s1, a.s2, a.s3, b.s0, b.s1, b.s2, b.s3, c.s0, c.s1,
+            c.s2, c.s3 },
         get_sigma (noises, averaging, last->held));
 }

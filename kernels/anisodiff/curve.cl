@@ -4,27 +4,33 @@
 #include "../common/lanes.cl"
 #include "arguments.h"
 
-#define BAND_WIDTH ((float) (1 << IN_DEPTH) / GPU_BANDS)
+/* Samples of 16 bits often use only the lower ones. The last frame tells. */
+INLINE float
+get_band_width (global const GpuVerdict *verdict)
+{
+  return (float) (1 << IN_DEPTH >> verdict->unused_bits) / GPU_BANDS;
+}
 
 INLINE float
-band_middle (int band)
+band_middle (int band, float width)
 {
-  return (band + 0.5f) * BAND_WIDTH;
+  return (band + 0.5f) * width;
 }
 
 /* noises has an entry for each band. */
 INLINE void
-fit_curve (global GpuNoiseCurve *curve, local const float *noises)
+fit_curve (global GpuNoiseCurve *curve, local const float *noises, float width)
 {
-  float slope = 0;
+  float slope = 0, per_width = 1 / width;
 
+  curve->band_width = width;
   curve->base = noises[0];
   for (int i = 0; i < GPU_BANDS; i++) {
     float rise = noises[LESSER (i + 1, GPU_BANDS - 1)] - noises[i];
-    float bend = rise / BAND_WIDTH - slope;
+    float bend = rise * per_width - slope;
 
     curve->bends[i] = bend;
-    curve->base -= bend * band_middle (i);
+    curve->base -= bend * band_middle (i, width);
     slope += bend;
   }
 }
@@ -37,7 +43,10 @@ noise_at (global const GpuNoiseCurve *curve, float_n brightness)
 
 #pragma unroll
   for (int i = 0; i < GPU_BANDS; i++)
-    sums[i % 2] +=
-        curve->bends[i] * GREATER (brightness, (float_n) band_middle (i));
+    sums[i % 2] += curve->bends[i] *
+        GREATER (brightness,
+            (float_n) band_middle (i,
+                IN_DEPTH < 16 ? (1 << IN_DEPTH) / GPU_BANDS
+                              : curve->band_width));
   return sums[0] + sums[1];
 }

@@ -21,7 +21,7 @@ record_levels (
 
   for (int i = 0; i < GPU_BANDS; i++)
     verdict->rise_weights[i] = rise_weight / levels[i];
-  fit_curve (&verdict->curve, levels);
+  fit_curve (&verdict->curve, levels, get_band_width (verdict));
   verdict->sum_weight = get_single_variance (overview) / overview.coarseness;
 }
 
@@ -68,8 +68,11 @@ correct_noise (global GpuVerdict *verdict, Overview overview,
       verdict, cut ? sigma : sigma * sqrt (fmax (pooled, 1)), overview.gain);
 
   /* Noise that is in the picture but not in the changes, as in a repeated
-   * frame, does not average out. Up to half of the variance may be texture. */
-  verdict->frozen = sqrt (fmax (1 - 2 * pooled, 0));
+   * frame, does not average out. Up to half of the variance may be texture. A
+   * quiet part of a lively picture lowers pooled too, but says nothing of the
+   * rest. */
+  verdict->frozen = sqrt (fmax (1 - 2 * pooled, 0)) *
+      ramp (readings->liveliness, LIVELY, LIVELY - 0.2f);
   /* Gaussian noise that was clipped would have gone about 0.7 sigma further. */
   verdict->next_clipping = (GpuClipping){ 0.7f * sigma * levels[0],
     0.7f * sigma * levels[GPU_BANDS - 1] };

@@ -17,34 +17,34 @@ beyond_noise (float sum, float weight)
   return sum - clamp (sum, -explained, explained);
 }
 
-/* The straight line through the bands' mean changes. */
+/* The straight line through the bands' mean changes, in sigmas. */
 INLINE GpuLight
-fit_light (local const Band *bands, float sigma)
+fit_light (local const Band *bands, float width)
 {
   float blocks = 0, middle = 0, rise = 0, spread = 0, tilt = 0;
 
 #pragma unroll 1
   for (int i = 0; i < GPU_BANDS; i++) {
     blocks += bands[i].steady;
-    middle += bands[i].steady * band_middle (i);
+    middle += bands[i].steady * band_middle (i, width);
     rise += bands[i].rise;
   }
   middle /= GREATER (blocks, 1);
 #pragma unroll 1
   for (int i = 0; i < GPU_BANDS; i++) {
-    float distance = band_middle (i) - middle;
+    float distance = band_middle (i, width) - middle;
 
     spread += bands[i].steady * distance * distance;
     tilt += bands[i].rise * distance;
   }
 
   /* A few stray blocks in a second band must not decide the slope. */
-  float gain = sigma * beyond_noise (tilt, spread) /
-      (spread + (blocks + 1) * (BAND_WIDTH * BAND_WIDTH / 16));
+  float gain = beyond_noise (tilt, spread) /
+      (spread + (blocks + 1) * (width * width / 16));
 
-  return (GpuLight){ sigma * beyond_noise (rise, blocks) / GREATER (blocks, 1) -
-        gain * middle,
-    gain };
+  return (GpuLight){
+    beyond_noise (rise, blocks) / GREATER (blocks, 1) - gain * middle, gain
+  };
 }
 
 /* What the light has added to a past of this brightness. */

@@ -7,6 +7,7 @@
 #include "crew.cl"
 #include "field.cl"
 #include "interpolate.cl"
+#include "ramp.cl"
 #include "sums.cl"
 
 /* A work-item's part of the CELL x CELL pixels around a node. */
@@ -27,6 +28,10 @@ shared_rows (Window window, int up, int down)
       LESSER (window.top + CELL, window.now.shape.height - GREATER (down, 0)));
 }
 
+/* A change of light is no reason to move, so this much of a window's mean
+ * difference is ignored. */
+#define LIGHT_SHARE 0.97f
+
 /* The mean square difference, or infinity if too little overlaps or it is not
  * wanted. A GPU's whole work-group calls this, and so all that calls it. */
 INLINE float
@@ -42,7 +47,8 @@ mismatch (Window window, int2 motion, bool is_wanted)
         within_apron (shape, window.x + motion.x), rows.s0 + motion.y);
     float_n inside = count_inside (window.x, shape.width) *
         count_inside (window.x + motion.x, shape.width);
-    float_n squares = 0, known = HOLES ? 0 : GREATER (rows.s1 - rows.s0, 0);
+    float_n sum = 0, squares = 0,
+            known = HOLES ? 0 : GREATER (rows.s1 - rows.s0, 0);
 
     for (int y = 0; y < rows.s1 - rows.s0; y++) {
       float_n difference = read_floats (now + y * shape.pitch) -
@@ -51,14 +57,18 @@ mismatch (Window window, int2 motion, bool is_wanted)
       if (HOLES)
         known += count_known (difference);
       difference = fill_holes (difference, 0);
+      sum += difference;
       squares += difference * difference;
     }
     sums.x = add_lanes (inside * squares);
     sums.y = add_lanes (inside * known);
+    sums.z = add_lanes (inside * sum);
   }
 
   sums = add_over_crew (sums, window.exchange);
-  return sums.y < CELL ? INFINITY : sums.x / sums.y;
+  return sums.y < CELL
+      ? INFINITY
+      : (sums.x - LIGHT_SHARE * sums.z * sums.z / sums.y) / sums.y;
 }
 
 /* The vector of the last frame, no motion, and the vectors around the node on
@@ -177,6 +187,7 @@ refine (Window window, float2 motion)
 {
   int width = window.now.shape.width;
   float_n xx = 0, xy = 0, yy = 0, pull_x = 0, pull_y = 0, error = 0, pixels = 0;
+  float_n sum_x = 0, sum_y = 0, rise = 0;
   int x = window.x;
   Column past = open_column (window.past, x, motion);
   int2 rows = shared_rows (window, past.whole.y, past.whole.y + 1);
@@ -203,6 +214,9 @@ refine (Window window, float2 motion)
     pull_y += slope_y * change;
     error += change * change;
     pixels += weight;
+    sum_x += slope_x;
+    sum_y += slope_y;
+    rise += change;
   }
 
   float4 slopes = add_over_crew (
@@ -212,6 +226,18 @@ refine (Window window, float2 motion)
       add_over_crew ((float4) (add_lanes (pull_x), add_lanes (pull_y),
                          add_lanes (error), add_lanes (pixels)),
           window.exchange);
+  float4 sums = add_over_crew (
+      (float4) (add_lanes (sum_x), add_lanes (sum_y), add_lanes (rise), 0),
+      window.exchange);
+  /* A mean that noise explains is left in: on a ramp it is all that shows the
+   * motion. */
+  float significance = sums.s2 * sums.s2 / (changes.s2 + 0.001f);
+  float4 means =
+      LIGHT_SHARE * ramp (significance, 4, 16) * sums / fmax (changes.s3, 1);
+
+  slopes.s012 -= sums.s001 * means.s011;
+  changes.s012 -= sums.s012 * means.s2;
+
   /* The constants keep a perfect match and a flat window finite. */
   float trust = changes.s3 / (changes.s2 + 0.01f * changes.s3 + 0.001f);
   GpuMatch match = { 0, 0, trust * slopes.s0 + 2.5f, trust * slopes.s1,

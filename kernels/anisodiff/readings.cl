@@ -2,6 +2,7 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "changes.cl"
+#include "light.cl"
 
 constant float weights_by_distance[GPU_BANDS] = { 1, 1e-1f, 1e-2f, 1e-3f, 1e-4f,
   1e-5f, 1e-6f, 1e-7f };
@@ -26,13 +27,27 @@ pool_variance (local const Band *bands, int center)
 
 /* From 0 to 1, how surely some detail has lasted from the past. */
 INLINE float
-measure_solidity (global const GpuBandCounts *counts)
+measure_solidity (global const GpuBandCounts *counts, int blocks)
 {
   int solid = 0;
 
   for (int i = 0; i < GPU_BANDS; i++)
     solid += counts[i].solid;
-  return ramp (solid / (0.015f * count_blocks (counts) + 1), 1, 2);
+  return ramp (solid / (0.015f * blocks + 1), 1, 2);
+}
+
+/* The share of the blocks that are not calm. Above LIVELY, the picture as a
+ * whole has new noise. */
+#define LIVELY 0.55f
+
+INLINE float
+measure_liveliness (global const GpuBandCounts *counts, int blocks)
+{
+  int calm = 0;
+
+  for (int i = 0; i < GPU_BANDS; i++)
+    calm += counts[i].calm;
+  return (blocks - calm) / (blocks + 1e-3f);
 }
 
 /* From the group's other end, since the first work-item has the most to do. */
@@ -45,8 +60,10 @@ clear_counts (global GpuChangeCounts *counts)
     counts->bands[i] = (GpuBandCounts){ 0 };
   for (int i = item; i < GPU_LENS_ZONES; i += items_in_group ())
     counts->zones[i] = (GpuLensZone){ 0, 0 };
-  if (item == 0)
+  if (item == 0) {
     counts->patches = (GpuPatchCounts){ 0 };
+    counts->brightest = 0;
+  }
 }
 
 /* What the work-group reads from the counts. Variances are those of sums of
@@ -54,36 +71,50 @@ clear_counts (global GpuChangeCounts *counts)
 typedef struct {
   Band bands[GPU_BANDS];
   float variances[GPU_BANDS + 1]; /* the last is of all bands alike */
+  GpuLight light; /* in sigmas */
   float lens_slope;
   float patch_noise;
+  float liveliness;
+  int brightest;
 } Readings;
 
 /* The whole work-group calls this. It leaves the counts at zero. */
 INLINE void
 take_readings (local Readings *readings, global GpuChangeCounts *counts,
-    float last_slope, float unit)
+    global const GpuVerdict *last, float unit)
 {
+  int blocks = count_blocks (counts->bands);
+  float solidity = measure_solidity (counts->bands, blocks);
+  float liveliness = measure_liveliness (counts->bands, blocks);
+
   /* Far apart, so that a GPU runs the three side by side. */
-  if (my_item () == items_in_group () - 1)
-    readings->lens_slope = correct_slope (last_slope, counts->zones);
+  if (my_item () == items_in_group () - 1) {
+    readings->lens_slope = correct_slope (last->lens_slope, counts->zones);
+    readings->liveliness = liveliness;
+    readings->brightest = counts->brightest;
+  }
   if (my_item () == items_in_group () / 2)
     readings->patch_noise = read_patches (counts, unit);
-  for (int i = my_item (); i < GPU_BANDS; i += items_in_group ())
-    readings->bands[i] =
-        read_band (counts->bands + i, measure_solidity (counts->bands), unit);
+  for (int i = my_item (); i < GPU_BANDS; i += items_in_group ()) {
+    if (liveliness > LIVELY)
+      move_inert_blocks (counts->bands + i);
+    readings->bands[i] = read_band (counts->bands + i, solidity, unit);
+  }
   barrier (CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 
   clear_counts (counts);
+  if (my_item () == items_in_group () / 2)
+    readings->light = fit_light (readings->bands, get_band_width (last));
   for (int i = my_item (); i <= GPU_BANDS; i += items_in_group ())
     readings->variances[i] = pool_variance (readings->bands, i);
-  barrier (CLK_LOCAL_MEM_FENCE);
+  barrier (CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 }
 
 /* Figures of the whole picture. */
 typedef struct {
   float changed; /* the share of the blocks */
   float unrest; /* how much blocks of one brightness differ in their rise */
-  float gain; /* the new frame's weight; all of it if no block has a past */
+  float gain; /* the new frame's weight */
   float coarseness; /* the variance of 2 x 2 sums, over that of white noise */
   /* Shares of the blocks. */
   float bare;
@@ -109,11 +140,13 @@ sum_up (local const Band *bands)
 
   /* The constants keep a few blocks from deciding. */
   float blocks = GREATER (steady + changed, 1);
+  /* Without holes, only a blank picture has no blocks. */
+  bool lacks_past = HOLES && steady + changed == 0;
+
   return (Overview){
     .changed = (changed + outliers) / blocks,
     .unrest = spread / (blocks + 8),
-    .gain = steady + changed > 0 ? (gain + 1.5f * (changed + outliers)) / blocks
-                                 : 1,
+    .gain = lacks_past ? 1 : (gain + 1.5f * (changed + outliers)) / blocks,
     .coarseness = clamp ((steady + 2) / (fineness + 2), 1.0f, 4.0f),
     .bare = bare / blocks,
     .solid = solid / blocks,

@@ -16,29 +16,33 @@ enum {
 typedef struct {
   float_n sum[STRETCH + 2];
   float_n squares[STRETCH + 2];
-  float_n largest_square[STRETCH + 2]; /* of the run's own rows */
+  /* Of the run's own rows. */
+  float_n highest[STRETCH + 2];
+  float_n lowest[STRETCH + 2];
 } Columns;
 
 INLINE void
 add_down (Columns *columns, int v, Picture changes, int x, int top)
 {
-  float_n sum = -0.0f, squares = -0.0f, largest = 0;
+  float_n sum = -0.0f, squares = -0.0f, highest = 0, lowest = 0;
 
 #pragma unroll
   for (int i = -1; i <= RUN; i++) {
     float_n change = fill_holes (real_changes (*vector_at (changes, x,
                                      nearest_row (changes.shape, top + i))),
         0);
-    float_n square = change * change;
 
     sum += change;
-    squares += square;
-    if (i >= 0 && i < RUN)
-      largest = i == 0 ? square : GREATER (largest, square);
+    squares += change * change;
+    if (i >= 0 && i < RUN) {
+      highest = i == 0 ? change : GREATER (highest, change);
+      lowest = i == 0 ? change : LESSER (lowest, change);
+    }
   }
   columns->sum[v] = sum;
   columns->squares[v] = squares;
-  columns->largest_square[v] = largest;
+  columns->highest[v] = highest;
+  columns->lowest[v] = lowest;
 }
 
 INLINE float_n
@@ -78,11 +82,13 @@ INLINE Window
 read_window (const Columns *columns, int v, float_n light)
 {
   float_n sum = add_across (columns->sum + v);
+  float_n largest =
+      GREATER (columns->highest[v] - light, light - columns->lowest[v]);
 
   return (Window){ sum - WINDOW_PIXELS * light,
     add_across (columns->squares + v) +
         light * (WINDOW_PIXELS * light - 2 * sum),
-    columns->largest_square[v] };
+    largest * largest };
 }
 
 /* How far the scene itself has changed, in variances of what noise alone would

@@ -2,16 +2,15 @@
  * it is worth. SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "blend.cl"
+#include "exposure.cl"
 #include "verdict.cl"
 
 /* Samples at the ends of their range stand for values beyond them. Taken as
  * they are, they would average to grey blacks and dull whites. */
 INLINE float_n
-load_unclipped (
-    Surface from, int x, int y, GpuRange valid, GpuClipping clipping)
+unclip (Surface from, ushort_n stored, GpuRange valid, GpuClipping clipping)
 {
-  float_n samples =
-      mark_holes (CONVERT (float, load_samples (from, x, y)), valid);
+  float_n samples = mark_holes (CONVERT (float, stored), valid);
   float peak = sample_max (from);
 
   samples = samples == 0 ? (float_n) -clipping.below : samples;
@@ -20,25 +19,35 @@ load_unclipped (
 
 kernel void
 import_frame (global const uchar *source, GpuView view, global float *frame,
-    GpuPadded shape, GpuAveraging averaging, global const GpuVerdict *verdicts)
+    GpuPadded shape, GpuAveraging averaging, global GpuVerdict *verdicts)
 {
+  local uint hash_of_group;
+  global GpuVerdict *verdict = verdicts + averaging.verdict_index;
   Surface from = open_surface (source, view, IN);
-  GpuClipping clipping = verdicts[averaging.verdict_index].next_clipping;
+  GpuClipping clipping = verdict->next_clipping;
   Range rows = my_view_rows (shape.height);
   Range columns = my_columns (shape.width, LANES);
   Picture to = { frame, shape };
+  uint_n hashes = 0;
 
   for (int y = rows.first; y < rows.end && columns.first < columns.end; y++) {
     int x = columns.first;
 
-    for (; !TILED && x + LANES <= columns.end; x += LANES)
-      *vector_at (to, x, y) =
-          load_unclipped (trust (from), x, y, averaging.valid, clipping);
-    if (x < columns.end)
-      *vector_at (to, x, y) =
-          load_unclipped (from, x, y, averaging.valid, clipping);
+    for (; !TILED && x + LANES <= columns.end; x += LANES) {
+      ushort_n samples = load_samples (trust (from), x, y);
+
+      hashes = add_to_hashes (hashes, samples);
+      *vector_at (to, x, y) = unclip (from, samples, averaging.valid, clipping);
+    }
+    if (x < columns.end) {
+      ushort_n samples = load_samples (from, x, y);
+
+      hashes = add_to_hashes (hashes, samples);
+      *vector_at (to, x, y) = unclip (from, samples, averaging.valid, clipping);
+    }
     extend_stretch (to, columns, y);
   }
+  report_hashes (verdict, hashes, &hash_of_group);
 }
 
 INLINE void
@@ -67,7 +76,8 @@ merge_vector (const Merger *merger, Surface from, int x, int y, Blend blend)
   GpuRange valid = merger->averaging.valid;
   float frames = merger->averaging.frames;
   float fading = GPU_COUNT_STEPS * frames / (frames + 1);
-  float_n samples = load_unclipped (from, x, y, valid, merger->clipping);
+  float_n samples =
+      unclip (from, load_samples (from, x, y), valid, merger->clipping);
   float_n change = get_change (merger, x, y, fill_holes (samples, HOLE_LEVEL));
   float_n worth = get_worth (merger,
       read_count (merger, *moved_counts_at (merger, x, y)), blend.surprise);
@@ -89,8 +99,8 @@ merge_vector (const Merger *merger, Surface from, int x, int y, Blend blend)
 INLINE void
 merge_vector (const Merger *merger, Surface from, int x, int y, Blend blend)
 {
-  float_n samples =
-      load_unclipped (from, x, y, merger->averaging.valid, merger->clipping);
+  float_n samples = unclip (from, load_samples (from, x, y),
+      merger->averaging.valid, merger->clipping);
 
   store_mean (merger, x, y,
       samples - blend.kept * (get_change (merger, x, y, samples) - blend.drift),
@@ -151,8 +161,9 @@ store_strengths (const Merger *merger, int x, int y, uchar_n strengths)
   }
 }
 
-/* Writes the new means and counts. The first moved count of each run gives way
- * to the strength with which the run is to be diffused. */
+/* Writes the new means and counts, unless the frame is a repeat. The first
+ * moved count of each run gives way to the strength with which the run is to be
+ * diffused. */
 kernel void
 merge (global const uchar *source, GpuView view, global float *changes,
     global uchar *moved_counts, global float *means, global uchar *counts,
@@ -182,12 +193,16 @@ merge (global const uchar *source, GpuView view, global float *changes,
   Range stretch = my_stretch (shape);
   int first = stretch.first, top = get_global_id (1) * RUN;
   int vectors = TILED ? 1 : divide_up (stretch.end - first, LANES);
+  int bottom = verdict->is_repeat ? top : LESSER (top + RUN, shape.height);
   Columns columns;
   Blend blends[STRETCH];
 
   if (first >= shape.width || top >= shape.height)
     return;
 
+#if TILED
+#pragma unroll
+#endif
   for (int v = 0; v < vectors + 2; v++)
     add_down (&columns, v, merger.changes, first + (v - 1) * LANES, top);
   for (int v = 0; v < vectors; v++) {
@@ -196,7 +211,7 @@ merge (global const uchar *source, GpuView view, global float *changes,
         ? no_past ()
         : choose_blend (&merger, first + v * LANES, top, &columns, v + 1);
   }
-  for (int y = top; y < LESSER (top + RUN, shape.height); y++)
+  for (int y = top; y < bottom; y++)
     merge_row (&merger, stretch, y, blends);
   for (int v = 0; v < vectors; v++)
     store_strengths (&merger, first + v * LANES, top, blends[v].strength);

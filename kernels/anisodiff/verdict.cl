@@ -2,7 +2,7 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "levels.cl"
-#include "light.cl"
+#include "repeats.cl"
 
 /* Two dark shots have much in common, but a cut is also sudden. One that is
  * fainter than the noise still stirs the blocks, as a lamp or a codec's
@@ -19,11 +19,12 @@ is_cut (Overview now, global const GpuVerdict *last, float sigma)
 }
 
 /* One cut must not hide a second, so it is not kept to compare with. A run of
- * them is the footage's nature. */
+ * them is the footage's nature. After a repeated frame, any change would seem
+ * sudden. */
 INLINE void
 record_cut (global GpuVerdict *verdict, Overview overview, bool cut)
 {
-  if (!cut || verdict->cut) {
+  if ((!cut || verdict->cut) && !is_same_frame (verdict)) {
     verdict->changed = overview.changed;
     verdict->unrest = overview.unrest;
     verdict->solid = overview.solid;
@@ -31,6 +32,15 @@ record_cut (global GpuVerdict *verdict, Overview overview, bool cut)
   if (cut)
     verdict->held = NO_HELD_NOISE;
   verdict->cut = cut;
+}
+
+/* rest is what the exposure leaves, in sigmas. */
+INLINE void
+record_light (global GpuVerdict *verdict, GpuLight rest)
+{
+  verdict->light =
+      (GpuLight){ verdict->exposure.offset + verdict->sigma * rest.offset,
+        verdict->exposure.gain + verdict->sigma * rest.gain };
 }
 
 /* The shorter the past, the more noise is left. After a long one, a fifth of
@@ -57,20 +67,21 @@ judge_changes (global GpuChangeCounts *counts, global const GpuNoise *noises,
   global GpuVerdict *verdict = verdicts + averaging.verdict_index;
   float unit = get_sigma (noises, averaging, verdict->held);
 
-  take_readings (&readings, counts, verdict->lens_slope, unit);
+  take_readings (&readings, counts, verdict, unit);
   if (my_item () != 0)
     return;
 
   Overview overview = sum_up (readings.bands);
+  global const GpuVerdict *guide = verdicts + averaging.guide_index;
+  bool is_guide = guide == verdict;
   bool cut = averaging.fresh || is_cut (overview, verdict, unit) ||
-      (averaging.guide_index != averaging.verdict_index &&
-          verdicts[averaging.guide_index].cut);
+      (is_guide ? repeats_a_cut (verdict) : guide->cut);
   /* Patches of noise can pass for a run of cuts, but leave some detail. */
   bool is_same_shot = !cut || (verdict->cut && overview.solid > 0.05f);
 
   record_cut (verdict, overview, cut);
   verdict->sigma = get_sigma (noises, averaging, verdict->held);
-  verdict->light = fit_light (readings.bands, verdict->sigma);
+  record_light (verdict, readings.light);
   verdict->clipping = verdict->next_clipping;
   plan_diffusion (verdict, averaging, cut ? 1 : overview.gain);
   if (averaging.noise_index < 0)
@@ -79,4 +90,8 @@ judge_changes (global GpuChangeCounts *counts, global const GpuNoise *noises,
     correct_noise (verdict, overview, &readings, noises[averaging.noise_index],
         is_same_shot ? readings.patch_noise : 0, levels);
   record_levels (verdict, overview, levels);
+  judge_repeat (
+      verdict, is_guide ? readings.liveliness > LIVELY : guide->is_repeat);
+  if (readings.brightest > 0)
+    verdict->unused_bits = clz (readings.brightest | UCHAR_MAX) - 16;
 }

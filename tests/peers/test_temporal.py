@@ -34,6 +34,22 @@ class TemporalTest(unittest.TestCase):
             with self.subTest(clips):
                 self.assertAlmostEqual(with_past, without, delta=0.5)
 
+    def test_a_clean_part_does_not_disturb_the_picture_above_it(self):
+        letters = np.kron(np.random.default_rng(3).random((48, 80)) < 0.3, np.ones((2, 2)))
+        parts = {"caption": np.where(letters, 235, 60),
+                 "inset": clean_clip("Street", False)[:, -96:, -160:]}
+        for clip, part in itertools.product(("Portrait", "Hand-held box"), parts):
+            case = Case(clip, "sigma 10")
+            covered = case.noisy.copy()
+            covered[:, -96:, -160:] = parts[part]
+            ratings = []
+            for frames in (case.noisy, covered):
+                with Element(f"gpuanisodiff {NO_TUNING}") as denoise:
+                    last = [denoise.filter(frame) for frame in frames][-1]
+                ratings.append(cv2.PSNR(last[:-112], case.clean[-1, :-112]))
+            with self.subTest(clip=clip, part=part):
+                self.assertAlmostEqual(*ratings, delta=0.5)
+
     def test_the_faint_texture_of_a_new_shot_is_no_noise(self):
         fur = dimmed(moved(photograph("baboon.jpg"), degrees=0.3))
         for clip, frames in itertools.product(("Street", "Turning"), (1, 8)):

@@ -43,6 +43,8 @@ gpu_temporal_configure (GpuTemporal *temporal, GpuOperation *operation,
     recipe.in = gpu_format_get_packing (&operation->in_format, i);
     temporal->components[i].import =
         gpu_operation_add_kernel (operation, &recipe, "import_frame");
+    temporal->components[i].find_exposure =
+        gpu_operation_add_kernel (operation, &recipe, "find_exposure");
     temporal->components[i].measure =
         gpu_operation_add_kernel (operation, &recipe, "measure_changes");
     temporal->components[i].merge =
@@ -167,6 +169,8 @@ gpu_temporal_average (GpuTemporal *temporal, GpuOperation *operation,
     int component, int field)
 {
   const GpuKernel *import = temporal->components[component].import;
+  const GpuKernel *find_exposure =
+      temporal->components[component].find_exposure;
   const GpuKernel *merge = temporal->components[component].merge;
   int guide = gpu_temporal_get_guide (frame->format);
   GpuSurface whole = gpu_frame_get_component (frame, component);
@@ -203,6 +207,10 @@ gpu_temporal_average (GpuTemporal *temporal, GpuOperation *operation,
     gpu_motion_find (&temporal->motion, queue, &pictures);
   gpu_motion_subtract (&temporal->motion, queue, &pictures,
       get_subsampling (frame->format, component, guide));
+  GPU_LAUNCH (queue, find_exposure, gpu_kernel_one_group (find_exposure),
+      GPU_SURFACE_ARGS (&from), GPU_ARG (pictures.frame),
+      GPU_ARG (pictures.shape), GPU_ARG (params->noises), GPU_ARG (averaging),
+      GPU_ARG (temporal->verdicts.mem));
   judge_changes (temporal, operation, queue,
       temporal->components[component].measure, &from, pictures.shape, grid,
       params->noises, averaging);

@@ -12,6 +12,7 @@ typedef struct {
   GpuKernel *map_lag;
   struct {
     GpuKernel *import;
+    GpuKernel *find_exposure;
     GpuKernel *measure;
     GpuKernel *merge;
     /* The past. Both fields share it, so it outlasts a change of interlacing.

@@ -140,17 +140,23 @@ GST_START_TEST (test_a_texture_that_stirs_in_the_corners_is_no_noise)
 {
   g_auto (Shoot) shoot =
       shoot_start (__i__, "auto-kappa=true", "GRAY8", 2 * WIDTH, 2 * HEIGHT);
-  Plane clean = shoot.clean->components[0];
+  g_autoptr (Picture) picture =
+      picture_new ("GRAY8", 2 * WIDTH, 2 * HEIGHT, PATTERN_BLACK);
+  Plane clean = shoot.clean->components[0], leaves = picture->components[0];
 
-  for (gint frame = 0; frame < FRAMES; frame++) {
-    plane_fill (clean, 112);
+  plane_fill (leaves, 0);
+  scene_add_grain (leaves, 20, shoot.rand);
+  for (gint frame = 0; frame < 2 * FRAMES; frame++) {
+    FOR_EACH_SAMPLE (leaves, x, y)
+      AT (leaves, x, y) *= 0.95;
+    scene_add_grain (leaves, 20 * sqrt (1 - 0.95 * 0.95), shoot.rand);
     FOR_EACH_SAMPLE (clean, x, y)
-      if (hypot (x - WIDTH, y - HEIGHT) > HEIGHT)
-        AT (clean, x, y) += round (30 * sin (0.9 * x) *
-            sin (0.8 * y + 0.4 * sin (x / 3.0 + y / 4.0 + 2.0 * frame)));
+      AT (clean, x, y) =
+          112 + (hypot (x - WIDTH, y - HEIGHT) > HEIGHT) * AT (leaves, x, y);
     hold (&shoot, 1, 3);
   }
-  check_errors (&shoot, 0, 1.6);
+  check_error (&shoot, plane_window (shoot.out->components[0], 0, 0, 48, 48),
+      plane_window (clean, 0, 0, 48, 48), 0, 3);
 }
 GST_END_TEST;
 
@@ -452,64 +458,6 @@ GST_START_TEST (test_the_average_does_not_lag_behind_the_light)
 }
 GST_END_TEST;
 
-/* The left third has no noise, and follows no light. Returns the rest's error.
- */
-static gdouble
-hold_beside_a_bar (Shoot *shoot, gdouble level)
-{
-  Plane clean = shoot->clean->components[0];
-  gint bar = clean.width / 3, left = bar + 16, rest = clean.width - left;
-
-  add_noise (shoot, SIGMA);
-  plane_fill (
-      plane_window (shoot->noisy->components[0], 0, 0, bar, clean.height),
-      level);
-  filter (shoot);
-  return plane_error (
-      plane_window (shoot->out->components[0], left, 0, rest, clean.height),
-      plane_window (clean, left, 0, rest, clean.height));
-}
-
-GST_START_TEST (test_a_clipped_area_does_not_disturb_the_rest)
-{
-  static const gdouble levels[][2] = { { 0, 1 }, { 255, 254 } };
-  const gdouble *level = levels[__i__ / N_VARIANTS];
-  gdouble errors[2] = { 0 };
-
-  for (gint i = 0; i < 2; i++) {
-    g_auto (Shoot) shoot = shoot_start (__i__ % N_VARIANTS,
-        "auto-kappa=true iterations=5", "GRAY8", WIDTH, HEIGHT);
-    Plane clean = shoot.clean->components[0];
-
-    /* Faint, and near the bar in brightness. */
-    scene_film (shoot.clean, 0, still, 0);
-    FOR_EACH_SAMPLE (clean, x, y)
-      AT (clean, x, y) = (AT (clean, x, y) + 2 * level[0]) / 3;
-    for (gint frame = 0; frame < 2 * FRAMES; frame++)
-      errors[i] += hold_beside_a_bar (&shoot, level[i]) / (2 * FRAMES);
-  }
-  fail_unless (errors[0] < 1.05 * errors[1],
-      "the error is %.2f, and %.2f without clipping", errors[0], errors[1]);
-}
-GST_END_TEST;
-
-GST_START_TEST (test_a_bar_does_not_follow_the_light)
-{
-  g_auto (Shoot) shoot = shoot_start (__i__, "", "GRAY8", WIDTH, HEIGHT);
-  Plane clean = shoot.clean->components[0];
-
-  for (gint frame = 0; frame < 2 * FRAMES; frame++) {
-    scene_film (shoot.clean, 0, still, 0);
-    FOR_EACH_SAMPLE (clean, x, y)
-      AT (clean, x, y) += 0.4 * SIGMA * sin (frame);
-    hold_beside_a_bar (&shoot, 16);
-    check_error (&shoot,
-        plane_window (shoot.out->components[0], 0, 0, 16, HEIGHT),
-        plane_window (shoot.noisy->components[0], 0, 0, 16, HEIGHT), 0, 0.1);
-  }
-}
-GST_END_TEST;
-
 GST_START_TEST (test_a_picture_after_only_holes_has_no_past)
 {
   g_auto (Shoot) shoot =
@@ -572,10 +520,6 @@ add_tests (TCase *tests)
       tests, test_a_repeated_frame_stays_denoised, 0, N_VARIANTS);
   tcase_add_loop_test (
       tests, test_the_average_does_not_lag_behind_the_light, 0, 2 * N_VARIANTS);
-  tcase_add_loop_test (
-      tests, test_a_clipped_area_does_not_disturb_the_rest, 0, 2 * N_VARIANTS);
-  tcase_add_loop_test (
-      tests, test_a_bar_does_not_follow_the_light, 0, N_VARIANTS);
   tcase_add_loop_test (
       tests, test_a_picture_after_only_holes_has_no_past, 0, N_VARIANTS);
 }

@@ -1,0 +1,71 @@
+/* Tells a frame that is the one before, as from videorate or a stalled camera.
+ * Merged again and again, its noise would take the place of the past.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "../common/grid.cl"
+#include "../common/lanes.cl"
+#include "arguments.h"
+
+#define MOST_REPEATED_CUTS 8
+
+INLINE uint_n
+add_to_hashes (uint_n hashes, ushort_n samples)
+{
+  return (hashes + CONVERT (uint, samples)) * 0x9e3779b1u;
+}
+
+/* The whole work-group calls this. A sum is the same in any order. */
+INLINE void
+report_hashes (global GpuVerdict *verdict, uint_n hashes, local uint *of_group)
+{
+  uint place = get_global_id (1) * get_global_size (0) + get_global_id (0);
+  uint_n mixed = (hashes + (place * LANES + LANE_INDEX (uint))) * 0x85ebca6bu;
+  uint_n done = (mixed ^ mixed >> 15) * 0xc2b2ae35u;
+  uint lanes[] = { SPLIT (done) }, own = 0;
+
+#pragma unroll
+  for (int i = 0; i < LANES; i++)
+    own += lanes[i];
+  if (!TILED) {
+    atomic_add (&verdict->hash, own);
+    return;
+  }
+
+  if (my_item () == 0)
+    *of_group = 0;
+  barrier (CLK_LOCAL_MEM_FENCE);
+  atomic_add (of_group, own);
+  barrier (CLK_LOCAL_MEM_FENCE);
+  if (my_item () == 0)
+    atomic_add (&verdict->hash, *of_group);
+}
+
+INLINE bool
+is_same_frame (global const GpuVerdict *verdict)
+{
+  return verdict->hash == verdict->last_hash;
+}
+
+/* Such a frame has no other past than itself, and so counts as a cut again. But
+ * a cut is diffused for longer, which a still picture should not pay for ever.
+ */
+INLINE bool
+repeats_a_cut (global const GpuVerdict *verdict)
+{
+  return verdict->cut && is_same_frame (verdict) &&
+      verdict->repeats < MOST_REPEATED_CUTS;
+}
+
+/* Only a frame that is noisier than its past is left out. The past must go on
+ * catching up with a clean one. */
+INLINE void
+judge_repeat (global GpuVerdict *verdict, bool is_noisy)
+{
+  verdict->is_repeat = is_same_frame (verdict) && is_noisy && !verdict->cut &&
+      verdict->past_value > 0.99f;
+  verdict->repeats = is_same_frame (verdict)
+      ? LESSER (verdict->repeats + 1, MOST_REPEATED_CUTS)
+      : 0;
+  verdict->last_hash = verdict->hash;
+  verdict->hash = 0;
+}
