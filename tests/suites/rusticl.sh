@@ -16,8 +16,8 @@ export MALLOC_PERTURB_=165
 export CL_PROBE_MOST_PRIVATE_BYTES=1024
 # Its compiler is slow, so CI runs every kernel once, and the tests that need few programs.
 if [[ -n ${ALL_ACCURACY_TESTS:-} ]]; then
-  run_tests --suite accuracy
+  run_tests --timeout-multiplier 2 --suite accuracy
 else
-  run_tests kernels sobel hysteresis sobel-embedded sobel-measures bayer gpuanisodiff auto-kappa \
-    changes holes pick matrix peaks reports
+  run_tests --timeout-multiplier 2 kernels sobel hysteresis sobel-embedded sobel-measures bayer \
+    gpuanisodiff auto-kappa changes holes pick matrix peaks reports
 fi

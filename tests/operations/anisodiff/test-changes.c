@@ -458,18 +458,6 @@ GST_START_TEST (test_the_average_does_not_lag_behind_the_light)
 }
 GST_END_TEST;
 
-GST_START_TEST (test_a_picture_after_only_holes_has_no_past)
-{
-  g_auto (Shoot) shoot =
-      shoot_start (__i__, "min-value=1 iterations=5", "GRAY8", WIDTH, HEIGHT);
-
-  plane_fill (shoot.clean->components[0], 0);
-  hold (&shoot, 2, 0);
-  film (&shoot, still, 1, SIGMA);
-  check_no_past (&shoot);
-}
-GST_END_TEST;
-
 void
 add_tests (TCase *tests)
 {
@@ -520,6 +508,4 @@ add_tests (TCase *tests)
       tests, test_a_repeated_frame_stays_denoised, 0, N_VARIANTS);
   tcase_add_loop_test (
       tests, test_the_average_does_not_lag_behind_the_light, 0, 2 * N_VARIANTS);
-  tcase_add_loop_test (
-      tests, test_a_picture_after_only_holes_has_no_past, 0, N_VARIANTS);
 }

@@ -419,6 +419,18 @@ GST_START_TEST (test_a_hole_keeps_the_past_while_that_is_recent_and_true)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_a_picture_after_only_holes_has_no_past)
+{
+  g_auto (Shoot) shoot =
+      shoot_start (__i__, "min-value=1 iterations=5", "GRAY8", WIDTH, HEIGHT);
+
+  plane_fill (shoot.clean->components[0], 0);
+  hold (&shoot, 2, 0);
+  film (&shoot, still, 1, SIGMA);
+  check_no_past (&shoot);
+}
+GST_END_TEST;
+
 void
 add_tests (TCase *tests)
 {
@@ -453,6 +465,8 @@ add_tests (TCase *tests)
   tcase_add_loop_test (tests, test_every_small_size, 0, N_VARIANTS);
   tcase_add_loop_test (tests, test_the_longest_sides, 0, 2 * N_VARIANTS);
   tcase_add_loop_test (tests, test_deep_and_packed_formats, 0, 3);
+  tcase_add_loop_test (
+      tests, test_a_picture_after_only_holes_has_no_past, 0, N_VARIANTS);
   tcase_add_loop_test (tests, test_holes_count_in_no_average, 0, N_VARIANTS);
   tcase_add_loop_test (
       tests, test_scattered_holes_leave_the_average_long, 0, 2 * N_VARIANTS);
