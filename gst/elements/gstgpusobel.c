@@ -159,9 +159,11 @@ warn_of_empty_region (GstGpuSobel *self, const GstGpuOutcome *outcome)
 {
   const GpuSobelParams *params = outcome->settings;
   gint width = outcome->format->width, height = outcome->format->height;
+  GpuRect region =
+      gpu_region_clip (&params->region, &(GpuRect){ 0, 0, width, height });
   gboolean is_empty =
       (params->normalize || params->auto_threshold || params->report) &&
-      (params->region.x >= (guint) width || params->region.y >= (guint) height);
+      (region.width == 0 || region.height == 0);
 
   if (is_empty && !self->warned_of_region)
     GST_ELEMENT_WARNING (self, LIBRARY, SETTINGS,

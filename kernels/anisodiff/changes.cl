@@ -9,6 +9,7 @@
 #include "curve.cl"
 #include "hidden.cl"
 #include "lens.cl"
+#include "light.cl"
 #include "noise_history.cl"
 #include "padded.cl"
 #include "patches.cl"
@@ -137,7 +138,7 @@ report_block (global GpuChangeCounts *counts, global const GpuVerdict *last,
     count_in_zone (counts->zones, shape, middle.x, middle.y,
         (4 * totals.single - totals.low) / (3 * unit * expected * expected));
 
-  float own_rise = rise - last->exposure.offset - last->exposure.gain * level;
+  float own_rise = rise - added_light (last->exposure, level).s0;
   Block block = {
     .rise = own_rise / sigma,
     .common = 16 * totals.share * own_rise * own_rise / unit,

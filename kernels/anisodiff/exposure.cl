@@ -67,8 +67,7 @@ fit_probes (
 #pragma unroll 1
   for (int i = 0; i < PROBES; i++) {
     Probe probe = probes[i];
-    float distance =
-        fabs (probe.rise - before.offset - before.gain * probe.level);
+    float distance = fabs (probe.rise - added_light (before, probe.level).s0);
 
     if (distance < reach) {
       count++;

@@ -176,7 +176,6 @@ GST_START_TEST (test_a_full_disk_is_one_error_and_leaves_whole_frames)
   g_autoptr (Picture) in = picture_new ("GRAY16_LE", 6, 4, PATTERN_BLACK);
   struct rlimit usual;
   GstFlowReturn flows[2];
-  GstSegment segment;
 
   /* The disk is full in the middle of the second frame's second row. No check
    * may run meanwhile, because each writes to a file of its own. */
@@ -197,10 +196,7 @@ GST_START_TEST (test_a_full_disk_is_one_error_and_leaves_whole_frames)
   check_file (first_frame);
 
   /* A seek tries again. */
-  gst_segment_init (&segment, GST_FORMAT_TIME);
-  gst_harness_push_event (rig->harness, gst_event_new_flush_start ());
-  gst_harness_push_event (rig->harness, gst_event_new_flush_stop (TRUE));
-  gst_harness_push_event (rig->harness, gst_event_new_segment (&segment));
+  rig_flush (rig);
   fail_unless_equals_int (push_spot (rig, GST_CLOCK_TIME_NONE), GST_FLOW_OK);
   gst_element_set_state (rig->harness->element, GST_STATE_READY);
   fail_if (gst_bus_pop_filtered (rig->bus, GST_MESSAGE_ERROR));

@@ -100,9 +100,7 @@ GST_START_TEST (test_a_flush_a_segment_and_new_caps_drop_the_past)
       gst_harness_push_event (rig->harness, gst_event_new_segment (&segment)));
   check_level (rig, "GRAY8", 110, 110);
 
-  gst_harness_push_event (rig->harness, gst_event_new_flush_start ());
-  gst_harness_push_event (rig->harness, gst_event_new_flush_stop (TRUE));
-  gst_harness_push_event (rig->harness, gst_event_new_segment (&segment));
+  rig_flush (rig);
   check_level (rig, "GRAY8", 100, 100);
 
   check_level (rig, "GRAY8,pixel-aspect-ratio=2/1", 110, 110);

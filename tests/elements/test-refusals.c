@@ -272,9 +272,7 @@ GST_START_TEST (test_memory_that_cannot_be_mapped_is_an_error_after_each_flush)
   g_autoptr (GstBuffer) buffer = gst_buffer_new ();
   GstMemory *memory = gst_fd_allocator_alloc (
       allocator, open ("/dev/null", O_WRONLY), 64, GST_FD_MEMORY_FLAG_NONE);
-  GstSegment segment;
 
-  gst_segment_init (&segment, GST_FORMAT_TIME);
   gst_buffer_append_memory (buffer, memory);
   for (gint i = 0; i < 2; i++) {
     g_autofree gchar *error =
@@ -282,9 +280,7 @@ GST_START_TEST (test_memory_that_cannot_be_mapped_is_an_error_after_each_flush)
 
     fail_unless (strstr (error, "map") != NULL, "%s", error);
     fail_unless (gst_buffer_peek_memory (buffer, 0) == memory);
-    gst_harness_push_event (rig->harness, gst_event_new_flush_start ());
-    gst_harness_push_event (rig->harness, gst_event_new_flush_stop (TRUE));
-    gst_harness_push_event (rig->harness, gst_event_new_segment (&segment));
+    rig_flush (rig);
     check_pattern (rig, "GRAY8", 8, 8, PATTERN_NOISE);
   }
 }

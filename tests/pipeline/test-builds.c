@@ -206,18 +206,24 @@ GST_START_TEST (test_a_stream_that_is_not_live_waits_for_a_build)
 }
 GST_END_TEST
 
-GST_START_TEST (test_a_live_stream_hears_of_a_failed_build)
+/* The first frame gets its kernels, and the second asks for a mask of 5. */
+static void
+fail_a_build_while_live (Rig *rig, const Picture *in)
 {
-  g_autoptr (Picture) in = picture_new ("GRAY8", 96, 64, PATTERN_SCENE);
-  g_autoptr (Rig) rig = rig_new ("gpusobel", NULL);
-
   picture_free (rig_filter (rig, in));
   gst_harness_set_live (rig->harness, TRUE);
   cl_probe_disguise (CL_PROBE_BROKEN_COMPILER);
   rig_set (rig, "mask-size=5");
   picture_free (rig_filter (rig, in));
   wait_for_background_work ();
+}
 
+GST_START_TEST (test_a_live_stream_hears_of_a_failed_build)
+{
+  g_autoptr (Picture) in = picture_new ("GRAY8", 96, 64, PATTERN_SCENE);
+  g_autoptr (Rig) rig = rig_new ("gpusobel", NULL);
+
+  fail_a_build_while_live (rig, in);
   fail_unless_equals_int (
       rig_push (rig, in->caps, picture_to_buffer (in, NULL)), GST_FLOW_ERROR);
   g_autofree gchar *error = rig_pop_complaint (rig, GST_MESSAGE_ERROR);
@@ -232,13 +238,7 @@ GST_START_TEST (test_a_failed_build_that_is_no_longer_wanted_is_no_error)
   g_autoptr (Picture) expected = rig_filter (rig, in);
 
   rig_set (rig, "norm=l2");
-  picture_free (rig_filter (rig, in));
-  gst_harness_set_live (rig->harness, TRUE);
-  cl_probe_disguise (CL_PROBE_BROKEN_COMPILER);
-  rig_set (rig, "mask-size=5");
-  picture_free (rig_filter (rig, in));
-  wait_for_background_work ();
-
+  fail_a_build_while_live (rig, in);
   rig_set (rig, "mask-size=3 norm=l1");
   g_autoptr (Picture) actual = rig_filter (rig, in);
   assert_same_picture (actual, expected);

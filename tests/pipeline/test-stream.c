@@ -361,12 +361,12 @@ GST_START_TEST (test_a_stop_from_an_idle_probe)
 }
 GST_END_TEST
 
-static gint is_stopping;
+static gint is_cycling;
 
 static gpointer
-drain_until_stopped (gpointer pad)
+drain_while_cycling (gpointer pad)
 {
-  while (g_atomic_int_get (&is_stopping)) {
+  while (g_atomic_int_get (&is_cycling)) {
     g_autoptr (GstQuery) query = gst_query_new_drain ();
 
     gst_pad_query (pad, query);
@@ -382,13 +382,13 @@ GST_START_TEST (test_queries_during_a_stop)
   g_autoptr (GstPad) pad =
       gst_element_get_static_pad (player_get (player, "filter"), "sink");
 
-  g_atomic_int_set (&is_stopping, TRUE);
-  GThread *thread = g_thread_new (NULL, drain_until_stopped, pad);
+  g_atomic_int_set (&is_cycling, TRUE);
+  GThread *thread = g_thread_new (NULL, drain_while_cycling, pad);
   for (guint cycle = 0; cycle < 5000; cycle++) {
     player_set_state (player, GST_STATE_PAUSED);
     player_set_state (player, GST_STATE_READY);
   }
-  g_atomic_int_set (&is_stopping, FALSE);
+  g_atomic_int_set (&is_cycling, FALSE);
   g_thread_join (thread);
   fail_if (gst_bus_pop_filtered (GST_ELEMENT_BUS (player), GST_MESSAGE_ERROR));
 }

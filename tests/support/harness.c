@@ -68,6 +68,17 @@ rig_ask_for (Rig *rig, const gchar *caps)
   gst_harness_set_sink_caps_str (rig->harness, caps);
 }
 
+void
+rig_flush (Rig *rig)
+{
+  GstSegment segment;
+
+  gst_segment_init (&segment, GST_FORMAT_TIME);
+  gst_harness_push_event (rig->harness, gst_event_new_flush_start ());
+  gst_harness_push_event (rig->harness, gst_event_new_flush_stop (TRUE));
+  gst_harness_push_event (rig->harness, gst_event_new_segment (&segment));
+}
+
 GstFlowReturn
 backend_push (Rig *rig, GstCaps *caps, GstBuffer *buffer)
 {

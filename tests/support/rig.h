@@ -34,6 +34,9 @@ void rig_set (Rig *rig, const gchar *settings, ...) G_GNUC_PRINTF (2, 3);
 /* Makes downstream take only @caps. */
 void rig_ask_for (Rig *rig, const gchar *caps);
 
+/* As a flushing seek to the start does. Only for elements. */
+void rig_flush (Rig *rig);
+
 /* Sends @caps if they are new, and then @buffer, which it takes. */
 GstFlowReturn rig_push (Rig *rig, GstCaps *caps, GstBuffer *buffer);
 /* The same, but the test fails unless exactly one buffer comes out at once. */
