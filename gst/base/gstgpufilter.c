@@ -179,6 +179,19 @@ abandon_refused_frame (GstBaseTransform *trans)
     gst_gpu_runner_settle (PRIVATE (trans)->runner, NULL);
 }
 
+/* Whether a compositor or its like is upstream, with none of ours between. */
+static gboolean
+follows_mixer (GstPad *sinkpad, G_GNUC_UNUSED gpointer unused)
+{
+  g_autoptr (GstPad) peer = gst_pad_get_peer (sinkpad);
+  g_autoptr (GstObject) parent = peer ? gst_pad_get_parent (peer) : NULL;
+
+  if (!parent || GST_IS_GPU_FILTER (parent))
+    return FALSE;
+  return GST_IS_VIDEO_AGGREGATOR (parent) ||
+      gst_pad_forward (peer, follows_mixer, NULL);
+}
+
 static gboolean
 gst_gpu_filter_query (
     GstBaseTransform *trans, GstPadDirection direction, GstQuery *query)
@@ -195,12 +208,15 @@ gst_gpu_filter_query (
     return FALSE;
 
   /* Upstream takes the first format that it can. If that were the 10 bits that
-   * an encoder downstream prefers, kappa and the limits would mean less. */
+   * an encoder downstream prefers, kappa and the limits would mean less.
+   * A mixer ignores our order and tries its deepest formats first. */
   if (GST_QUERY_TYPE (query) == GST_QUERY_CAPS && direction == GST_PAD_SINK) {
     GstCaps *caps;
 
     gst_query_parse_caps_result (query, &caps);
-    caps = gst_gpu_caps_prefer_common (caps);
+    caps = follows_mixer (trans->sinkpad, NULL)
+        ? gst_gpu_caps_keep_common (caps)
+        : gst_gpu_caps_prefer_common (caps);
     gst_query_set_caps_result (query, caps);
     gst_caps_unref (caps);
   }

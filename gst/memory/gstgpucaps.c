@@ -76,14 +76,26 @@ gst_gpu_caps_new (GstGpuCapsKinds kinds)
   return caps;
 }
 
-GstCaps *
-gst_gpu_caps_prefer_common (GstCaps *caps)
+static GstCaps *
+get_common_part (GstCaps *caps)
 {
   g_autofree gchar *formats = g_strjoinv (", ", (gchar **) common_formats);
   g_autoptr (GstCaps) common = gst_caps_new_empty ();
 
   add (common, "video/x-raw", formats, "");
-  return gst_caps_merge (
-      gst_caps_intersect_full (caps, common, GST_CAPS_INTERSECT_FIRST),
-      gst_caps_ref (caps));
+  return gst_caps_intersect_full (caps, common, GST_CAPS_INTERSECT_FIRST);
+}
+
+GstCaps *
+gst_gpu_caps_prefer_common (GstCaps *caps)
+{
+  return gst_caps_merge (get_common_part (caps), gst_caps_ref (caps));
+}
+
+GstCaps *
+gst_gpu_caps_keep_common (GstCaps *caps)
+{
+  g_autoptr (GstCaps) common = get_common_part (caps);
+
+  return gst_caps_ref (gst_caps_is_empty (common) ? caps : common);
 }

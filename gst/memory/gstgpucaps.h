@@ -16,3 +16,5 @@ GstCaps *gst_gpu_caps_new (GstGpuCapsKinds kinds);
 
 /* The same caps, with the common formats ahead of all others. */
 GstCaps *gst_gpu_caps_prefer_common (GstCaps *caps);
+/* Only their common formats, unless they have none. */
+GstCaps *gst_gpu_caps_keep_common (GstCaps *caps);

@@ -114,6 +114,44 @@ GST_START_TEST (test_a_source_that_can_give_anything_gives_8_bits)
 }
 GST_END_TEST;
 
+static const struct {
+  const gchar *source, *between, *after, *format;
+} mixes[] = {
+  /* The source gives 16 bits, since the compositor lists them first. */
+  { "video/x-raw", "identity", "identity", "ABGR" },
+  { "video/x-raw", "tee ! queue ! videoconvert ! textoverlay", "identity",
+      "ABGR" },
+  { "video/x-raw,format=RGB16", "queue", "identity", "ABGR" },
+  { "video/x-raw,format=NV12", "identity",
+      "video/x-raw,format={Y444_16LE,I420}", "I420" },
+  /* Any other format is there for the asking. */
+  { "video/x-raw", "video/x-raw,format=Y444_16LE ! queue", "identity",
+      "Y444_16LE" },
+  { "video/x-raw", "video/x-raw,format=Y444_16LE ! gpusobel", "identity",
+      "Y444_16LE" },
+  { "video/x-raw", "identity", "video/x-raw,format=Y444_16LE", "Y444_16LE" },
+};
+
+/* NO_POOL, because 1.22's compositor leaks an allocator that it is offered. */
+GST_START_TEST (test_a_compositor_gives_a_common_format_unless_told)
+{
+  g_autoptr (Player) player =
+      player_new ("videotestsrc num-buffers=1 ! %s," SHAPE
+                  " ! compositor ! " NO_POOL " ! %s ! "
+                  "gpuminpick name=ours ! %s ! fakesink",
+          mixes[__i__].source, mixes[__i__].between, mixes[__i__].after);
+  g_autoptr (GstPad) pad =
+      gst_element_get_static_pad (player_get (player, "ours"), "sink");
+
+  player_set_state (player, GST_STATE_PAUSED);
+
+  g_autoptr (GstCaps) caps = gst_pad_get_current_caps (pad);
+  fail_unless_equals_string (
+      gst_structure_get_string (gst_caps_get_structure (caps, 0), "format"),
+      mixes[__i__].format);
+}
+GST_END_TEST
+
 GST_START_TEST (test_playbin_video_filter)
 {
   g_autofree gchar *path = NULL;
@@ -154,6 +192,9 @@ neighbours_suite (void)
       tests, test_picks_count_from_the_corner_of_an_odd_crop, 0, 3);
   tcase_add_loop_test (
       tests, test_a_source_that_can_give_anything_gives_8_bits, 0, 3);
+  tcase_add_loop_test (tests,
+      test_a_compositor_gives_a_common_format_unless_told, 0,
+      G_N_ELEMENTS (mixes));
   tcase_add_test (tests, test_playbin_video_filter);
   return suite;
 }
