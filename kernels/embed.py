@@ -5,6 +5,8 @@ import re
 import sys
 from pathlib import Path
 
+PROLOGUE = Path(__file__).resolve().parent / "common/prologue.cl"
+
 
 def expand(path: Path, seen: set[Path]) -> str:
     """Inlines each #include once, with #line so that build logs name the real file."""
@@ -21,6 +23,11 @@ def expand(path: Path, seen: set[Path]) -> str:
     return text
 
 
+def assemble(program: Path, seen: set[Path]) -> str:
+    text = expand(PROLOGUE, seen) + expand(program, seen)
+    return re.sub(r"^kernel void\b[^{]*\{", r"\g<0> BEGIN_KERNEL", text, flags=re.MULTILINE)
+
+
 def main() -> None:
     source_path, header_path, dependencies_path, *programs = map(Path, sys.argv[1:])
     header = "#pragma once\n"
@@ -29,7 +36,7 @@ def main() -> None:
     for program in programs:
         seen: set[Path] = set()
         name = f"const char gpu_source_{program.stem}[]"
-        octets = ",".join(map(str, expand(program.resolve(), seen).encode("ascii")))
+        octets = ",".join(map(str, assemble(program.resolve(), seen).encode("ascii")))
         dependencies |= seen
         header += f"extern {name};\n"
         source += f"{name} = {{{octets},0}};\n"

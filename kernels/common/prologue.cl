@@ -1,0 +1,21 @@
+/* embed.py puts this ahead of each program, and BEGIN_KERNEL at the start of
+ * each kernel. SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* PoCL 3 inlines a kernel into two launchers, and so optimises it and makes its
+ * machine code three times. But LLVM inlines nothing that calls a function like
+ * setjmp. Such a call would also waste registers, so it hangs on a size that
+ * PoCL fills in after inlining, and is then dropped. */
+#if defined(POCL_DEVICE_ADDRESS_BITS) && defined(__x86_64__) && \
+    __clang_major__ <= 15
+static __attribute__ ((noinline, returns_twice)) void
+forbid_inlining (void)
+{
+  __asm__ volatile("");
+}
+
+#define BEGIN_KERNEL \
+  if (get_local_size (0) == 0) \
+    forbid_inlining ();
+#else
+#define BEGIN_KERNEL
+#endif
