@@ -95,6 +95,7 @@ typedef struct {
 typedef struct {
   cl_uint in_blocks[GPU_HISTOGRAM_BINS];
   cl_uint at_points[GPU_HISTOGRAM_BINS];
+  cl_int votes[GPU_HISTOGRAM_BINS]; /* see vote_on_noise () */
   /* The blocks that are not blank, and sums of where they lie across and down.
    */
   cl_int blocks;
@@ -110,6 +111,7 @@ typedef struct {
   cl_float least; /* the size, in samples, that a step of one sample makes */
   cl_float
       clearance; /* the multiple of the noise that it all but never makes */
+  cl_float roughness; /* that of noise; 0 if a texture's is no less */
   cl_int reach; /* how many pixels away a step is felt */
   cl_int n_fields;
 } GpuSizeLaw;

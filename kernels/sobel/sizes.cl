@@ -13,6 +13,7 @@ enum {
   POINT_STEPS = GPU_THRESHOLD_POINT_COLUMNS / LANES,
   /* Bins are the leading bits of a size in samples: 8 an octave. */
   BIN_SHIFT = 20,
+  FULL_VOTE = 64,
 };
 
 #define SMALLEST_SIZE 0x1p-5f
@@ -46,6 +47,7 @@ begin_sizes (global GpuSizeSurvey *survey)
 {
   empty_bins (survey->in_blocks);
   empty_bins (survey->at_points);
+  empty_bins ((global uint *) survey->votes);
   if (my_item () == 0) {
     survey->blocks = 0;
     survey->places[0] = survey->places[1] = 0;
@@ -104,6 +106,67 @@ is_blank (global const strength *map, GpuMapArea area, GpuArea block)
   return true;
 }
 
+INLINE float8
+read_eight_sizes (global const strength *map, GpuMapArea area, int x, int y)
+{
+  global const strength *first = map_row (map, area.map_width, y) + x;
+  int8 cells = (int8) (JOIN_8 (first, 0));
+  float8 strengths = as_float8 (cells >> SECTOR_BITS << SECTOR_BITS);
+
+  return area.is_squared ? sqrt (strengths) : strengths;
+}
+
+INLINE float
+add_eight (float8 terms)
+{
+  float4 pairs = terms.lo + terms.hi;
+
+  return (pairs.x + pairs.y) + (pairs.z + pairs.w);
+}
+
+/* Noise is rougher than a scene's texture: for the same spread, its sizes
+ * differ more between neighbours, both across and down. One block is too small
+ * to tell, so each votes for or against noise of its own size. */
+INLINE void
+vote_on_noise (global const strength *map, GpuMapArea area, GpuArea block,
+    global GpuSizeSurvey *survey, GpuSizeLaw law)
+{
+  /* A row less keeps a GPU's work-item short. */
+  const int rows = BLOCK_HEIGHT - 1;
+  const float pixels = BLOCK_WIDTH * rows;
+  float8 sizes = 0, squares = 0, across = 0, down = 0;
+
+#pragma unroll 1
+  for (int x = block.x; x < block.x + BLOCK_WIDTH; x += 8) {
+    float8 above = 0;
+
+#pragma unroll 1
+    for (int y = 0; y < rows; y++) {
+      float8 row = read_eight_sizes (map, area, x, block.y + y);
+
+      sizes += row;
+      squares += row * row;
+      across += fabs (row.s12345677 - row);
+      if (y > 0)
+        down += fabs (row - above);
+      above = row;
+    }
+  }
+
+  float mean = add_eight (sizes) / pixels;
+  float spread = sqrt (fdim (add_eight (squares) / pixels, mean * mean));
+  float step = fmin (add_eight (across) / (pixels - 2 * rows),
+      add_eight (down) / (pixels - BLOCK_WIDTH));
+  float roughness = step / fmax (spread * law.roughness, FLT_MIN);
+  /* What is much rougher than noise is a fine pattern. */
+  float vote = fmax (1.5f - 10 * fabs (roughness - 1.05f), -1);
+  /* Shading raises the mean, but not the spread. */
+  float noise = fmin (0.8f * mean, 2 * spread);
+
+  atomic_add (
+      survey->votes + find_bin (noise / law.unit), (int) (FULL_VOTE * vote));
+}
+
 kernel void
 count_sizes_in_blocks (global const strength *map, GpuMapArea area,
     global GpuSizeSurvey *survey, GpuSizeLaw law)
@@ -134,6 +197,9 @@ count_sizes_in_blocks (global const strength *map, GpuMapArea area,
         blocks++;
         places += place;
         squares += place * place;
+        if (law.roughness > 0 &&
+            block.width * block.height == BLOCK_WIDTH * BLOCK_HEIGHT)
+          vote_on_noise (map, area, block, survey, law);
       }
       /* Neighbours say much the same, so every fourth pixel will do. */
       for (int y = block.y; y < block.y + block.height; y += 2) {

@@ -109,14 +109,34 @@ gpu_measure_rank (GpuMeasure *measure, GpuQueue *queue,
   }
 }
 
+/* A camera's grains of noise are about a pixel wide, and the mask and the blur
+ * widen them. */
+static double
+get_grain (const GpuGradientKind *kind, double sigma)
+{
+  return sqrt (sigma * sigma + (kind->mask_size + 3) / 4.0);
+}
+
+/* The mean step between the sizes of neighbours over their spread, in noise.
+ * A wide blur or a corner's window makes a texture as rough as that. */
+static double
+get_roughness (const GpuGradientKind *kind, double sigma, GpuModel model)
+{
+  /* A mosaic's luma is blurred already. */
+  double blur = model == GPU_MODEL_BAYER ? hypot (sigma, 0.7) : sigma;
+
+  if (kind->corner_radius > 0 || sigma > 2)
+    return 0;
+  return 1.2 / get_grain (kind, blur);
+}
+
 /* The corner measure is a mean over its window, so noise makes it stray less:
- * the less, the more grains of noise fit across. A camera's are about a pixel
- * wide, and the mask and the blur widen them. The 2 is for parts of the picture
- * that are noisier than the rest. */
+ * the less, the more grains of noise fit across. The 2 is for parts of the
+ * picture that are noisier than the rest. */
 static double
 get_clearance (const GpuGradientKind *kind, double sigma)
 {
-  double grain = sqrt (sigma * sigma + (kind->mask_size + 3) / 4.0);
+  double grain = get_grain (kind, sigma);
 
   if (kind->corner_radius == 0)
     return GPU_GRADIENT_CLEARANCE;
@@ -125,13 +145,15 @@ get_clearance (const GpuGradientKind *kind, double sigma)
 }
 
 static GpuSizeLaw
-get_size_law (const GpuGradientKind *kind, double sigma, int n_fields)
+get_size_law (
+    const GpuGradientKind *kind, double sigma, GpuModel model, int n_fields)
 {
   return (GpuSizeLaw){
     .unit = (float) kind->strength.mask_sum,
     /* A blur spreads a step over about twice its sigma. */
     .least = (float) (1 / MAX (sigma, 1)),
     .clearance = (float) get_clearance (kind, sigma),
+    .roughness = (float) get_roughness (kind, sigma, model),
     .reach = gpu_gaussian_get_radius (sigma) + kind->mask_size / 2 +
         kind->corner_radius,
     .n_fields = n_fields,
@@ -143,7 +165,8 @@ gpu_measure_thresholds (GpuMeasure *measure, GpuQueue *queue,
     const GpuMeasuredField *fields, int n_fields, const GpuGradientKind *kind,
     double sigma)
 {
-  GpuSizeLaw law = get_size_law (kind, sigma, n_fields);
+  GpuSizeLaw law =
+      get_size_law (kind, sigma, measure->operation->in_format.model, n_fields);
   int block_items =
       measure->operation->limits.tiled ? GPU_THRESHOLD_TILED_ITEMS : 1;
   cl_mem sizes = gpu_operation_reserve (

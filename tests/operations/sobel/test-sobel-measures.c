@@ -167,6 +167,54 @@ GST_START_TEST (test_noise_is_no_edge_even_between_bars)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_the_noise_of_a_bright_part_is_no_edge)
+{
+  static const gchar *const ways[] = { "output=canny sigma=0",
+    "output=canny sigma=1", "output=magnitude sigma=0 mask-size=5" };
+  g_autoptr (Rig) rig = rig_new (
+      "gpusobel", "auto-threshold=true kernel-variant=%s", variants[__i__]);
+  g_autoptr (Picture) in = picture_new ("GRAY16_LE", 400, 300, PATTERN_BLACK);
+  g_autoptr (GRand) rand = g_rand_new_with_seed (6);
+  Plane dark = plane_window (in->components[0], 0, 0, 280, 300);
+  Plane bright = plane_window (in->components[0], 280, 0, 120, 300);
+
+  plane_fill (dark, 100);
+  add_noise (dark, 10, rand);
+  plane_fill (bright, 900);
+  add_noise (bright, 30, rand);
+  for (gint i = 0; i < COUNT (ways); i++) {
+    rig_set (rig, "%s", ways[i]);
+    g_autoptr (Picture) out = rig_filter (rig, in);
+    Plane edges = out->components[0];
+    gdouble share = share_at (plane_window (edges, 290, 0, 110, 300), 65535);
+
+    fail_unless (share < 0.005, "%s: %g", ways[i], share);
+    fail_unless (share_at (plane_window (edges, 279, 0, 2, 300), 65535) > 0.45);
+  }
+}
+GST_END_TEST;
+
+GST_START_TEST (test_a_texture_is_not_the_noise_of_a_bright_part)
+{
+  g_autoptr (Rig) rig =
+      rig_new ("gpusobel", "output=canny auto-threshold=true");
+  g_autoptr (Picture) in = picture_new ("GRAY16_LE", 400, 300, PATTERN_BLACK);
+  g_autoptr (Picture) grains = picture_new_scratch (124, 304);
+  g_autoptr (GRand) rand = g_rand_new_with_seed (7);
+
+  plane_fill (in->components[0], 5000);
+  add_noise (in->components[0], 10, rand);
+  plane_fill (grains->components[0], 0);
+  add_noise (grains->components[0], 30, rand);
+  /* As random as noise, but each grain is four pixels wide. */
+  FOR_EACH_SAMPLE (plane_window (in->components[0], 0, 0, 120, 300), x, y)
+    for (gint i = 0; i < 16; i++)
+      AT (in->components[0], x, y) +=
+          AT (grains->components[0], x + i % 4, y + i / 4);
+  fail_unless (find_edge_share (rig, in) > 0.04);
+}
+GST_END_TEST;
+
 GST_START_TEST (test_a_clean_drawing_keeps_its_edges)
 {
   g_autoptr (Rig) rig = rig_new (
@@ -323,6 +371,9 @@ add_tests (TCase *tests)
       tests, test_the_picture_is_that_of_the_reported_thresholds, 0, 4);
   tcase_add_loop_test (tests, test_edges_do_not_depend_on_the_brightness, 0, 2);
   tcase_add_loop_test (tests, test_noise_is_no_edge_even_between_bars, 0, 4);
+  tcase_add_loop_test (
+      tests, test_the_noise_of_a_bright_part_is_no_edge, 0, N_VARIANTS);
+  tcase_add_test (tests, test_a_texture_is_not_the_noise_of_a_bright_part);
   tcase_add_loop_test (tests, test_a_clean_drawing_keeps_its_edges, 0, 3);
   tcase_add_test (tests, test_thresholds_come_from_the_region_and_are_steady);
 }
