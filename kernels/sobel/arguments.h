@@ -94,6 +94,7 @@ typedef struct {
 /* The sizes that auto-threshold has sampled. */
 typedef struct {
   cl_uint in_blocks[GPU_HISTOGRAM_BINS];
+  /* The points of the middle rows, and from bit 16 those of the outer ones. */
   cl_uint at_points[GPU_HISTOGRAM_BINS];
   cl_int votes[GPU_HISTOGRAM_BINS]; /* see vote_on_noise () */
   /* The blocks that are not blank, and sums of where they lie across and down.

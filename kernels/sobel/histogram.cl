@@ -23,6 +23,15 @@ count_in (local uint *bin)
 }
 
 INLINE void
+count_as (local uint *bin, uint weight)
+{
+  if (GROUP == 1)
+    *bin += weight;
+  else
+    atomic_add (bin, weight);
+}
+
+INLINE void
 end_counting (local const uint *bins, global uint *totals)
 {
   if (GROUP > 1)

@@ -11,6 +11,9 @@ enum {
   BLOCK_ITEMS = TILED ? GPU_THRESHOLD_TILED_ITEMS : 1,
   POINTS = GPU_THRESHOLD_POINT_COLUMNS * GPU_THRESHOLD_POINT_ROWS,
   POINT_STEPS = GPU_THRESHOLD_POINT_COLUMNS / LANES,
+  /* At the top and again at the bottom, where captions lie. */
+  OUTER_ROWS = GPU_THRESHOLD_POINT_ROWS * 3 / 16,
+  OUTER_POINT = 1 << 16,
   /* Bins are the leading bits of a size in samples: 8 an octave. */
   BIN_SHIFT = 20,
   FULL_VOTE = 64,
@@ -247,6 +250,9 @@ count_sizes_at_points (global const strength *map, GpuMapArea area,
 
   begin_counting (bins);
   for (int row = rows.first; row < rows.end && picture.height > 0; row++) {
+    bool is_outer =
+        row < OUTER_ROWS || row >= GPU_THRESHOLD_POINT_ROWS - OUTER_ROWS;
+
 #pragma unroll 1
     for (int step = steps.first; step < steps.end; step++) {
       /* Neighbouring work-items take the two points of a pair. */
@@ -267,7 +273,7 @@ count_sizes_at_points (global const strength *map, GpuMapArea area,
 
 #pragma unroll
       for (int i = 0; i < LANES; i++)
-        count_in (bins + lanes[i]);
+        count_as (bins + lanes[i], is_outer ? OUTER_POINT : 1);
     }
   }
   end_counting (bins, survey->at_points);

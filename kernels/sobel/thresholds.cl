@@ -9,22 +9,44 @@ enum {
   OCTAVES = GPU_HISTOGRAM_BINS / OCTAVE_BINS,
 };
 
+/* The sets of sizes that the survey holds. */
+enum {
+  IN_BLOCKS,
+  AT_POINTS,
+  AT_MIDDLE_POINTS,
+  SETS,
+  BANDS = 2 * SETS - 1, /* one of the blocks, and two of each other set */
+};
+
+INLINE uint
+get_count (global const GpuSizeSurvey *survey, int set, int bin)
+{
+  uint count = (set == IN_BLOCKS ? survey->in_blocks : survey->at_points)[bin];
+
+  if (set == IN_BLOCKS)
+    return count;
+  return count % OUTER_POINT + (set == AT_POINTS) * (count / OUTER_POINT);
+}
+
 /* The sum of an octave's sizes between two ranks, which count from its first.
  */
 INLINE float
-add_between (global const uint *bins, int octave, float first, float last)
+add_between (global const GpuSizeSurvey *survey, int set, int octave,
+    float first, float last)
 {
   float below = 0, total = 0;
 
 #pragma unroll 1
   for (int bin = octave * OCTAVE_BINS; bin < (octave + 1) * OCTAVE_BINS;
-       below += bins[bin++]) {
-    float from = fmax (first - below, 0), to = fmin (last - below, bins[bin]);
+       bin++) {
+    float count = get_count (survey, set, bin);
+    float from = fmax (first - below, 0), to = fmin (last - below, count);
 
     if (to > from)
       total += (to - from) *
-          mix (bin_start (bin), bin_start (bin + 1),
-              0.5f * (from + to) / bins[bin]);
+          mix (
+              bin_start (bin), bin_start (bin + 1), 0.5f * (from + to) / count);
+    below += count;
   }
   return total;
 }
@@ -46,18 +68,20 @@ strength_of_size (float size, int is_squared)
   return as_int (is_squared ? size * size : size) >> SECTOR_BITS;
 }
 
-/* The mean sizes in three bands of percentiles, which are steadier from frame
+/* The mean sizes in bands of percentiles, which are steadier from frame
  * to frame than single ones. The first is of the blocks, the others of the
  * points. */
 typedef struct {
   float small;
   float large;
   float largest;
+  float middle_large;
+  float middle_largest;
 } Bands;
 
 typedef struct {
-  float samples[2][OCTAVES]; /* in blocks, and at points */
-  float shares[3][OCTAVES]; /* in each band's mean */
+  float samples[SETS][OCTAVES];
+  float shares[BANDS][OCTAVES]; /* in each band's mean */
 } Octaves;
 
 /* The whole work-group calls this. filled is the area that is not blank, over
@@ -67,37 +91,36 @@ measure_bands (
     global const GpuSizeSurvey *survey, float filled, local Octaves *octaves)
 {
 #pragma unroll 1
-  for (uint i = my_item (); i < 2 * OCTAVES; i += items_in_group ()) {
-    global const uint *bins =
-        i < OCTAVES ? survey->in_blocks : survey->at_points;
+  for (uint i = my_item (); i < SETS * OCTAVES; i += items_in_group ()) {
     uint samples = 0;
 
     for (int bin = 0; bin < OCTAVE_BINS; bin++)
-      samples += bins[i % OCTAVES * OCTAVE_BINS + bin];
+      samples +=
+          get_count (survey, i / OCTAVES, i % OCTAVES * OCTAVE_BINS + bin);
     octaves->samples[i / OCTAVES][i % OCTAVES] = samples;
   }
   barrier (CLK_LOCAL_MEM_FENCE);
 
 #pragma unroll 1
-  for (uint i = my_item (); i < 3 * OCTAVES; i += items_in_group ()) {
-    int band = i / OCTAVES, octave = i % OCTAVES;
-    local const float *samples = octaves->samples[band > 0];
+  for (uint i = my_item (); i < BANDS * OCTAVES; i += items_in_group ()) {
+    int band = i / OCTAVES, set = (band + 1) / 2, octave = i % OCTAVES;
+    local const float *samples = octaves->samples[set];
     float all = add_up (samples, OCTAVES);
     float counted = band > 0 ? filled * all : all;
-    float first = counted * (band == 0 ? 0.1f : band == 1 ? 0.8f : 0.98f);
-    float last = counted * (band == 0 ? 0.4f : band == 1 ? 0.98f : 0.995f);
+    float first = counted * (band == 0 ? 0.1f : band % 2 ? 0.8f : 0.98f);
+    float last = counted * (band == 0 ? 0.4f : band % 2 ? 0.98f : 0.995f);
     float below = add_up (samples, octave) - (all - counted);
 
     octaves->shares[band][octave] = last > first
-        ? add_between (band > 0 ? survey->at_points : survey->in_blocks, octave,
-              first - below, last - below) /
+        ? add_between (survey, set, octave, first - below, last - below) /
             (last - first)
         : 0;
   }
   barrier (CLK_LOCAL_MEM_FENCE);
   return (Bands){ add_up (octaves->shares[0], OCTAVES),
-    add_up (octaves->shares[1], OCTAVES),
-    add_up (octaves->shares[2], OCTAVES) };
+    add_up (octaves->shares[1], OCTAVES), add_up (octaves->shares[2], OCTAVES),
+    add_up (octaves->shares[3], OCTAVES),
+    add_up (octaves->shares[4], OCTAVES) };
 }
 
 /* On Gaussian noise alone, this is near the standard deviation of gx. coverage
@@ -142,6 +165,26 @@ estimate_worst_noise (global const GpuSizeSurvey *survey, GpuArea area,
   return total / (certain - chance) / 1.15f;
 }
 
+/* In a drawing, all edges may be as large as the largest. Around a few things
+ * on a plain ground, the large ones are shading, which dim light loses. */
+INLINE float
+get_contrast (float large, float largest)
+{
+  return clamp (large, 0.33f * largest, 0.6f * largest);
+}
+
+/* A clock or a subtitle would outshine a dim scene, so the middle rows set a
+ * limit. If they are blank, a codec's ripples around the caption must not
+ * count. */
+INLINE float
+estimate_contrast (Bands bands)
+{
+  float whole = get_contrast (bands.large, bands.largest);
+
+  return clamp (get_contrast (bands.middle_large, bands.middle_largest),
+      whole / 10, whole);
+}
+
 /* A threshold clears the noise, and is in proportion to the scene's contrast.
  * For one work-group. */
 kernel void
@@ -162,10 +205,7 @@ choose_thresholds (global const GpuSizeSurvey *survey, GpuMapArea area,
   float usual = estimate_noise (bands, law.least, coverage);
   float noise =
       fmax (usual, estimate_worst_noise (survey, area.part, law, usual));
-  /* In a drawing, all edges may be as large as the largest. Around a few things
-   * on a plain ground, the large ones are shading, which dim light loses. */
-  float contrast =
-      clamp (bands.large, 0.33f * bands.largest, 0.6f * bands.largest);
+  float contrast = estimate_contrast (bands);
   /* A codec leaves faint noise in patches, which no window evens out. */
   float clear = fmax (law.clearance * noise,
       GPU_GRADIENT_CLEARANCE * fmin (noise, 1.5f * law.least));

@@ -317,6 +317,28 @@ GST_START_TEST (test_the_step_from_a_bar_is_not_the_pictures_contrast)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_a_caption_does_not_outshine_a_dim_scene)
+{
+  static const gchar *const formats[] = { "GRAY8",
+    "GRAY8,interlace-mode=interleaved" };
+  g_autoptr (Rig) rig = rig_new (
+      "gpusobel", AUTO " output=canny kernel-variant=%s", variants[__i__]);
+
+  for (gint i = 0; i < 2 * COUNT (formats); i++) {
+    g_autoptr (Picture) in = scene_new (formats[i / 2], 0.25, 0);
+    gdouble expected = find_high_threshold (rig, in);
+
+    for (gint x = 20; x < 100; x += 8)
+      plane_fill (
+          plane_window (in->components[0], x, i % 2 ? 136 : 10, 3, 12), 255);
+    gdouble high = find_high_threshold (rig, in);
+
+    fail_unless (fabs (high / expected - 1) < 0.2, "%s: %g, not %g",
+        rig->situation->str, high, expected);
+  }
+}
+GST_END_TEST;
+
 GST_START_TEST (test_a_few_marks_far_apart_are_no_picture_between_bars)
 {
   g_autoptr (Rig) rig = rig_new ("gpusobel", AUTO " output=canny");
@@ -359,6 +381,8 @@ add_tests (TCase *tests)
       test_thresholds_are_steady_as_a_thing_moves_before_a_wall, 0, N_VARIANTS);
   tcase_add_loop_test (tests,
       test_the_step_from_a_bar_is_not_the_pictures_contrast, 0, N_VARIANTS);
+  tcase_add_loop_test (
+      tests, test_a_caption_does_not_outshine_a_dim_scene, 0, N_VARIANTS);
   tcase_add_test (
       tests, test_a_few_marks_far_apart_are_no_picture_between_bars);
   tcase_add_loop_test (
