@@ -46,6 +46,8 @@ typedef enum {
 void cl_probe_disguise (ClProbeDisguise disguise);
 /* Changes only the driver's version. */
 void cl_probe_update_driver (void);
+/* Gives a platform's last device this static name, under any disguise. */
+void cl_probe_name_last_device (const gchar *name);
 
 /* Builds whose options contain the static string do not end until it is
  * replaced. NULL holds none. */

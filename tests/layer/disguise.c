@@ -10,6 +10,7 @@
 
 static guint current;
 static guint n_updates;
+static const gchar *last_name;
 
 void
 cl_probe_disguise (ClProbeDisguise disguise)
@@ -21,6 +22,12 @@ void
 cl_probe_update_driver (void)
 {
   g_atomic_int_inc (&n_updates);
+}
+
+void
+cl_probe_name_last_device (const gchar *name)
+{
+  g_atomic_pointer_set (&last_name, name);
 }
 
 void
@@ -98,6 +105,9 @@ disguise_device_info (
   if (looks (CL_PROBE_GPU) && name == CL_DEVICE_TYPE &&
       is_last_of_platform (device))
     *(cl_device_type *) value = CL_DEVICE_TYPE_GPU;
+  if (name == CL_DEVICE_NAME && g_atomic_pointer_get (&last_name) &&
+      is_last_of_platform (device))
+    g_strlcpy (value, g_atomic_pointer_get (&last_name), size);
   if (looks (CL_PROBE_INTEL) && name == CL_DEVICE_VENDOR_ID)
     *(cl_uint *) value = 0x8086;
   if (looks (CL_PROBE_MALI) && name == CL_DEVICE_NAME)

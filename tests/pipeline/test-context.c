@@ -20,7 +20,9 @@ find_devices (void)
   cl_uint n_devices = 0;
 
   use_pocl ();
-  g_setenv ("POCL_DEVICES", "basic pthread", TRUE);
+  /* Its other kind, basic, can deadlock when two threads use it. */
+  g_setenv ("POCL_DEVICES", "pthread pthread", TRUE);
+  cl_probe_name_last_device ("Second device");
   fail_if (clGetPlatformIDs (1, &platform, NULL), "PoCL is not installed");
   fail_if (
       clGetDeviceIDs (platform, CL_DEVICE_TYPE_ALL, 2, devices, &n_devices));
