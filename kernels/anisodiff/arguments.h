@@ -207,6 +207,7 @@ typedef struct {
 /* The measured blocks of one band of brightness; see bands.cl. */
 typedef struct {
   cl_int changed; /* as a whole, which noise does not do */
+  cl_int relit; /* those of them whose detail was there before */
   cl_int steady; /* the others, and of those: */
   cl_int bare; /* whose detail is all new, as noise is */
   cl_int solid; /* whose detail was there before */
@@ -235,9 +236,16 @@ typedef struct {
   cl_int bins[GPU_CHANGE_BINS];
 } GpuPatchCounts;
 
+/* See specks.cl. */
+typedef struct {
+  cl_int blocks;
+  cl_int skewness; /* a sum, like those of GpuBandCounts */
+} GpuSpeckCounts;
+
 typedef struct {
   GpuBandCounts bands[GPU_BANDS];
   GpuPatchCounts patches;
+  GpuSpeckCounts specks;
   GpuLensZone zones[GPU_LENS_ZONES];
   cl_int brightest; /* the mean of a block, at 16 bits */
 } GpuChangeCounts;

@@ -22,6 +22,7 @@ typedef struct {
   float fineness;
   float gain;
   float newness; /* the share of its detail that the past lacks */
+  float fine_change; /* the changes' finest detail, over its own */
   float flatness; /* the share of its samples that equal the one below */
 } Block;
 
@@ -76,6 +77,8 @@ count_block (global GpuBandCounts *counts, Block block)
   /* Even coarse noise does not move a whole block, as a dissolve does. */
   if (bin >= GPU_CHANGE_BINS || block.common > fmax (2, 0.5f * block.varied)) {
     atomic_inc (&counts->changed);
+    if (block.fine_change < 0.6f)
+      atomic_inc (&counts->relit);
     return;
   }
 
@@ -152,6 +155,7 @@ get_faintness (float change)
 typedef struct {
   float steady;
   float changed;
+  float relit;
   float bare;
   float solid;
   float outliers; /* steady blocks that are far above the rest */
@@ -179,7 +183,8 @@ move_inert_blocks (global GpuBandCounts *counts)
 }
 
 INLINE Band
-read_band (global const GpuBandCounts *counts, float solidity, float sigma)
+read_band (global const GpuBandCounts *counts, float solidity, float symmetry,
+    float sigma)
 {
   const float step = 1.0f / SUM_STEPS;
   Climb climb = { counts->bins, counts->steady, 0, 0 };
@@ -192,6 +197,7 @@ read_band (global const GpuBandCounts *counts, float solidity, float sigma)
   Band band = {
     .steady = counts->steady,
     .changed = counts->changed,
+    .relit = counts->relit,
     .bare = counts->bare,
     .solid = counts->solid,
     .variance = 1.1f * variance_of_bin (typical),
@@ -207,8 +213,8 @@ read_band (global const GpuBandCounts *counts, float solidity, float sigma)
       fmax (solidity, get_faintness (sigma * sqrt (band.variance)));
 
   if (band.variance > 1)
-    band.variance =
-        pow (band.variance, trust_as_noise (counts, octaves, not_texture));
+    band.variance = pow (band.variance,
+        symmetry * trust_as_noise (counts, octaves, not_texture));
   for (int bin = bin_of_variance (4 * fmax (band.variance, 1));
        bin < GPU_CHANGE_BINS; bin++)
     band.outliers += counts->bins[bin];

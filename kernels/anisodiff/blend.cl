@@ -132,9 +132,12 @@ choose_blend (
               merger->means.shape, x + LANE_INDEX (float), middle));
   float_n count = get_count (merger, x, top);
   GpuLag lag = lag_at (merger->lags, merger->grid, x, top);
-  Window window =
-      read_window (columns, v, get_light (merger, past, columns->squares[v]));
-  float_n surprise = get_surprise (window,
+  Window window = read_window (columns, v);
+  float_n light = get_light (merger, past, columns->squares[v]);
+  /* One frame shows coarse shading well enough, so a past that lags gives only
+   * its detail. A light that moves over it is then no surprise. */
+  float_n drift = lag.shading * (window.sum * (1.0f / WINDOW_PIXELS) - light);
+  float_n surprise = get_surprise (relight (window, light + drift),
       count / ((count + 1) * merger->variance * noise * noise),
       merger->sum_weight, merger->averaging.patience,
       LESSER (lag.shading + lag.detail, 1.0f));
@@ -148,10 +151,6 @@ choose_blend (
 
   strength = GREATER (strength, (float_n) merger->least_strength);
   strength = LESSER (strength, (float_n) (255.0f / GPU_STRENGTH_STEPS));
-
-  /* One frame shows coarse shading well enough, so a past that lags gives only
-   * its detail. */
-  float_n drift = lag.shading / WINDOW_PIXELS * window.sum;
 
   return (Blend)
   {

@@ -13,6 +13,7 @@
 #include "noise_history.cl"
 #include "padded.cl"
 #include "patches.cl"
+#include "specks.cl"
 #include "sums.cl"
 
 /* Sums over every other row of a block, each weighed by its share in the
@@ -31,6 +32,10 @@ typedef struct {
   float_n sharp_both; /* the samples' with the changes' */
   float_n sharp_change; /* the changes' with themselves */
   float_n flat; /* samples that equal the one below */
+  /* Powers of the samples, less origin. */
+  float_n squares;
+  float_n cubes;
+  float_n origin;
 } BlockSums;
 
 INLINE float_n
@@ -62,6 +67,7 @@ add_row (BlockSums *sums, Picture changes, int x, int y, float_n count,
 
   float_n weight = count > 0 ? known / 4 : (float_n) 0;
   float_n share = count / (4 * count + 4);
+  float_n height = fill_holes (samples - sums->origin, 0);
 
   sums->single += 2 * share * (here * here + under * under);
   sums->low += share * low * low;
@@ -72,6 +78,8 @@ add_row (BlockSums *sums, Picture changes, int x, int y, float_n count,
   sums->pixels += weight;
   sums->rise += count > 0 ? low / 4 : (float_n) 0;
   sums->flat += sharp == 0 ? weight : (float_n) 0;
+  sums->squares += weight * height * height;
+  sums->cubes += weight * height * height * height;
   sums->sharp += weight * sharp * sharp;
   sums->sharp_both += weight * sharp * (here - under);
   /* Less the past's own noise, of which interpolation leaves a part. */
@@ -82,7 +90,7 @@ add_row (BlockSums *sums, Picture changes, int x, int y, float_n count,
 /* BlockSums, over all lanes of the crew. */
 typedef struct {
   float single, low, share, detail, new_detail, level, pixels, rise;
-  float sharp, sharp_both, sharp_change, flat;
+  float sharp, sharp_both, sharp_change, flat, squares, cubes, origin, unused;
 } Totals;
 
 /* Interpolation wears down the finest detail of a past that moves, so the
@@ -146,11 +154,16 @@ report_block (global GpuChangeCounts *counts, global const GpuVerdict *last,
     .fineness = clamp ((totals.single - common / 4) / varied, 0.0f, 2.0f),
     .gain = fmax (1 - 4 * totals.share / totals.pixels, 0),
     .newness = newness,
+    .fine_change = (totals.sharp_change + 1) / (totals.sharp + 1),
     .flatness = totals.flat / totals.pixels,
   };
 
   count_block (counts->bands + band, block);
   count_patch (&counts->patches, block);
+  count_specks (&counts->specks, block,
+      (Moments){ totals.origin, level + rise - totals.origin,
+          totals.squares / totals.pixels, totals.cubes / totals.pixels },
+      get_band_width (last) * GPU_BANDS / 256);
   if (IN_DEPTH == 16)
     atomic_max (&counts->brightest, (int) (level + rise));
   return (GpuBlockRise){ rise, sqrt (8 * totals.share) / lens_gain, level, band,
@@ -186,7 +199,8 @@ measure_changes (global const uchar *source, GpuView view,
   int x = left + my_column_in_block (), bottom = top + GPU_CHANGE_BLOCK_HEIGHT;
   bool is_inside =
       left + GPU_CHANGE_BLOCK_WIDTH <= shape.width && bottom <= shape.height;
-  BlockSums sums = { 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0 };
+  float origin = is_inside ? read_samples (from, left, top).s0 : 0;
+  BlockSums sums = { 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, origin };
   float_n above = 0, change_above = 0;
   local float4 exchange[GROUP];
 
@@ -221,12 +235,15 @@ measure_changes (global const uchar *source, GpuView view,
       (float4) (add_lanes (sums.sharp), add_lanes (sums.sharp_both),
           add_lanes (sums.sharp_change), add_lanes (sums.flat)),
       exchange);
+  float4 d = add_over_crew (
+      (float4) (add_lanes (sums.squares), add_lanes (sums.cubes), 0, 0),
+      exchange);
 
   if (x == left && column < grid.columns && row < grid.rows)
     rises[row * grid.columns + column] = report_block (counts, last, shape,
         (int2) (left + GPU_CHANGE_BLOCK_WIDTH / 2,
             top + GPU_CHANGE_BLOCK_HEIGHT / 2),
         (Totals){ a.s0, a.s1, a.s2, a.s3, b.s0, b.s1, b.s2, b.s3, c.s0, c.s1,
-            c.s2, c.s3 },
+            c.s2, c.s3, d.s0, d.s1, origin, 0 },
         get_sigma (noises, averaging, last->held));
 }

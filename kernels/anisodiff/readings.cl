@@ -61,6 +61,7 @@ clear_counts (global GpuChangeCounts *counts)
     counts->zones[i] = (GpuLensZone){ 0, 0 };
   if (item == 0) {
     counts->patches = (GpuPatchCounts){ 0 };
+    counts->specks = (GpuSpeckCounts){ 0, 0 };
     counts->brightest = 0;
   }
 }
@@ -85,6 +86,7 @@ take_readings (local Readings *readings, global GpuChangeCounts *counts,
   int blocks = count_blocks (counts->bands);
   float solidity = measure_solidity (counts->bands, blocks);
   float liveliness = measure_liveliness (counts->bands, blocks);
+  float symmetry = measure_symmetry (counts->specks);
 
   /* Far apart, so that a GPU runs the three side by side. */
   if (my_item () == items_in_group () - 1) {
@@ -93,11 +95,12 @@ take_readings (local Readings *readings, global GpuChangeCounts *counts,
     readings->brightest = counts->brightest;
   }
   if (my_item () == items_in_group () / 2)
-    readings->patch_noise = read_patches (counts, unit);
+    readings->patch_noise = symmetry * read_patches (counts, unit);
   for (int i = my_item (); i < GPU_BANDS; i += items_in_group ()) {
     if (liveliness > LIVELY)
       move_inert_blocks (counts->bands + i);
-    readings->bands[i] = read_band (counts->bands + i, solidity, unit);
+    readings->bands[i] =
+        read_band (counts->bands + i, solidity, symmetry, unit);
   }
   barrier (CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 
@@ -123,12 +126,13 @@ typedef struct {
 INLINE Overview
 sum_up (local const Band *bands)
 {
-  float steady = 0, changed = 0, outliers = 0, spread = 0, gain = 0,
+  float steady = 0, changed = 0, relit = 0, outliers = 0, spread = 0, gain = 0,
         fineness = 0, bare = 0, solid = 0;
 
   for (int i = 0; i < GPU_BANDS; i++) {
     steady += bands[i].steady;
     changed += bands[i].changed;
+    relit += bands[i].relit;
     outliers += bands[i].outliers;
     spread += bands[i].stir_spread;
     gain += bands[i].gain;
@@ -143,11 +147,13 @@ sum_up (local const Band *bands)
   bool lacks_past = HOLES && steady + changed == 0;
 
   return (Overview){
-    .changed = (changed + outliers) / blocks,
+    /* Light that moves changes plain blocks too, but only those with detail
+     * can show that it was light. */
+    .changed = fdim (changed + outliers, 4 * relit) / blocks,
     .unrest = spread / (blocks + 8),
     .gain = lacks_past ? 1 : (gain + 1.5f * (changed + outliers)) / blocks,
     .coarseness = clamp ((steady + 2) / (fineness + 2), 1.0f, 4.0f),
     .bare = bare / blocks,
-    .solid = solid / blocks,
+    .solid = (solid + relit) / blocks,
   };
 }

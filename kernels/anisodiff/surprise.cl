@@ -71,24 +71,29 @@ excess (float_n value, float allowed)
   return GREATER (value - allowed, (float_n) 0);
 }
 
-/* The changes in a window, without what the whole picture's light has added. */
+/* The changes in a window. */
 typedef struct {
   float_n sum;
   float_n squares;
-  float_n largest_square;
+  float_n highest;
+  float_n lowest;
 } Window;
 
 INLINE Window
-read_window (const Columns *columns, int v, float_n light)
+read_window (const Columns *columns, int v)
 {
-  float_n sum = add_across (columns->sum + v);
-  float_n largest =
-      GREATER (columns->highest[v] - light, light - columns->lowest[v]);
+  return (Window){ add_across (columns->sum + v),
+    add_across (columns->squares + v), columns->highest[v],
+    columns->lowest[v] };
+}
 
-  return (Window){ sum - WINDOW_PIXELS * light,
-    add_across (columns->squares + v) +
-        light * (WINDOW_PIXELS * light - 2 * sum),
-    largest * largest };
+/* The changes that are left if the past is made brighter by light. */
+INLINE Window
+relight (Window window, float_n light)
+{
+  return (Window){ window.sum - WINDOW_PIXELS * light,
+    window.squares + light * (WINDOW_PIXELS * light - 2 * window.sum),
+    window.highest - light, window.lowest - light };
 }
 
 /* How far the scene itself has changed, in variances of what noise alone would
@@ -102,6 +107,7 @@ get_surprise (Window window, float_n per_variance, float sum_weight,
     float patience, float lag)
 {
   float_n per_window = per_variance * (1.0f / WINDOW_PIXELS);
+  float_n largest = GREATER (window.highest, -window.lowest);
   float_n surprise = 0.09f * lag +
       0.6f *
           excess (window.squares * per_window,
@@ -109,7 +115,7 @@ get_surprise (Window window, float_n per_variance, float sum_weight,
       0.1f *
           excess (window.sum * window.sum * per_window * sum_weight,
               2.5f * patience) +
-      0.1f * excess (window.largest_square * per_variance, 10 + 2 * patience);
+      0.1f * excess (largest * largest * per_variance, 10 + 2 * patience);
 
   /* The square leaves nothing of the past after a clear change. */
   surprise = LESSER (surprise, (float_n) 1e4f);

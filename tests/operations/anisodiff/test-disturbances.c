@@ -1,5 +1,5 @@
 /* What should make no difference to the temporal average: bars, clipping,
- * flicker, repeated frames and unused bits.
+ * flicker, snow, repeated frames and unused bits.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "shoot.h"
 
@@ -129,6 +129,46 @@ GST_START_TEST (test_a_flickering_lamp_is_no_cut_and_no_motion)
 }
 GST_END_TEST;
 
+/* As a rolling shutter sees a lamp: bands that are elsewhere in each frame. */
+GST_START_TEST (test_light_that_moves_over_the_scene_is_no_cut)
+{
+  const gdouble sigma = 3;
+  g_auto (Shoot) shoot = shoot_start (__i__, "kappa=3", "GRAY8", WIDTH, HEIGHT);
+  Plane clean = shoot.clean->components[0];
+
+  for (gint frame = 0; frame < FRAMES; frame++) {
+    scene_film (shoot.clean, 0, still, 0);
+    FOR_EACH_SAMPLE (clean, x, y)
+      AT (clean, x, y) *= 1 + 0.06 * sin (y / 18.0 + 2 * frame);
+    hold (&shoot, 1, sigma);
+  }
+  check_errors (&shoot, 0, 0.7 * sigma);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_falling_snow_is_no_noise)
+{
+  const gdouble sigma = 3;
+  g_auto (Shoot) shoot =
+      shoot_start (__i__, NO_TUNING, "GRAY8", 2 * WIDTH, HEIGHT);
+  Plane clean = shoot.clean->components[0];
+
+  for (gint frame = 0; frame < FRAMES; frame++) {
+    plane_fill (clean, 90);
+    for (gint i = 0; i < 1000; i++) {
+      gint left = g_rand_int_range (shoot.rand, 0, clean.width - 1);
+      gint top = g_rand_int_range (shoot.rand, 0, clean.height - 1);
+      Plane flake = plane_window (clean, left, top, 2, 2);
+
+      FOR_EACH_SAMPLE (flake, x, y)
+        AT (flake, x, y) += 20;
+    }
+    hold (&shoot, 1, sigma);
+  }
+  check_errors (&shoot, 0, 0.7 * sigma);
+}
+GST_END_TEST;
+
 GST_START_TEST (test_a_frozen_frame_leaves_the_past_alone)
 {
   g_auto (Shoot) shoot = shoot_start (__i__ % N_VARIANTS,
@@ -213,6 +253,9 @@ add_tests (TCase *tests)
       test_a_partly_clipped_area_does_not_disturb_the_rest, 0, N_VARIANTS);
   tcase_add_loop_test (
       tests, test_a_flickering_lamp_is_no_cut_and_no_motion, 0, N_VARIANTS);
+  tcase_add_loop_test (
+      tests, test_light_that_moves_over_the_scene_is_no_cut, 0, N_VARIANTS);
+  tcase_add_loop_test (tests, test_falling_snow_is_no_noise, 0, N_VARIANTS);
   tcase_add_loop_test (
       tests, test_a_frozen_frame_leaves_the_past_alone, 0, 2 * N_VARIANTS);
   tcase_add_loop_test (
