@@ -5,7 +5,9 @@
  * few of them for a steady figure, so single points tell the contrast. */
 
 #include "histogram.cl"
+#include "noise_votes.cl"
 #include "picture.cl"
+#include "size_bins.cl"
 
 enum {
   BLOCK_ITEMS = TILED ? GPU_THRESHOLD_TILED_ITEMS : 1,
@@ -14,35 +16,7 @@ enum {
   /* At the top and again at the bottom, where captions lie. */
   OUTER_ROWS = GPU_THRESHOLD_POINT_ROWS * 3 / 16,
   OUTER_POINT = 1 << 16,
-  /* Bins are the leading bits of a size in samples: 8 an octave. */
-  BIN_SHIFT = 20,
-  FULL_VOTE = 64,
 };
-
-#define SMALLEST_SIZE 0x1p-5f
-
-INLINE int
-find_bin (float size)
-{
-  int bin = (as_int (size) - as_int (SMALLEST_SIZE)) >> BIN_SHIFT;
-
-  return LESSER (GREATER (bin, 0), GPU_HISTOGRAM_BINS - 1);
-}
-
-INLINE int_n
-find_bins (float_n sizes)
-{
-  int_n bins = (AS (int, sizes) - as_int (SMALLEST_SIZE)) >> BIN_SHIFT;
-
-  bins = GREATER (bins, (int_n) 0);
-  return LESSER (bins, (int_n) (GPU_HISTOGRAM_BINS - 1));
-}
-
-INLINE float
-bin_start (int bin)
-{
-  return bin ? as_float (as_int (SMALLEST_SIZE) + (bin << BIN_SHIFT)) : 0;
-}
 
 /* For one work-group. */
 kernel void
@@ -107,67 +81,6 @@ is_blank (global const strength *map, GpuMapArea area, GpuArea block)
       if (map_row (map, area.map_width, y)[x] >> SECTOR_BITS)
         return false;
   return true;
-}
-
-INLINE float8
-read_eight_sizes (global const strength *map, GpuMapArea area, int x, int y)
-{
-  global const strength *first = map_row (map, area.map_width, y) + x;
-  int8 cells = (int8) (JOIN_8 (first, 0));
-  float8 strengths = as_float8 (cells >> SECTOR_BITS << SECTOR_BITS);
-
-  return area.is_squared ? sqrt (strengths) : strengths;
-}
-
-INLINE float
-add_eight (float8 terms)
-{
-  float4 pairs = terms.lo + terms.hi;
-
-  return (pairs.x + pairs.y) + (pairs.z + pairs.w);
-}
-
-/* Noise is rougher than a scene's texture: for the same spread, its sizes
- * differ more between neighbours, both across and down. One block is too small
- * to tell, so each votes for or against noise of its own size. */
-INLINE void
-vote_on_noise (global const strength *map, GpuMapArea area, GpuArea block,
-    global GpuSizeSurvey *survey, GpuSizeLaw law)
-{
-  /* A row less keeps a GPU's work-item short. */
-  const int rows = BLOCK_HEIGHT - 1;
-  const float pixels = BLOCK_WIDTH * rows;
-  float8 sizes = 0, squares = 0, across = 0, down = 0;
-
-#pragma unroll 1
-  for (int x = block.x; x < block.x + BLOCK_WIDTH; x += 8) {
-    float8 above = 0;
-
-#pragma unroll 1
-    for (int y = 0; y < rows; y++) {
-      float8 row = read_eight_sizes (map, area, x, block.y + y);
-
-      sizes += row;
-      squares += row * row;
-      across += fabs (row.s12345677 - row);
-      if (y > 0)
-        down += fabs (row - above);
-      above = row;
-    }
-  }
-
-  float mean = add_eight (sizes) / pixels;
-  float spread = sqrt (fdim (add_eight (squares) / pixels, mean * mean));
-  float step = fmin (add_eight (across) / (pixels - 2 * rows),
-      add_eight (down) / (pixels - BLOCK_WIDTH));
-  float roughness = step / fmax (spread * law.roughness, FLT_MIN);
-  /* What is much rougher than noise is a fine pattern. */
-  float vote = fmax (1.5f - 10 * fabs (roughness - 1.05f), -1);
-  /* Shading raises the mean, but not the spread. */
-  float noise = fmin (0.8f * mean, 2 * spread);
-
-  atomic_add (
-      survey->votes + find_bin (noise / law.unit), (int) (FULL_VOTE * vote));
 }
 
 kernel void

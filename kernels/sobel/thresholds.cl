@@ -138,33 +138,6 @@ estimate_noise (Bands bands, float least, float coverage)
   return sqrt (noise * noise + 0.06f * least * least);
 }
 
-/* The noise of the noisiest part, which the small sizes miss: a sensor's grows
- * with the light. Counting the votes from the largest size down, this is the
- * mean size at which those for noise gain their lead. */
-INLINE float
-estimate_worst_noise (global const GpuSizeSurvey *survey, GpuArea area,
-    GpuSizeLaw law, float usual)
-{
-  /* In a small area the blocks overlap, and repeat each other's votes. */
-  float repeats = (float) (BLOCKS * BLOCK_WIDTH * BLOCK_HEIGHT) /
-      GREATER (area.width * area.height, 1);
-  int chance =
-      (int) (6 * FULL_VOTE * law.n_fields * clamp (repeats, 1.0f, 100.0f));
-  int certain = 4 * chance, lead = 0, record = chance;
-  float total = 0;
-
-#pragma unroll 1
-  for (int bin = find_bin (64 * usual); bin >= find_bin (0.5f * usual); bin--) {
-    lead = clamp (lead + survey->votes[bin], 0, certain);
-    if (lead > record) {
-      total += (lead - record) * bin_start (bin);
-      record = lead;
-    }
-  }
-  /* Of even noise, these are the blocks that chance has made the noisiest. */
-  return total / (certain - chance) / 1.15f;
-}
-
 /* In a drawing, all edges may be as large as the largest. Around a few things
  * on a plain ground, the large ones are shading, which dim light loses. */
 INLINE float
