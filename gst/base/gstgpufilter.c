@@ -4,6 +4,7 @@
 #include "gstgpufilter.h"
 #include "gstgpucontext.h"
 #include "gstgpumessages.h"
+#include "gstgpuneighbours.h"
 #include "gstgpurunner.h"
 #include "memory/gstgpuallocation.h"
 #include "memory/gstgpucaps.h"
@@ -179,19 +180,6 @@ abandon_refused_frame (GstBaseTransform *trans)
     gst_gpu_runner_settle (PRIVATE (trans)->runner, NULL);
 }
 
-/* Whether a compositor or its like is upstream, with none of ours between. */
-static gboolean
-follows_mixer (GstPad *sinkpad, G_GNUC_UNUSED gpointer unused)
-{
-  g_autoptr (GstPad) peer = gst_pad_get_peer (sinkpad);
-  g_autoptr (GstObject) parent = peer ? gst_pad_get_parent (peer) : NULL;
-
-  if (!parent || GST_IS_GPU_FILTER (parent))
-    return FALSE;
-  return GST_IS_VIDEO_AGGREGATOR (parent) ||
-      gst_pad_forward (peer, follows_mixer, NULL);
-}
-
 static gboolean
 gst_gpu_filter_query (
     GstBaseTransform *trans, GstPadDirection direction, GstQuery *query)
@@ -214,7 +202,7 @@ gst_gpu_filter_query (
     GstCaps *caps;
 
     gst_query_parse_caps_result (query, &caps);
-    caps = follows_mixer (trans->sinkpad, NULL)
+    caps = gst_gpu_pad_follows_mixer (trans->sinkpad)
         ? gst_gpu_caps_keep_common (caps)
         : gst_gpu_caps_prefer_common (caps);
     gst_query_set_caps_result (query, caps);
@@ -425,17 +413,6 @@ gst_gpu_filter_before_transform (GstBaseTransform *trans, GstBuffer *buffer)
   }
 }
 
-static gboolean
-is_live (GstBaseTransform *trans)
-{
-  g_autoptr (GstQuery) query = gst_query_new_latency ();
-  gboolean live = FALSE;
-
-  if (gst_pad_peer_query (trans->sinkpad, query))
-    gst_query_parse_latency (query, &live, NULL, NULL);
-  return live;
-}
-
 /* A live stream cannot wait for a build. Any other does, so that its bytes do
  * not depend on how long that takes. */
 static gboolean
@@ -450,7 +427,7 @@ update_settings (GstBaseTransform *trans, GError **error)
     if (priv->active->has_kernels &&
         gpu_operation_prepare (operation, priv->wanted.own) ==
             GPU_KERNELS_BUILDING &&
-        is_live (trans)) {
+        gst_gpu_pad_is_live (trans->sinkpad)) {
       GST_LOG_OBJECT (trans, "Keeping the old settings during a build");
       return TRUE;
     }
@@ -553,28 +530,11 @@ gst_gpu_filter_prepare_output_buffer (
   return *output ? GST_FLOW_OK : GST_FLOW_ERROR;
 }
 
-/* The pad that buffers from pad arrive at, through the borders of bins. */
-static GstPad *
-get_final_peer (GstPad *pad)
-{
-  GstPad *peer = gst_pad_get_peer (pad);
-
-  while (peer && GST_IS_PROXY_PAD (peer)) {
-    g_autoptr (GstPad) proxy = peer;
-    g_autoptr (GstPad) across =
-        GST_PAD (gst_proxy_pad_get_internal (GST_PROXY_PAD (proxy)));
-
-    peer = across ? gst_pad_get_peer (across) : NULL;
-  }
-  return peer;
-}
-
 /* Such an element goes behind the frame's fence, and does the waiting. */
 static gboolean
 feeds_one_of_ours (GstBaseTransform *trans)
 {
-  g_autoptr (GstPad) peer = get_final_peer (trans->srcpad);
-  g_autoptr (GstElement) next = peer ? gst_pad_get_parent_element (peer) : NULL;
+  g_autoptr (GstElement) next = gst_gpu_pad_get_next_element (trans->srcpad);
   g_autoptr (GpuDevice) device =
       next && GST_IS_GPU_FILTER (next) ? get_device (next) : NULL;
 
