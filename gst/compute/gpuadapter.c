@@ -141,7 +141,7 @@ get_wanted_components (const GpuOperation *operation)
 
   if (operation->reads_only_luma)
     return luma;
-  return operation->draws_only_luma ? colours : ALL_COMPONENTS;
+  return operation->draws == GPU_DRAWS_LUMA ? colours : ALL_COMPONENTS;
 }
 
 void
@@ -156,13 +156,13 @@ gpu_adapter_configure (GpuAdapter *adapter)
             operation, &adapter->in.stored, &operation->in_format)
       : NULL;
   adapter->unpack = adapter->pack = adapter->copy = NULL;
-  if (operation->draws_only_luma && !adapter->out.is_repacked &&
+  if (operation->draws == GPU_DRAWS_LUMA && !adapter->out.is_repacked &&
       (is_planar_rgb (out) || has_alpha_plane (out)))
     adapter->copy = gpu_plane_add_copy (operation);
   if (adapter->in.is_repacked && !leaves_packed (operation) &&
       get_wanted_components (operation))
     adapter->unpack = gpu_operation_add_kernel (operation, &repack, "unpack");
-  if (adapter->out.is_repacked && !operation->draws_nothing)
+  if (adapter->out.is_repacked && operation->draws != GPU_DRAWS_NOTHING)
     adapter->pack = gpu_operation_add_kernel (operation, &repack, "pack");
 }
 
@@ -265,7 +265,8 @@ gpu_adapter_enqueue (GpuAdapter *adapter, GpuQueue *queue, const GpuJob *job)
   GpuOperation *operation = adapter->operation;
   GpuFrame stored_in = *job->in, stored_out = job->out ? *job->out : stored_in;
   GpuJob seen = { job->params, &stored_in, job->out, job->crop };
-  gboolean packs_grey = operation->draws_only_luma && adapter->out.is_repacked;
+  gboolean packs_grey =
+      operation->draws == GPU_DRAWS_LUMA && adapter->out.is_repacked;
   GpuFrame in, out;
 
   /* Subclasses get frames that agree on the extra row. A grey one has none. */
@@ -289,7 +290,7 @@ gpu_adapter_enqueue (GpuAdapter *adapter, GpuQueue *queue, const GpuJob *job)
     gpu_pack_grey (adapter->pack, queue, &stored_out, &out, &stored_in);
   else if (adapter->out.is_repacked)
     gpu_repack (adapter->pack, queue, &stored_out, &out, ALL_COMPONENTS);
-  else if (operation->draws_only_luma)
+  else if (operation->draws == GPU_DRAWS_LUMA)
     complete_grey (adapter, queue, &in, &out);
   if (job->out->extra_chroma_row && !stored_out.extra_chroma_row)
     repeat_last_chroma_row (queue, job->out);

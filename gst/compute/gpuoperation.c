@@ -107,7 +107,7 @@ add_kernels (GpuOperation *operation, gconstpointer params)
   operation->modes = get_modes (operation, params);
   operation->reads_only_luma = operation->klass->reads_only_luma &&
       operation->klass->reads_only_luma (&operation->modes);
-  operation->draws_nothing = operation->draws_only_luma = FALSE;
+  operation->draws = GPU_DRAWS_ALL;
   operation->makes_own_luma = FALSE;
   gpu_adapter_choose_formats (operation->adapter);
   operation->klass->configure (operation);

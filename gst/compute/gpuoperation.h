@@ -51,6 +51,14 @@ typedef struct {
   void (*reset) (GpuOperation *operation);
 } GpuOperationClass;
 
+typedef enum {
+  GPU_DRAWS_ALL,
+  /* The output's alpha, its other planes of RGB, and any chroma that is packed
+   * afterwards are then not the operation's to draw. */
+  GPU_DRAWS_LUMA,
+  GPU_DRAWS_NOTHING,
+} GpuDrawing;
+
 /* For one thread at a time. Subclasses read the public fields. */
 struct _GpuOperation {
   const GpuOperationClass *klass;
@@ -65,10 +73,7 @@ struct _GpuOperation {
   GpuResults results;
 
   /* For configure to set. */
-  gboolean draws_nothing;
-  /* The output's alpha, its other planes of RGB, and any chroma that is packed
-   * afterwards are then not the operation's to draw. */
-  gboolean draws_only_luma;
+  GpuDrawing draws;
   /* It then gets only the room for unpacked luma, or for a mosaic's. */
   gboolean makes_own_luma;
   /* What to make it from, during enqueue. */

@@ -71,7 +71,7 @@ run_on_blank_frame (GpuOperation *twin, gconstpointer params, GError **error)
         gpu_adapter_get_stored_input (twin->adapter), &in, error);
   if (!input)
     return FALSE;
-  if (!twin->draws_nothing) {
+  if (twin->draws != GPU_DRAWS_NOTHING) {
     output = blank_frame_new (twin->device, queue,
         gpu_adapter_get_stored_output (twin->adapter), &out, error);
     if (!output)

@@ -113,7 +113,8 @@ configure (GpuOperation *operation)
 {
   MinPick *self = (MinPick *) operation;
 
-  operation->draws_nothing = !operation->modes.of[MODE_DRAW];
+  operation->draws =
+      operation->modes.of[MODE_DRAW] ? GPU_DRAWS_ALL : GPU_DRAWS_NOTHING;
   /* Peaks and centres look at all of the luma. */
   operation->makes_own_luma = (operation->in_format.model == GPU_MODEL_BAYER ||
                                   operation->unpacks_only_luma) &&

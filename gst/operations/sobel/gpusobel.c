@@ -185,7 +185,7 @@ configure (GpuOperation *operation)
     gpu_exact_gradient_configure (
         &self->exact, operation, &self->kind, mode[MODE_STEPS] != 0);
   }
-  operation->draws_only_luma = !mode[MODE_OVERLAY];
+  operation->draws = mode[MODE_OVERLAY] ? GPU_DRAWS_ALL : GPU_DRAWS_LUMA;
   self->fill = self->method != METHOD_EXACT_GRADIENT ||
           mode[MODE_OUTPUT] == GPU_OUTPUT_CANNY
       ? gpu_plane_add_fill (operation, drawn)
