@@ -121,7 +121,7 @@ is_blank (Totals totals, float unit)
 
 INLINE GpuBlockRise
 report_block (global GpuChangeCounts *counts, global const GpuVerdict *last,
-    GpuPadded shape, int2 middle, Totals totals, float sigma)
+    GpuPadded shape, int2 middle, Totals totals, float sigma, float guide_noise)
 {
   float lens_gain = get_lens_gain (
       last->lens_slope, get_square_radius (shape, middle.x, middle.y))
@@ -159,7 +159,8 @@ report_block (global GpuChangeCounts *counts, global const GpuVerdict *last,
   };
 
   count_block (counts->bands + band, block);
-  count_patch (&counts->patches, block);
+  count_patch (
+      &counts->patches, block, guide_noise * guide_noise / (sigma * sigma));
   count_specks (&counts->specks, block,
       (Moments){ totals.origin, level + rise - totals.origin,
           totals.squares / totals.pixels, totals.cubes / totals.pixels },
@@ -245,5 +246,6 @@ measure_changes (global const uchar *source, GpuView view,
             top + GPU_CHANGE_BLOCK_HEIGHT / 2),
         (Totals){ a.s0, a.s1, a.s2, a.s3, b.s0, b.s1, b.s2, b.s3, c.s0, c.s1,
             c.s2, c.s3, d.s0, d.s1, origin, 0 },
-        get_sigma (noises, averaging, last->held));
+        get_sigma (noises, averaging, last->held),
+        get_guide_noise (verdicts, averaging));
 }

@@ -8,12 +8,15 @@
 
 #include "bands.cl"
 
+/* A camera or a codec smears the noise of chroma into blotches of any size.
+ * Being weaker than the guide's noise is then all that tells them. */
 INLINE void
-count_patch (global GpuPatchCounts *counts, Block block)
+count_patch (global GpuPatchCounts *counts, Block block, float guide_variance)
 {
   /* A cut also changes a block's brightness, and ripples are smoother. */
-  if (is_bare (block) && block.common < block.varied &&
-      block.fineness > 0.32f) {
+  bool is_fine = block.common < block.varied && block.fineness > 0.32f;
+
+  if (is_bare (block) && (is_fine || block.varied < guide_variance)) {
     atomic_inc (&counts->blocks);
     atomic_inc (counts->bins +
         LESSER (bin_of_variance (block.varied), GPU_CHANGE_BINS - 1));
@@ -22,7 +25,8 @@ count_patch (global GpuPatchCounts *counts, Block block)
 
 /* sigma is the unit of the changes. Returns 0 if there is no such noise. */
 INLINE float
-read_patches (global const GpuChangeCounts *counts, float sigma)
+read_patches (
+    global const GpuChangeCounts *counts, float sigma, float guide_noise)
 {
   Climb climb = { counts->patches.bins, counts->patches.blocks, 0, 0 };
   float low = climb_to (&climb, 0.25f);
@@ -32,7 +36,8 @@ read_patches (global const GpuChangeCounts *counts, float sigma)
   /* The constant keeps a few blocks from deciding. */
   float share = climb.blocks / (count_blocks (counts->bands) + 8.0f);
 
-  if (high >= GPU_CHANGE_BINS - 1)
+  /* The last bin has no end. Blotches climb out of it as they raise sigma. */
+  if (high >= GPU_CHANGE_BINS - 1 && noise > guide_noise)
     return 0;
   return noise * ramp (share, 0.07f, 0.2f) *
       ramp ((high - low) / OCTAVE_BINS, 3.3f, 2.3f) * get_faintness (noise);

@@ -81,7 +81,7 @@ typedef struct {
 /* The whole work-group calls this. It leaves the counts at zero. */
 INLINE void
 take_readings (local Readings *readings, global GpuChangeCounts *counts,
-    global const GpuVerdict *last, float unit)
+    global const GpuVerdict *last, float unit, float guide_noise)
 {
   int blocks = count_blocks (counts->bands);
   float solidity = measure_solidity (counts->bands, blocks);
@@ -95,7 +95,7 @@ take_readings (local Readings *readings, global GpuChangeCounts *counts,
     readings->brightest = counts->brightest;
   }
   if (my_item () == items_in_group () / 2)
-    readings->patch_noise = symmetry * read_patches (counts, unit);
+    readings->patch_noise = symmetry * read_patches (counts, unit, guide_noise);
   for (int i = my_item (); i < GPU_BANDS; i += items_in_group ()) {
     if (liveliness > LIVELY)
       move_inert_blocks (counts->bands + i);

@@ -67,7 +67,8 @@ judge_changes (global GpuChangeCounts *counts, global const GpuNoise *noises,
   global GpuVerdict *verdict = verdicts + averaging.verdict_index;
   float unit = get_sigma (noises, averaging, verdict->held);
 
-  take_readings (&readings, counts, verdict, unit);
+  take_readings (
+      &readings, counts, verdict, unit, get_guide_noise (verdicts, averaging));
   if (my_item () != 0)
     return;
 

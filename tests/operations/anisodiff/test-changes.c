@@ -206,6 +206,47 @@ GST_START_TEST (test_patches_of_noise_are_averaged_without_a_keyframe)
 }
 GST_END_TEST;
 
+/* Random values 4 samples apart, and straight lines between them. */
+static void
+add_blotches (Plane plane, gdouble sigma, GRand *rand)
+{
+  g_autoptr (Picture) coarse = picture_new (
+      "GRAY8", plane.width / 4 + 2, plane.height / 4 + 2, PATTERN_BLACK);
+  Plane nodes = coarse->components[0];
+
+  FOR_EACH_SAMPLE (nodes, x, y)
+    AT (nodes, x, y) = sigma * random_normal (rand);
+  FOR_EACH_SAMPLE (plane, x, y) {
+    gdouble sum = 0;
+
+    for (gint i = 0; i < 16; i++)
+      sum += AT (nodes, (x + i % 4) / 4, (y + i / 4) / 4);
+    AT (plane, x, y) += round (sum / 16);
+  }
+}
+
+GST_START_TEST (test_blotches_of_colour_are_noise_under_a_noisy_luma)
+{
+  g_auto (Shoot) shoot =
+      shoot_start (__i__, "auto-kappa=true", "I420", 2 * WIDTH, 2 * HEIGHT);
+
+  scene_film (shoot.clean, 0, still, 0);
+  for (gint c = 1; c < 3; c++)
+    plane_fill (shoot.clean->components[c], 128);
+  for (gint frame = 0; frame < FRAMES; frame++) {
+    add_noise (&shoot, SIGMA);
+    for (gint c = 1; c < 3; c++) {
+      plane_fill (shoot.noisy->components[c], 128);
+      add_blotches (shoot.noisy->components[c], 4, shoot.rand);
+    }
+    filter (&shoot);
+  }
+  for (gint c = 1; c < 3; c++)
+    check_error (
+        &shoot, shoot.out->components[c], shoot.clean->components[c], 0, 1.4);
+}
+GST_END_TEST;
+
 /* Such as spray. */
 GST_START_TEST (test_strong_patches_are_no_noise)
 {
@@ -476,6 +517,8 @@ add_tests (TCase *tests)
       test_a_frame_that_hides_its_noise_is_still_denoised, 0, N_VARIANTS);
   tcase_add_loop_test (tests,
       test_patches_of_noise_are_averaged_without_a_keyframe, 0, N_VARIANTS);
+  tcase_add_loop_test (tests,
+      test_blotches_of_colour_are_noise_under_a_noisy_luma, 0, N_VARIANTS);
   tcase_add_loop_test (tests, test_strong_patches_are_no_noise, 0, N_VARIANTS);
   tcase_add_loop_test (
       tests, test_noise_that_has_ended_is_not_held_for_long, 0, N_VARIANTS);
