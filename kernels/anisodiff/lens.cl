@@ -44,10 +44,12 @@ count_in_zone (
   global GpuLensZone *zone =
       zones + (square < INNER_SQUARE ? INNER_ZONE : corner);
 
-  if (square >= INNER_SQUARE && square < OUTER_SQUARE)
+  /* A block that is far quieter than its band shows another thing, such as a
+   * near subject in a depth map. */
+  if (variance < 0.4f || (square >= INNER_SQUARE && square < OUTER_SQUARE))
     return;
   atomic_inc (&zone->blocks);
-  atomic_add (&zone->calm, (int) (CALM_STEPS / fmax (variance, 0.25f)));
+  atomic_add (&zone->calm, (int) (CALM_STEPS / variance));
 }
 
 INLINE float

@@ -242,6 +242,33 @@ GST_START_TEST (test_12_bits_in_16_have_a_noise_for_each_brightness)
 }
 GST_END_TEST;
 
+/* As a near one in a depth map is. Its noise is no sign of a lens. */
+GST_START_TEST (test_a_quiet_subject_may_stand_in_the_middle)
+{
+  gdouble errors[2] = { 0 };
+
+  for (gint i = 0; i < 2; i++) {
+    g_auto (Shoot) shoot =
+        shoot_start (__i__, NO_TUNING, "GRAY8", 2 * WIDTH, 2 * HEIGHT);
+    Plane clean = shoot.clean->components[0];
+    gint left = i == 0 ? WIDTH - 32 : 0;
+
+    plane_fill (clean, 112);
+    for (gint frame = 0; frame < 2 * FRAMES; frame++) {
+      add_noise (&shoot, SIGMA);
+      Plane subject =
+          plane_window (shoot.noisy->components[0], left, 48, 64, 144);
+
+      FOR_EACH_SAMPLE (subject, x, y)
+        AT (subject, x, y) = round (112 + 0.3 * (AT (subject, x, y) - 112));
+      filter (&shoot);
+    }
+    errors[i] = get_error (&shoot);
+  }
+  check_alike (errors, 1.15);
+}
+GST_END_TEST;
+
 void
 add_tests (TCase *tests)
 {
@@ -264,4 +291,6 @@ add_tests (TCase *tests)
       tests, test_the_past_catches_up_with_a_clean_frozen_frame, 0, N_VARIANTS);
   tcase_add_loop_test (tests,
       test_12_bits_in_16_have_a_noise_for_each_brightness, 0, N_VARIANTS);
+  tcase_add_loop_test (
+      tests, test_a_quiet_subject_may_stand_in_the_middle, 0, N_VARIANTS);
 }
