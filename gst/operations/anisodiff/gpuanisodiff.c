@@ -371,16 +371,13 @@ static void
 denoise_frame (
     Anisodiff *self, GpuQueue *queue, const GpuJob *job, int n_diffused)
 {
-  const GpuAnisodiffParams *params = job->params;
   const GpuFormat *format = job->in->format;
-  int guide = params->temporal > 0 ? gpu_temporal_get_guide (format) : 0;
   gboolean begun[GPU_MAX_PLANES] = { FALSE };
   gboolean covered[GPU_MAX_PLANES] = { FALSE };
   Team teams[GPU_MAX_COMPONENTS];
   int n_teams = 0;
 
-  for (int n_taken = 0; n_taken < n_diffused; n_teams++) {
-    int first = (guide + n_taken) % n_diffused;
+  for (int first = 0; first < n_diffused; n_teams++) {
     int plane = format->components[first].plane;
 
     if (!begun[plane])
@@ -388,7 +385,7 @@ denoise_frame (
     teams[n_teams] = form_team (self, job, first, n_diffused);
     teams[n_teams].merges = begun[plane] || !covered[plane];
     begun[plane] = TRUE;
-    n_taken += teams[n_teams].count;
+    first += teams[n_teams].count;
   }
 
   for (int plane = 0; plane < format->n_planes; plane++)

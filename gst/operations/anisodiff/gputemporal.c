@@ -61,10 +61,12 @@ gpu_temporal_forget (GpuTemporal *temporal)
   temporal->has_past = FALSE;
 }
 
-int
-gpu_temporal_get_guide (const GpuFormat *format)
+/* The component whose motion this one follows. In coloured light, any of R, G
+ * and B can be blank. */
+static int
+get_guide (const GpuFormat *format, int component)
 {
-  return format->model == GPU_MODEL_RGB ? 1 : 0;
+  return format->model == GPU_MODEL_RGB ? component : 0;
 }
 
 /* With all counts at zero, the first frame takes the same way as any other. */
@@ -72,7 +74,6 @@ static void
 start (GpuTemporal *temporal, GpuOperation *operation, GpuQueue *queue,
     const GpuFrame *frame)
 {
-  int guide = gpu_temporal_get_guide (frame->format);
   gsize most = 0;
 
   for (int i = 0; i < temporal->n_components; i++) {
@@ -87,7 +88,7 @@ start (GpuTemporal *temporal, GpuOperation *operation, GpuQueue *queue,
         operation, queue, &temporal->components[i].counts, values);
     gpu_operation_reserve_zeros (
         operation, queue, &temporal->components[i].last_results, values);
-    if (i == guide)
+    if (i == 0)
       gpu_motion_start (&temporal->motion, operation, queue, shape);
     most = MAX (most, values);
   }
@@ -172,7 +173,7 @@ gpu_temporal_average (GpuTemporal *temporal, GpuOperation *operation,
   const GpuKernel *find_exposure =
       temporal->components[component].find_exposure;
   const GpuKernel *merge = temporal->components[component].merge;
-  int guide = gpu_temporal_get_guide (frame->format);
+  int guide = get_guide (frame->format, component);
   GpuSurface whole = gpu_frame_get_component (frame, component);
   GpuSurface from = gpu_frame_get_field (frame, whole, field);
   const GpuMotionPictures pictures = {

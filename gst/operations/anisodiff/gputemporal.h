@@ -63,11 +63,8 @@ void gpu_temporal_configure (GpuTemporal *temporal, GpuOperation *operation,
     int n_components, gboolean holes);
 void gpu_temporal_forget (GpuTemporal *temporal);
 
-/* The component whose motion the others follow: luma, or green. */
-int gpu_temporal_get_guide (const GpuFormat *format);
-
-/* Call this for each frame, and then average the components of each field, the
- * guide first. */
+/* Call this for each frame, and then average the components of each field in
+ * order. */
 void gpu_temporal_begin_frame (GpuTemporal *temporal, GpuOperation *operation,
     GpuQueue *queue, const GpuFrame *frame, GpuRange valid);
 GpuAverage gpu_temporal_average (GpuTemporal *temporal, GpuOperation *operation,

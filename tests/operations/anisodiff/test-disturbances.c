@@ -269,6 +269,25 @@ GST_START_TEST (test_a_quiet_subject_may_stand_in_the_middle)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_red_is_followed_without_green)
+{
+  gdouble errors[2];
+
+  for (gint i = 0; i < 2; i++) {
+    g_auto (Shoot) shoot = shoot_start (__i__, "", "RGB", WIDTH, HEIGHT);
+
+    for (gint frame = 0; frame < FRAMES; frame++) {
+      scene_film (shoot.clean, 0, slow_pan, frame);
+      if (i == 0)
+        plane_fill (shoot.clean->components[1], 0);
+      hold (&shoot, 1, SIGMA);
+    }
+    errors[i] = get_error (&shoot);
+  }
+  check_alike (errors, 1.1);
+}
+GST_END_TEST;
+
 void
 add_tests (TCase *tests)
 {
@@ -293,4 +312,6 @@ add_tests (TCase *tests)
       test_12_bits_in_16_have_a_noise_for_each_brightness, 0, N_VARIANTS);
   tcase_add_loop_test (
       tests, test_a_quiet_subject_may_stand_in_the_middle, 0, N_VARIANTS);
+  tcase_add_loop_test (
+      tests, test_red_is_followed_without_green, 0, N_VARIANTS);
 }
