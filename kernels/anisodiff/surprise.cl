@@ -108,7 +108,7 @@ get_surprise (Window window, float_n per_variance, float sum_weight,
 {
   float_n per_window = per_variance * (1.0f / WINDOW_PIXELS);
   float_n largest = GREATER (window.highest, -window.lowest);
-  float_n surprise = 0.09f * lag +
+  float_n surprise = 0.14f * lag +
       0.6f *
           excess (window.squares * per_window,
               1.1f + 0.18f * patience * (1 - lag)) +

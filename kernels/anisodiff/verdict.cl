@@ -44,12 +44,15 @@ record_light (global GpuVerdict *verdict, GpuLight rest)
 }
 
 /* The shorter the past, the more noise is left. After a long one, a fifth of
- * the iterations remove it: twice as many gain 0.1 dB, for 8% more time. */
+ * the iterations remove it: twice as many gain 0.1 dB, for 8% more time. Only a
+ * picture that is nearly all bare, such as a wall, gains much from more. */
 INLINE void
-plan_diffusion (global GpuVerdict *verdict, GpuAveraging averaging, float gain)
+plan_diffusion (
+    global GpuVerdict *verdict, GpuAveraging averaging, float gain, float bare)
 {
   float all = averaging.iterations;
-  float some = ceil (all * clamp (1.6f * gain, 0.2f, 1.0f) - 0.01f);
+  float least = mix (0.2f, 1.0f, ramp (bare, 0.85f, 0.95f));
+  float some = ceil (all * clamp (1.6f * gain, least, 1.0f) - 0.01f);
 
   verdict->iterations = (int) some;
   verdict->kappa_factor = (verdict->cut ? 1 : averaging.kappa_scale) *
@@ -84,7 +87,9 @@ judge_changes (global GpuChangeCounts *counts, global const GpuNoise *noises,
   verdict->sigma = get_sigma (noises, averaging, verdict->held);
   record_light (verdict, readings.light);
   verdict->clipping = verdict->next_clipping;
-  plan_diffusion (verdict, averaging, cut ? 1 : overview.gain);
+  /* Chroma is mostly bare, but gains nothing from more iterations. */
+  plan_diffusion (verdict, averaging, cut ? 1 : overview.gain,
+      is_guide ? overview.bare : 0);
   if (averaging.noise_index < 0)
     assume_noise (verdict, overview, levels);
   else

@@ -411,6 +411,17 @@ GST_START_TEST (test_a_short_past_is_diffused_for_longer)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_a_bare_wall_is_diffused_for_longer)
+{
+  g_auto (Shoot) shoot = shoot_start (
+      __i__, "auto-kappa=true iterations=5", "GRAY8", WIDTH, HEIGHT);
+
+  plane_fill (shoot.clean->components[0], 112);
+  hold (&shoot, FRAMES, SIGMA);
+  check_errors (&shoot, 0, 0.085 * SIGMA);
+}
+GST_END_TEST;
+
 GST_START_TEST (test_a_lamp_that_lights_a_part_is_no_cut)
 {
   g_auto (Shoot) shoot = shoot_start (__i__, "", "GRAY8", WIDTH, HEIGHT);
@@ -541,6 +552,8 @@ add_tests (TCase *tests)
       tests, test_a_cut_may_be_fainter_than_the_noise, 0, N_VARIANTS);
   tcase_add_loop_test (
       tests, test_a_short_past_is_diffused_for_longer, 0, N_VARIANTS);
+  tcase_add_loop_test (
+      tests, test_a_bare_wall_is_diffused_for_longer, 0, N_VARIANTS);
   tcase_add_loop_test (
       tests, test_a_lamp_that_lights_a_part_is_no_cut, 0, N_VARIANTS);
   tcase_add_loop_test (
