@@ -96,8 +96,10 @@ judge_changes (global GpuChangeCounts *counts, global const GpuNoise *noises,
     correct_noise (verdict, overview, &readings, noises[averaging.noise_index],
         is_same_shot ? readings.patch_noise : 0, levels);
   record_levels (verdict, overview, levels);
+  /* The past already holds part of a repeated frame's noise, so less of the
+   * picture is lively than in a new one. */
   judge_repeat (
-      verdict, is_guide ? readings.liveliness > LIVELY : guide->is_repeat);
+      verdict, is_guide ? readings.liveliness > LIVELY / 4 : guide->is_repeat);
   if (readings.brightest > 0)
     verdict->unused_bits = clz (readings.brightest | UCHAR_MAX) - 16;
 }

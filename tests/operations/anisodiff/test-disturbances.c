@@ -171,8 +171,9 @@ GST_END_TEST;
 
 GST_START_TEST (test_a_frozen_frame_leaves_the_past_alone)
 {
+  static const gchar *const settings[] = { "", NO_TUNING, "temporal=3" };
   g_auto (Shoot) shoot = shoot_start (__i__ % N_VARIANTS,
-      __i__ < N_VARIANTS ? "" : NO_TUNING, "I420", WIDTH + 3, HEIGHT);
+      settings[__i__ / N_VARIANTS], "I420", WIDTH + 3, HEIGHT);
 
   film (&shoot, slow_pan, FRAMES, SIGMA);
   g_autoptr (Picture) before = g_steal_pointer (&shoot.out);
@@ -303,7 +304,7 @@ add_tests (TCase *tests)
       tests, test_light_that_moves_over_the_scene_is_no_cut, 0, N_VARIANTS);
   tcase_add_loop_test (tests, test_falling_snow_is_no_noise, 0, N_VARIANTS);
   tcase_add_loop_test (
-      tests, test_a_frozen_frame_leaves_the_past_alone, 0, 2 * N_VARIANTS);
+      tests, test_a_frozen_frame_leaves_the_past_alone, 0, 3 * N_VARIANTS);
   tcase_add_loop_test (
       tests, test_a_first_frame_that_is_repeated_counts_once, 0, N_VARIANTS);
   tcase_add_loop_test (
