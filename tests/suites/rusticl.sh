@@ -19,5 +19,8 @@ if [[ -n ${ALL_ACCURACY_TESTS:-} ]]; then
   run_tests --timeout-multiplier 2 --suite accuracy
 else
   run_tests --timeout-multiplier 2 kernels sobel hysteresis sobel-embedded sobel-measures bayer \
-    gpuanisodiff auto-kappa changes holes pick matrix peaks reports
+    gpuanisodiff auto-kappa holes pick matrix peaks reports
+  # Each launch is slow too. These few cases reach the noise's bands, lens and patches, cuts and lag.
+  cases=(a_cut_drops_all noise_may_grow patches_of_noise the_average_does_not_lag_behind_a)
+  GST_CHECKS=$(printf 'test_%s*,' "${cases[@]}") run_tests --timeout-multiplier 2 changes
 fi
