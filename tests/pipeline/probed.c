@@ -38,20 +38,25 @@ require_memory_model (gint model)
   use_memory_model (model);
 }
 
+/* A thread has no name of its own until it has run, so any that is ready to run
+ * counts too, but for this one. */
 static gboolean
 has_background_threads (void)
 {
   g_autoptr (GDir) threads = g_dir_open ("/proc/self/task", 0, NULL);
+  gint running = 0;
 
   for (const gchar *id; (id = g_dir_read_name (threads));) {
-    g_autofree gchar *path = g_strdup_printf ("/proc/self/task/%s/comm", id);
-    g_autofree gchar *name = NULL;
+    g_autofree gchar *path = g_strdup_printf ("/proc/self/task/%s/stat", id);
+    g_autofree gchar *status = NULL;
 
-    if (g_file_get_contents (path, &name, NULL, NULL) &&
-        g_str_equal (name, "gpufilters\n"))
+    if (!g_file_get_contents (path, &status, NULL, NULL))
+      continue;
+    if (strstr (status, "(gpufilters)"))
       return TRUE;
+    running += strstr (status, ") R ") != NULL;
   }
-  return FALSE;
+  return running > 1;
 }
 
 void
