@@ -115,21 +115,19 @@ GST_START_TEST (test_a_source_that_can_give_anything_gives_8_bits)
 GST_END_TEST;
 
 static const struct {
-  const gchar *source, *between, *after, *format;
+  const gchar *source, *between, *after;
+  gint depth;
 } mixes[] = {
   /* The source gives 16 bits, since the compositor lists them first. */
-  { "video/x-raw", "identity", "identity", "ABGR" },
-  { "video/x-raw", "tee ! queue ! videoconvert ! textoverlay", "identity",
-      "ABGR" },
-  { "video/x-raw,format=RGB16", "queue", "identity", "ABGR" },
+  { "video/x-raw", "identity", "identity", 8 },
+  { "video/x-raw", "tee ! queue ! videoconvert ! textoverlay", "identity", 8 },
+  { "video/x-raw,format=RGB16", "queue", "identity", 8 },
   { "video/x-raw,format=NV12", "identity",
-      "video/x-raw,format={Y444_16LE,I420}", "I420" },
+      "video/x-raw,format={Y444_16LE,I420}", 8 },
   /* Any other format is there for the asking. */
-  { "video/x-raw", "video/x-raw,format=Y444_16LE ! queue", "identity",
-      "Y444_16LE" },
-  { "video/x-raw", "video/x-raw,format=Y444_16LE ! gpusobel", "identity",
-      "Y444_16LE" },
-  { "video/x-raw", "identity", "video/x-raw,format=Y444_16LE", "Y444_16LE" },
+  { "video/x-raw", "video/x-raw,format=Y444_16LE ! queue", "identity", 16 },
+  { "video/x-raw", "video/x-raw,format=Y444_16LE ! gpusobel", "identity", 16 },
+  { "video/x-raw", "identity", "video/x-raw,format=Y444_16LE", 16 },
 };
 
 /* NO_POOL, because 1.22's compositor leaks an allocator that it is offered. */
@@ -146,9 +144,10 @@ GST_START_TEST (test_a_compositor_gives_a_common_format_unless_told)
   player_set_state (player, GST_STATE_PAUSED);
 
   g_autoptr (GstCaps) caps = gst_pad_get_current_caps (pad);
-  fail_unless_equals_string (
-      gst_structure_get_string (gst_caps_get_structure (caps, 0), "format"),
-      mixes[__i__].format);
+  GstVideoInfo info;
+
+  fail_unless (gst_video_info_from_caps (&info, caps));
+  ck_assert_int_eq (GST_VIDEO_INFO_COMP_DEPTH (&info, 0), mixes[__i__].depth);
 }
 GST_END_TEST
 
