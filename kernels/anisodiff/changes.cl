@@ -90,7 +90,7 @@ add_row (BlockSums *sums, Picture changes, int x, int y, float_n count,
 /* BlockSums, over all lanes of the crew. */
 typedef struct {
   float single, low, share, detail, new_detail, level, pixels, rise;
-  float sharp, sharp_both, sharp_change, flat, squares, cubes, origin, unused;
+  float sharp, sharp_both, sharp_change, flat, squares, cubes, origin;
 } Totals;
 
 /* Interpolation wears down the finest detail of a past that moves, so the
@@ -245,7 +245,7 @@ measure_changes (global const uchar *source, GpuView view,
         (int2) (left + GPU_CHANGE_BLOCK_WIDTH / 2,
             top + GPU_CHANGE_BLOCK_HEIGHT / 2),
         (Totals){ a.s0, a.s1, a.s2, a.s3, b.s0, b.s1, b.s2, b.s3, c.s0, c.s1,
-            c.s2, c.s3, d.s0, d.s1, origin, 0 },
+            c.s2, c.s3, d.s0, d.s1, origin },
         get_sigma (noises, averaging, last->held),
         get_guide_noise (verdicts, averaging));
 }

@@ -14,21 +14,18 @@ begin_counting (local uint *bins)
 }
 
 INLINE void
-count_in (local uint *bin)
-{
-  if (GROUP == 1)
-    ++*bin;
-  else
-    atomic_inc (bin);
-}
-
-INLINE void
 count_as (local uint *bin, uint weight)
 {
   if (GROUP == 1)
     *bin += weight;
   else
     atomic_add (bin, weight);
+}
+
+INLINE void
+count_in (local uint *bin)
+{
+  count_as (bin, 1);
 }
 
 INLINE void
