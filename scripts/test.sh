@@ -14,7 +14,7 @@ if (($#)); then
   done
 else
   # The pipeline tests put the elements among real decoders, encoders and OpenGL. Some need a CPU.
-  need_packages gstreamer1.0-plugins-{good,bad,ugly} gstreamer1.0-{libav,gl} libegl-mesa0 \
+  need_packages gstreamer1.0-plugins-{good,bad,ugly} gstreamer1.0-{libav,gl,x} libegl-mesa0 \
     ffmpeg libgl1-mesa-dri python3-gst-1.0 gir1.2-gst-plugins-base-1.0 pocl-opencl-icd
   build
   run_tests --setup default
