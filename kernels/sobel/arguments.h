@@ -65,8 +65,7 @@ typedef struct {
 typedef struct {
   GpuTally tally;
   cl_float white; /* the size that normalize makes white */
-  /* The strengths that auto-threshold chose. */
-  cl_int threshold;
+  /* The strengths that auto-threshold chose. high is also the threshold. */
   cl_int low;
   cl_int high;
 } GpuFindings;

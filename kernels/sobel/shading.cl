@@ -187,7 +187,7 @@ complete_shading (GpuShading shading, global const GpuFindings *findings)
     shading.scale =
         (shading.on - shading.off) / GREATER (findings->white, 1e-15f);
   if (shading.auto_threshold)
-    shading.threshold = (GpuInt64){ findings->threshold, 0 };
+    shading.threshold = (GpuInt64){ findings->high, 0 };
   return shading;
 }
 

@@ -104,5 +104,5 @@ merge_tallies (
     own = merge (own, parts[i]);
   own = merge_in_group (own, tallies);
   if (my_item () == 0)
-    *findings = (GpuFindings){ own, own.largest, 0, 0, 0 };
+    *findings = (GpuFindings){ own, own.largest, 0, 0 };
 }

@@ -132,7 +132,11 @@ estimate_noise (Bands bands, float least, float coverage)
    * a scene it has a short tail, and unlike a drawing it is everywhere. */
   float compressed = fmin (1.25f * bands.large - 0.53f * bands.largest,
       least * least * fmin (2 * coverage, 1.1f));
-  float noise = fmax (bands.small / 0.75f, compressed);
+  /* Where nearly all is blank, the small sizes are the slopes of a few things.
+   */
+  float noise =
+      fmax (bands.small / 0.75f * clamp (10 * coverage - 0.5f, 0.0f, 1.0f),
+          compressed);
 
   /* Rounding gives noise of under one sample a longer tail. */
   return sqrt (noise * noise + 0.06f * least * least);
@@ -169,8 +173,12 @@ choose_thresholds (global const GpuSizeSurvey *survey, GpuMapArea area,
   GpuArea picture = find_picture (survey, area.part, law);
   float filled = coverage * area.part.width * area.part.height /
       GREATER (picture.width * picture.height, 1);
+  /* The points find a small thing that the blocks have missed. */
+  float found =
+      1 - (float) get_count (survey, AT_POINTS, 0) / (POINTS * law.n_fields);
   /* The margins tend to be plainer than the middle, so they count by half. */
-  Bands bands = measure_bands (survey, fmin (filled, sqrt (filled)), &octaves);
+  Bands bands = measure_bands (
+      survey, fmax (fmin (filled, sqrt (filled)), found), &octaves);
 
   if (my_item () != 0)
     return;
@@ -185,7 +193,6 @@ choose_thresholds (global const GpuSizeSurvey *survey, GpuMapArea area,
   float high = fmax (fmax (clear, contrast), 1.6f * law.least);
   float low = fmax (fmax (2.6f * noise, 0.5f * contrast), 1.1f * law.least);
 
-  findings->threshold = strength_of_size (law.unit * high, area.is_squared);
   findings->low = strength_of_size (law.unit * low, area.is_squared);
   findings->high = strength_of_size (law.unit * high, area.is_squared);
 }

@@ -165,6 +165,13 @@ gpu_measure_thresholds (GpuMeasure *measure, GpuQueue *queue,
     const GpuMeasuredField *fields, int n_fields, const GpuGradientKind *kind,
     double sigma)
 {
+  /* A region of one row lies in one field. */
+  if (n_fields == 2 &&
+      MIN (fields[0].area.part.height, fields[1].area.part.height) == 0) {
+    fields += fields[0].area.part.height == 0;
+    n_fields = 1;
+  }
+
   GpuSizeLaw law =
       get_size_law (kind, sigma, measure->operation->in_format.model, n_fields);
   int block_items =

@@ -410,7 +410,7 @@ gpu_sobel_get_stats (
     stats.canny_low = gpu_strength_to_gradient (strength, found->low);
     stats.canny_high = gpu_strength_to_gradient (strength, found->high);
   } else if (params->auto_threshold) {
-    stats.threshold = gpu_strength_to_gradient (strength, found->threshold);
+    stats.threshold = gpu_strength_to_gradient (strength, found->high);
   }
   return stats;
 }

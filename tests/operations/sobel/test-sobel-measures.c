@@ -352,6 +352,48 @@ GST_START_TEST (test_a_few_marks_far_apart_are_no_picture_between_bars)
 }
 GST_END_TEST;
 
+/* Such as a laser's spot or a blurred lamp. Its slopes are all that is not
+ * flat, and few of the blocks that are sampled meet it. */
+GST_START_TEST (test_a_soft_spot_on_a_flat_ground_keeps_its_outline)
+{
+  static const gint radii[] = { 20, 60 };
+  g_autoptr (Rig) rig =
+      rig_new ("gpusobel", "output=canny auto-threshold=true sigma=%d", __i__);
+
+  for (gint i = 0; i < 24; i++) {
+    g_autoptr (Picture) in = picture_new ("GRAY8", 1280, 720, PATTERN_BLACK);
+    gint r = radii[i % 2];
+    Plane spot =
+        plane_window (in->components[0], 400 + 7 * i, 300, 2 * r, 2 * r);
+
+    FOR_EACH_SAMPLE (spot, x, y)
+      AT (spot, x, y) =
+          round (200 * CLAMP (2 - 2 * hypot (x - r, y - r) / r, 0, 1));
+    gdouble pixels = find_edge_share (rig, in) * 1280 * 720;
+
+    fail_unless (pixels > 3 * r, "step %d has %g edge pixels", i, pixels);
+  }
+}
+GST_END_TEST;
+
+GST_START_TEST (test_a_region_may_lie_in_either_field)
+{
+  g_autoptr (Rig) rig =
+      rig_new ("gpusobel", AUTO " output=canny region-height=1");
+  g_autoptr (Picture) in =
+      picture_new ("GRAY8,interlace-mode=interleaved", 256, 64, PATTERN_BLACK);
+
+  FOR_EACH_SAMPLE (in->components[0], x, y)
+    AT (in->components[0], x, y) = 100 + 80 * (x / 32 % 2) + x * x % 3;
+  rig_set (rig, "region-y=20");
+  gdouble top = find_high_threshold (rig, in);
+
+  rig_set (rig, "region-y=21");
+  fail_unless (top > 20);
+  fail_unless_equals_float (find_high_threshold (rig, in), top);
+}
+GST_END_TEST;
+
 GST_START_TEST (test_corners_that_stand_above_the_noise_are_kept)
 {
   g_autoptr (Rig) rig = rig_new ("gpusobel",
@@ -385,6 +427,9 @@ add_tests (TCase *tests)
       tests, test_a_caption_does_not_outshine_a_dim_scene, 0, N_VARIANTS);
   tcase_add_test (
       tests, test_a_few_marks_far_apart_are_no_picture_between_bars);
+  tcase_add_loop_test (
+      tests, test_a_soft_spot_on_a_flat_ground_keeps_its_outline, 0, 2);
+  tcase_add_test (tests, test_a_region_may_lie_in_either_field);
   tcase_add_loop_test (
       tests, test_corners_that_stand_above_the_noise_are_kept, 0, 2);
   tcase_add_loop_test (
