@@ -71,7 +71,16 @@ gpu_kernel_load (GpuKernel *kernel, GpuDevice *device, GError **error)
     status = clGetKernelWorkGroupInfo (kernel->handle, device->info.id,
         CL_KERNEL_WORK_GROUP_SIZE, sizeof own_limit, &own_limit, NULL);
   kernel->group_size = (int) CLAMP (own_limit, 1, (size_t) kernel->group_size);
-  return gpu_check (status, "create an OpenCL kernel", error);
+  if (!gpu_check (status, "create an OpenCL kernel", error))
+    return FALSE;
+
+  if (kernel->limits->tiled && kernel->group_size < GPU_MIN_GROUP_SIZE) {
+    g_set_error (error, GPU_ERROR, GPU_ERROR_UNSUPPORTED,
+        "%s allows only work-groups of %d, and tiles need %d. Use kernel-variant=vector.",
+        device->info.name, kernel->group_size, GPU_MIN_GROUP_SIZE);
+    return FALSE;
+  }
+  return TRUE;
 }
 
 GpuGrid

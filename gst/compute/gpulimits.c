@@ -5,7 +5,6 @@
 
 #include <string.h>
 
-#define MIN_GROUP_SIZE 12
 #define MAX_GROUP_SIZE 256
 /* Enough for the loads of a row to coalesce on any GPU. */
 #define ITEMS_ACROSS 32
@@ -35,7 +34,7 @@ get_group_shape (int *across, int *size)
       g_ascii_string_to_unsigned (
           rest + 1, 10, 1, MAX_GROUP_SIZE, &rows, NULL)) {
     *across = (int) columns;
-    *size = CLAMP (*across * (int) rows, MIN_GROUP_SIZE, MAX_GROUP_SIZE);
+    *size = CLAMP (*across * (int) rows, GPU_MIN_GROUP_SIZE, MAX_GROUP_SIZE);
   }
 }
 

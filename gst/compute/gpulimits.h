@@ -5,6 +5,9 @@
 
 #include "gpudevicelist.h"
 
+/* The fewest work-items that the tiled kernels are written for. */
+#define GPU_MIN_GROUP_SIZE 12
+
 typedef enum {
   GPU_VARIANT_AUTO,
   GPU_VARIANT_VECTOR,

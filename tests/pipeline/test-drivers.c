@@ -190,6 +190,22 @@ GST_START_TEST (test_frames_and_their_copies_have_the_alignment_asked_for)
 }
 GST_END_TEST
 
+GST_START_TEST (test_tiles_refuse_work_groups_that_are_too_small)
+{
+  use_pocl ();
+  g_setenv ("POCL_MAX_WORK_GROUP_SIZE", "4", TRUE);
+  g_autoptr (Player) player = player_new (
+      "videotestsrc num-buffers=1 ! video/x-raw,format=GRAY8 ! gpuminpick name=pick kernel-variant=tiled ! fakesink");
+  g_autofree gchar *error = player_try (player);
+
+  assert_mentions (error, "work-groups of 4");
+  assert_mentions (error, "kernel-variant=vector");
+  gst_util_set_object_arg (
+      G_OBJECT (player_get (player, "pick")), "kernel-variant", "vector");
+  fail_if (player_try (player));
+}
+GST_END_TEST
+
 /* Leaves the process this much more address space. */
 static void
 limit_memory (rlim_t room)
@@ -248,6 +264,7 @@ drivers_suite (void)
   tcase_add_loop_test (tests,
       test_frames_and_their_copies_have_the_alignment_asked_for, 0,
       N_MEMORY_MODELS);
+  tcase_add_test (tests, test_tiles_refuse_work_groups_that_are_too_small);
   tcase_add_test (tests, test_each_allocation_that_fails_is_one_error);
   return suite;
 }
