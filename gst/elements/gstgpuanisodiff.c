@@ -98,7 +98,7 @@ gst_gpu_anisodiff_report (GstGpuFilter *filter, const GstGpuOutcome *outcome)
   }
   if (outcome->message) {
     gdouble kappa = params->auto_kappa
-        ? gpu_anisodiff_get_measured_kappa (outcome->operation)
+        ? gpu_anisodiff_get_measured_kappa (outcome->operation, params)
         : params->kappa;
 
     gst_structure_set (outcome->message, "kappa", G_TYPE_DOUBLE,

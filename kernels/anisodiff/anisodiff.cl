@@ -58,10 +58,10 @@ INLINE Job
 choose_component (Job job, global const GpuNoise *noises, int component)
 {
   GpuDiffusion diffusion = job.diffusion;
-  float kappa = diffusion.noise_index < 0
-      ? diffusion.kappa
-      : noises[diffusion.noise_index + component].kappa;
+  float kappa = diffusion.kappa;
 
+  if (diffusion.noise_index >= 0)
+    kappa *= noises[diffusion.noise_index + component].kappa;
   job.from.shift[0] = job.to.shift[0] = diffusion.shifts >> 8 * component & 255;
   job.law = get_conductance (kappa * job.kappa_factor, diffusion.delta_t);
   return job;

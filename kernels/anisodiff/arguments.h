@@ -32,7 +32,7 @@ typedef struct {
 /* One launch of diffusion. */
 typedef struct {
   cl_float kappa;
-  cl_int noise_index; /* into the measured noises, or -1 for the kappa above */
+  cl_int noise_index; /* of the measured kappa that multiplies it, or -1 */
   cl_float delta_t;
   cl_int iterations;
   /* Which of how many. They share the iterations of a temporal verdict. */
@@ -118,7 +118,7 @@ typedef struct {
 } GpuSurvey;
 
 typedef struct {
-  cl_float kappa;
+  cl_float kappa; /* before the host's factor for the diffusion's settings */
   cl_float sigma; /* the noise's standard deviation */
   cl_float doubt; /* how likely the frame hides some of its noise, 0 to 1 */
 } GpuNoise;
@@ -207,7 +207,7 @@ typedef struct {
 /* The measured blocks of one band of brightness; see bands.cl. */
 typedef struct {
   cl_int changed; /* as a whole, which noise does not do */
-  cl_int relit; /* those of them whose detail was there before */
+  cl_int relit; /* their votes; see vote_on_light () */
   cl_int steady; /* the others, and of those: */
   cl_int bare; /* whose detail is all new, as noise is */
   cl_int solid; /* whose detail was there before */

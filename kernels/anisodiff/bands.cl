@@ -16,7 +16,8 @@ enum {
 
 /* What a block has shown. The variances are of 2 x 2 sums, in that of sigma. */
 typedef struct {
-  float rise;
+  float rise; /* in sigmas, like the past's level */
+  float level;
   float common; /* the variance that the rise accounts for */
   float varied; /* the rest */
   float fineness;
@@ -45,6 +46,20 @@ is_inert (Block block, int bin)
 {
   return (is_solid (block) && bin == 0) ||
       (block.flatness > 0.4f && bin < GPU_CALM_BINS);
+}
+
+/* Whether a block that has changed speaks for a moving light (1) or against it
+ * (-1). Light leaves the finest detail. But subtitles and hot pixels also last
+ * through a cut, so blocks whose change is too large for light outvote them. */
+INLINE int
+vote_on_light (Block block)
+{
+  bool keeps_detail = block.fine_change < 0.6f;
+
+  if (fabs (block.rise) > 0.4f * block.level ||
+      (!keeps_detail && block.varied > 8))
+    return -1;
+  return keeps_detail;
 }
 
 INLINE int
@@ -77,8 +92,7 @@ count_block (global GpuBandCounts *counts, Block block)
   /* Even coarse noise does not move a whole block, as a dissolve does. */
   if (bin >= GPU_CHANGE_BINS || block.common > fmax (2, 0.5f * block.varied)) {
     atomic_inc (&counts->changed);
-    if (block.fine_change < 0.6f)
-      atomic_inc (&counts->relit);
+    atomic_add (&counts->relit, vote_on_light (block));
     return;
   }
 

@@ -149,6 +149,7 @@ report_block (global GpuChangeCounts *counts, global const GpuVerdict *last,
   float own_rise = rise - added_light (last->exposure, level).s0;
   Block block = {
     .rise = own_rise / sigma,
+    .level = level / sigma,
     .common = 16 * totals.share * own_rise * own_rise / unit,
     .varied = varied / unit,
     .fineness = clamp ((totals.single - common / 4) / varied, 0.0f, 2.0f),
@@ -182,6 +183,20 @@ prefetch_rows (Surface from, Picture changes, int x, int y)
     prefetch_line (address_of (changes, x + i % 2 * LANES, y + i / 2));
 }
 
+/* A sample of the block that is no hole, if its left column has one. */
+INLINE float
+find_origin (Surface from, int left, int top, GpuRange valid)
+{
+  float_n found = NAN;
+
+#pragma unroll 1
+  for (int i = 0; i < (HOLES ? GPU_CHANGE_BLOCK_HEIGHT : 1) && isnan (found.s0);
+       i++)
+    found =
+        mark_holes (CONVERT (float, read_samples (from, left, top + i)), valid);
+  return fill_holes (found, 0).s0;
+}
+
 /* A crew takes a block of the grid, and counts it in the band of its
  * brightness. Sums of 2 x 2 keep their noise under JPEG. */
 kernel void
@@ -200,7 +215,7 @@ measure_changes (global const uchar *source, GpuView view,
   int x = left + my_column_in_block (), bottom = top + GPU_CHANGE_BLOCK_HEIGHT;
   bool is_inside =
       left + GPU_CHANGE_BLOCK_WIDTH <= shape.width && bottom <= shape.height;
-  float origin = is_inside ? read_samples (from, left, top).s0 : 0;
+  float origin = is_inside ? find_origin (from, left, top, averaging.valid) : 0;
   BlockSums sums = { 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, origin };
   float_n above = 0, change_above = 0;
   local float4 exchange[GROUP];

@@ -218,7 +218,7 @@ constant Figure figure_rules[FIGURES] = {
 /* One work-group. */
 kernel void
 finish_survey (global GpuSurvey *survey, GpuBlockGrid grid,
-    float kappa_per_sigma, global GpuNoise *noises, int index)
+    global GpuNoise *noises, int index)
 {
   local float figures[FIGURES];
   local Wave waves[WAVES];
@@ -260,7 +260,8 @@ finish_survey (global GpuSurvey *survey, GpuBlockGrid grid,
       noise = correct_for_jpeg (noise, figures, waves);
       noise = correct_for_patches (noise, figures, rank / USUAL_RANK);
     }
-    noise.kappa = fmax (kappa_per_sigma * noise.kappa, GPU_MIN_KAPPA);
+    /* Not 0, but under the limit after any factor of the host's. */
+    noise.kappa = fmax (noise.kappa, GPU_MIN_KAPPA / 16);
     noises[index] = noise;
   }
 }

@@ -53,7 +53,7 @@ hand_on_noise (
   float kappa = kept * noise.kappa, sigma = kept * noise.sigma;
   float unseen = fdim (patch_sigma, sigma);
 
-  return (GpuHeldNoise){ kappa + 0.8f * unseen, sigma + unseen,
+  return (GpuHeldNoise){ kappa + 0.54f * unseen, sigma + unseen,
     ramp (patch_sigma / (own.sigma + 0.01f), 1.6f, 2.2f) };
 }
 

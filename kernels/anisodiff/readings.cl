@@ -141,14 +141,16 @@ sum_up (local const Band *bands)
     fineness += bands[i].fineness;
   }
 
+  relit = fmax (relit, 0);
+
   /* The constants keep a few blocks from deciding. */
   float blocks = GREATER (steady + changed, 1);
-  /* Without holes, only a blank picture has no blocks. */
+  /* Without holes, a picture with no blocks is blank or tiny. */
   bool lacks_past = HOLES && steady + changed == 0;
 
   return (Overview){
-    /* Light that moves changes plain blocks too, but only those with detail
-     * can show that it was light. */
+    /* Plain blocks cannot show that their change was light, so each relit one
+     * excuses itself and three others. */
     .changed = fdim (changed + outliers, 4 * relit) / blocks,
     .unrest = spread / (blocks + 8),
     .gain = lacks_past ? 1 : (gain + 1.5f * (changed + outliers)) / blocks,

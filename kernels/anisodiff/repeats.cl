@@ -3,15 +3,19 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "../common/grid.cl"
-#include "../common/lanes.cl"
-#include "arguments.h"
+#include "holes.cl"
 
 #define MOST_REPEATED_CUTS 8
 
 INLINE uint_n
-add_to_hashes (uint_n hashes, ushort_n samples)
+add_to_hashes (uint_n hashes, ushort_n samples, GpuRange valid)
 {
-  return (hashes + CONVERT (uint, samples)) * 0x9e3779b1u;
+  uint_n terms = HOLES
+      ? CONVERT (
+            uint, fill_holes (mark_holes (CONVERT (float, samples), valid), 0))
+      : CONVERT (uint, samples);
+
+  return (hashes + terms) * 0x9e3779b1u;
 }
 
 /* The whole work-group calls this. A sum is the same in any order. */

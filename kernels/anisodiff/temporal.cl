@@ -36,13 +36,13 @@ import_frame (global const uchar *source, GpuView view, global float *frame,
     for (; !TILED && x + LANES <= columns.end; x += LANES) {
       ushort_n samples = load_samples (trust (from), x, y);
 
-      hashes = add_to_hashes (hashes, samples);
+      hashes = add_to_hashes (hashes, samples, averaging.valid);
       *vector_at (to, x, y) = unclip (from, samples, averaging.valid, clipping);
     }
     if (x < columns.end) {
       ushort_n samples = load_samples (from, x, y);
 
-      hashes = add_to_hashes (hashes, samples);
+      hashes = add_to_hashes (hashes, samples, averaging.valid);
       *vector_at (to, x, y) = unclip (from, samples, averaging.valid, clipping);
     }
     extend_stretch (to, columns, y);

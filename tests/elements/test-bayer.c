@@ -218,7 +218,9 @@ GST_START_TEST (test_a_site_is_averaged_along_its_own_motion)
   g_autoptr (Rig) bayer = rig_new ("gpuanisodiff", "temporal=8");
   g_autoptr (Rig) grey = rig_new ("gpuanisodiff", "temporal=8");
   g_autoptr (Picture) scene = grey_new (kinds, 200, 150, PATTERN_SCENE);
-  g_autoptr (Picture) site = grey_new (kinds, 81, 61, PATTERN_BLACK);
+  gint left = __i__ % 2, top = __i__ / 2;
+  g_autoptr (Picture) site =
+      grey_new (kinds, 81 - left, 61 - top, PATTERN_BLACK);
 
   for (gint frame = 0; frame < 4; frame++) {
     Plane mosaic =
@@ -226,10 +228,10 @@ GST_START_TEST (test_a_site_is_averaged_along_its_own_motion)
     g_autoptr (GstBuffer) output = run_mosaic (bayer, kinds, mosaic);
 
     FOR_EACH_SAMPLE (site->components[0], x, y)
-      AT (site->components[0], x, y) = AT (mosaic, x << 1, y << 1);
+      AT (site->components[0], x, y) = AT (mosaic, 2 * x + left, 2 * y + top);
     g_autoptr (Picture) expected = rig_filter (grey, site);
     FOR_EACH_SAMPLE (site->components[0], x, y)
-      if (read_mosaic (output, kinds, mosaic, 2 * x, 2 * y) !=
+      if (read_mosaic (output, kinds, mosaic, 2 * x + left, 2 * y + top) !=
           AT (expected->components[0], x, y))
         ck_abort_msg ("frame %d is wrong at (%d, %d)", frame, x, y);
   }
@@ -265,6 +267,7 @@ add_tests (TCase *tests)
       0, COUNT (kinds));
   tcase_add_loop_test (tests,
       test_a_mosaic_is_whole_whatever_its_interlace_mode, 0, 3 * N_ELEMENTS);
-  tcase_add_test (tests, test_a_site_is_averaged_along_its_own_motion);
+  tcase_add_loop_test (
+      tests, test_a_site_is_averaged_along_its_own_motion, 0, 4);
   tcase_add_test (tests, test_marks_are_drawn_on_the_mosaic);
 }

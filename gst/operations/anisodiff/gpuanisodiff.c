@@ -144,6 +144,7 @@ static const struct {
   [GPU_CONDUCTION_TUKEY] = { 4.4, -0.42 },
 };
 
+/* What the meter's kappa is multiplied by, to suit the settings. */
 static float
 get_kappa_per_sigma (const GpuAnisodiffParams *params)
 {
@@ -247,7 +248,8 @@ diffuse (Anisodiff *self, GpuQueue *queue, const GpuAnisodiffParams *params,
   gsize pixels = (gsize) from->view.width * from->view.height;
   Buffers buffers = reserve_buffers (self, queue, average, pixels, launches);
   GpuDiffusion diffusion = {
-    .kappa = get_kappa (params),
+    .kappa =
+        params->auto_kappa ? get_kappa_per_sigma (params) : get_kappa (params),
     .noise_index = params->auto_kappa ? team.first : -1,
     .delta_t = (float) get_step (params),
     .launches = launches,
@@ -302,8 +304,7 @@ measure_noise (
     GpuSurface from = get_field (job->in, i, 0);
 
     gpu_noise_meter_enqueue (&self->meter, &self->parent, queue, &from, i,
-        get_valid_range (params, job->in->format), get_kappa_per_sigma (params),
-        self->noises.mem);
+        get_valid_range (params, job->in->format), self->noises.mem);
   }
 }
 
@@ -427,9 +428,12 @@ reset (GpuOperation *operation)
 }
 
 double
-gpu_anisodiff_get_measured_kappa (const GpuOperation *operation)
+gpu_anisodiff_get_measured_kappa (
+    const GpuOperation *operation, const GpuAnisodiffParams *params)
 {
-  return ((const GpuNoise *) operation->results.data)->kappa;
+  const GpuNoise *noise = operation->results.data;
+
+  return MAX (get_kappa_per_sigma (params) * noise->kappa, GPU_MIN_KAPPA);
 }
 
 const GpuOperationClass gpu_anisodiff_class = {

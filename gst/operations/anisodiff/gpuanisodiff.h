@@ -35,4 +35,5 @@ typedef struct {
 extern const GpuOperationClass gpu_anisodiff_class;
 
 /* Of the first component of the last job, once its fence has passed. */
-double gpu_anisodiff_get_measured_kappa (const GpuOperation *operation);
+double gpu_anisodiff_get_measured_kappa (
+    const GpuOperation *operation, const GpuAnisodiffParams *params);

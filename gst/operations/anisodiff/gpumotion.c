@@ -44,7 +44,7 @@ count_nodes (int pixels)
 
 void
 gpu_motion_start (GpuMotion *motion, GpuOperation *operation, GpuQueue *queue,
-    GpuPadded shape)
+    GpuPadded shape, int n_guides)
 {
   int nodes = count_nodes (shape.width) * count_nodes (shape.height);
 
@@ -62,8 +62,9 @@ gpu_motion_start (GpuMotion *motion, GpuOperation *operation, GpuQueue *queue,
     nodes += count_nodes (shape.width) * count_nodes (shape.height);
   } while (MAX (shape.width, shape.height) > COARSEST_SIZE);
 
-  gpu_operation_reserve_zeros (
-      operation, queue, &motion->vectors, nodes * sizeof (cl_float2));
+  for (int i = 0; i < n_guides; i++)
+    gpu_operation_reserve_zeros (
+        operation, queue, &motion->vectors[i], nodes * sizeof (cl_float2));
 }
 
 void
@@ -74,7 +75,8 @@ gpu_motion_stop (GpuMotion *motion)
     gpu_scratch_clear (&motion->past[i]);
   }
   gpu_scratch_clear (&motion->matches);
-  gpu_scratch_clear (&motion->vectors);
+  for (int i = 0; i < GPU_MAX_COMPONENTS; i++)
+    gpu_scratch_clear (&motion->vectors[i]);
 }
 
 static gboolean
@@ -112,6 +114,7 @@ gpu_motion_find (
   GpuLevel levels[GPU_MOTION_MAX_LEVELS + 1] = { { pictures->shape, 0 } };
   cl_mem now[GPU_MOTION_MAX_LEVELS] = { pictures->frame };
   cl_mem past[GPU_MOTION_MAX_LEVELS] = { pictures->means };
+  cl_mem vectors = motion->vectors[pictures->guide].mem;
   int coarsest = motion->n_levels - 1;
   int finest = is_large (pictures->shape) ? 1 : 0;
   int step = motion->shrink->limits->tiled ? GPU_TILED_SHRUNK_COLUMNS
@@ -143,13 +146,12 @@ gpu_motion_find (
       grid.groups[1] = rows;
     GPU_LAUNCH (queue, motion->match, grid, GPU_ARG (now[i]), GPU_ARG (past[i]),
         GPU_ARG (levels[i]), GPU_ARG (levels[i + 1]), GPU_ARG (reach),
-        GPU_ARG (margin), GPU_ARG (motion->vectors.mem),
-        GPU_ARG (motion->matches.mem));
+        GPU_ARG (margin), GPU_ARG (vectors), GPU_ARG (motion->matches.mem));
     if (reach != GPU_INHERIT_MOTION)
       GPU_LAUNCH (queue, motion->smooth,
           gpu_kernel_cover_items (motion->smooth, columns, rows),
           GPU_ARG (motion->matches.mem), GPU_ARG (levels[i]),
-          GPU_ARG (motion->vectors.mem));
+          GPU_ARG (vectors));
   }
   motion->finest = levels[0];
 }
@@ -161,6 +163,7 @@ gpu_motion_subtract (GpuMotion *motion, GpuQueue *queue,
   /* How far a cell's corners may differ for it to move as a whole. */
   const cl_float rigid_variance =
       is_large (motion->finest.shape) ? 0.03F : 0.012F;
+  cl_mem vectors = motion->vectors[pictures->guide].mem;
   int rows =
       motion->subtract->limits->tiled ? GPU_TILED_PATCH_ROWS : GPU_MOTION_CELL;
 
@@ -168,7 +171,6 @@ gpu_motion_subtract (GpuMotion *motion, GpuQueue *queue,
       gpu_padded_cover (pictures->shape, motion->subtract, rows),
       GPU_ARG (pictures->frame), GPU_ARG (pictures->means),
       GPU_ARG (pictures->counts), GPU_ARG (pictures->moved_counts),
-      GPU_ARG (pictures->shape), GPU_ARG (motion->vectors.mem),
-      GPU_ARG (motion->finest), GPU_ARG (subsampling),
-      GPU_ARG (rigid_variance));
+      GPU_ARG (pictures->shape), GPU_ARG (vectors), GPU_ARG (motion->finest),
+      GPU_ARG (subsampling), GPU_ARG (rigid_variance));
 }

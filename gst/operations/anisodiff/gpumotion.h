@@ -20,13 +20,15 @@ typedef struct {
   GpuScratch now[GPU_MOTION_MAX_LEVELS];
   GpuScratch past[GPU_MOTION_MAX_LEVELS];
   GpuScratch matches;
-  /* Of all levels. They are the first guesses for the next frame. */
-  GpuScratch vectors;
+  /* Each guide's, of all levels. They are the first guesses for its next frame
+   * or field. */
+  GpuScratch vectors[GPU_MAX_COMPONENTS];
   GpuLevel finest;
 } GpuMotion;
 
 /* What gpu_motion_subtract () works on: see subtract_past () of predict.cl. */
 typedef struct {
+  int guide; /* the component whose motion they have */
   GpuPadded shape;
   cl_mem frame;
   cl_mem means;
@@ -39,7 +41,7 @@ void gpu_motion_configure (
 
 /* Makes room for frames of this shape, or their fields, with no motion yet. */
 void gpu_motion_start (GpuMotion *motion, GpuOperation *operation,
-    GpuQueue *queue, GpuPadded shape);
+    GpuQueue *queue, GpuPadded shape, int n_guides);
 /* Gives that room back. */
 void gpu_motion_stop (GpuMotion *motion);
 

@@ -69,7 +69,7 @@ count_pairs_per_group (const GpuKernel *kernel, int pairs)
 void
 gpu_noise_meter_enqueue (GpuNoiseMeter *meter, GpuOperation *operation,
     GpuQueue *queue, const GpuSurface *from, cl_int component, GpuRange valid,
-    cl_float kappa_per_sigma, cl_mem noises)
+    cl_mem noises)
 {
   const GpuKernel *begin = meter->kernels[component].begin;
   const GpuKernel *survey = meter->kernels[component].survey;
@@ -94,6 +94,5 @@ gpu_noise_meter_enqueue (GpuNoiseMeter *meter, GpuOperation *operation,
   GPU_LAUNCH (queue, waves, groups, GPU_SURFACE_ARGS (from), GPU_ARG (valid),
       GPU_ARG (blocks), GPU_ARG (results));
   GPU_LAUNCH (queue, finish, gpu_kernel_one_group (finish), GPU_ARG (results),
-      GPU_ARG (blocks), GPU_ARG (kappa_per_sigma), GPU_ARG (noises),
-      GPU_ARG (component));
+      GPU_ARG (blocks), GPU_ARG (noises), GPU_ARG (component));
 }

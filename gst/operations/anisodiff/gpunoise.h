@@ -26,4 +26,4 @@ void gpu_noise_meter_configure (GpuNoiseMeter *meter, GpuOperation *operation,
 /* Writes the component's entry in noises, an array of GpuNoise. */
 void gpu_noise_meter_enqueue (GpuNoiseMeter *meter, GpuOperation *operation,
     GpuQueue *queue, const GpuSurface *from, cl_int component, GpuRange valid,
-    cl_float kappa_per_sigma, cl_mem noises);
+    cl_mem noises);

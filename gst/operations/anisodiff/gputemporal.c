@@ -62,11 +62,11 @@ gpu_temporal_forget (GpuTemporal *temporal)
 }
 
 /* The component whose motion this one follows. In coloured light, any of R, G
- * and B can be blank. */
+ * and B can be blank, and so can a mosaic's sites. */
 static int
 get_guide (const GpuFormat *format, int component)
 {
-  return format->model == GPU_MODEL_RGB ? component : 0;
+  return format->model == GPU_MODEL_YUV ? 0 : component;
 }
 
 /* With all counts at zero, the first frame takes the same way as any other. */
@@ -89,7 +89,8 @@ start (GpuTemporal *temporal, GpuOperation *operation, GpuQueue *queue,
     gpu_operation_reserve_zeros (
         operation, queue, &temporal->components[i].last_results, values);
     if (i == 0)
-      gpu_motion_start (&temporal->motion, operation, queue, shape);
+      gpu_motion_start (&temporal->motion, operation, queue, shape,
+          get_guide (frame->format, temporal->n_components - 1) + 1);
     most = MAX (most, values);
   }
 
@@ -153,7 +154,6 @@ judge_changes (GpuTemporal *temporal, GpuOperation *operation, GpuQueue *queue,
       GPU_ARG (averaging.verdict_index), GPU_ARG (lags));
 }
 
-/* The sites of a mosaic are all subsampled, the guide too. */
 static cl_int2
 get_subsampling (const GpuFormat *format, int component, int guide)
 {
@@ -177,6 +177,7 @@ gpu_temporal_average (GpuTemporal *temporal, GpuOperation *operation,
   GpuSurface whole = gpu_frame_get_component (frame, component);
   GpuSurface from = gpu_frame_get_field (frame, whole, field);
   const GpuMotionPictures pictures = {
+    .guide = guide,
     .shape = gpu_padded_get_field (
         gpu_padded_lay_out (whole.view.width, whole.view.height), field,
         gpu_frame_get_n_fields (frame)),

@@ -34,7 +34,7 @@ get_results (GpuOperation *operation, gconstpointer data, GstStructure *fields)
   const GpuAnisodiffParams *params = data;
 
   gst_structure_set (fields, "kappa", G_TYPE_DOUBLE,
-      gpu_anisodiff_get_measured_kappa (operation), NULL);
+      gpu_anisodiff_get_measured_kappa (operation, params), NULL);
   return params->report && params->auto_kappa;
 }
 

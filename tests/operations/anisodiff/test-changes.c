@@ -162,6 +162,17 @@ GST_END_TEST;
 
 /* A codec that is short of bits flattens most of a frame, and leaves the noise
  * in the rest. By itself, such a frame passes for a clean one. */
+static void
+filter_hidden_noise (Shoot *shoot)
+{
+  add_noise (shoot, SIGMA);
+  FOR_EACH_SAMPLE (shoot->noisy->components[0], x, y)
+    if ((x / 16 + y / 16) % 4 != 0)
+      AT (shoot->noisy->components[0], x, y) =
+          AT (shoot->clean->components[0], x, y);
+  filter (shoot);
+}
+
 GST_START_TEST (test_a_frame_that_hides_its_noise_is_still_denoised)
 {
   g_auto (Shoot) shoot = shoot_start (
@@ -169,12 +180,27 @@ GST_START_TEST (test_a_frame_that_hides_its_noise_is_still_denoised)
 
   plane_fill (shoot.clean->components[0], 112);
   hold (&shoot, 6, SIGMA);
-  add_noise (&shoot, SIGMA);
-  FOR_EACH_SAMPLE (shoot.noisy->components[0], x, y)
-    if ((x / 16 + y / 16) % 4 != 0)
-      AT (shoot.noisy->components[0], x, y) = 112;
-  filter (&shoot);
+  filter_hidden_noise (&shoot);
   check_errors (&shoot, 0, 0.2 * SIGMA);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_held_noise_follows_a_change_of_the_iterations)
+{
+  g_auto (Shoot) steady = shoot_start (
+      __i__, "auto-kappa=true iterations=30", "GRAY8", 2 * WIDTH, 2 * HEIGHT);
+  g_auto (Shoot) changed = shoot_start (
+      __i__, "auto-kappa=true iterations=1", "GRAY8", 2 * WIDTH, 2 * HEIGHT);
+  Shoot *both[] = { &steady, &changed };
+
+  for (gint i = 0; i < COUNT (both); i++) {
+    draw_fence (both[i]->clean->components[0]);
+    hold (both[i], 6, SIGMA);
+    rig_set (both[i]->rig, "iterations=30");
+    filter_hidden_noise (both[i]);
+  }
+  check_error (
+      &changed, changed.out->components[0], steady.out->components[0], 0, 1);
 }
 GST_END_TEST;
 
@@ -528,6 +554,8 @@ add_tests (TCase *tests)
       test_a_frame_that_hides_its_noise_is_still_denoised, 0, N_VARIANTS);
   tcase_add_loop_test (tests,
       test_patches_of_noise_are_averaged_without_a_keyframe, 0, N_VARIANTS);
+  tcase_add_loop_test (
+      tests, test_held_noise_follows_a_change_of_the_iterations, 0, N_VARIANTS);
   tcase_add_loop_test (tests,
       test_blotches_of_colour_are_noise_under_a_noisy_luma, 0, N_VARIANTS);
   tcase_add_loop_test (tests, test_strong_patches_are_no_noise, 0, N_VARIANTS);

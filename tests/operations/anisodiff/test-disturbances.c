@@ -146,6 +146,26 @@ GST_START_TEST (test_light_that_moves_over_the_scene_is_no_cut)
 }
 GST_END_TEST;
 
+/* The letters last through the cut, as detail does under a moving light. */
+GST_START_TEST (test_subtitles_do_not_hide_a_cut)
+{
+  g_auto (Shoot) shoot = shoot_start (__i__, "", "GRAY8", WIDTH, HEIGHT);
+  Plane lines = plane_window (
+      shoot.clean->components[0], 0, 5 * HEIGHT / 8, WIDTH, 3 * HEIGHT / 8);
+
+  for (gint scene = 0; scene < 2; scene++) {
+    g_autoptr (GRand) letters = g_rand_new_with_seed (2);
+
+    scene_film (shoot.clean, scene, still, 0);
+    FOR_EACH_SAMPLE (lines, x, y)
+      if (g_rand_double (letters) < 0.2)
+        AT (lines, x, y) = 235;
+    hold (&shoot, scene ? 1 : FRAMES, SIGMA);
+  }
+  check_no_past (&shoot);
+}
+GST_END_TEST;
+
 GST_START_TEST (test_falling_snow_is_no_noise)
 {
   const gdouble sigma = 3;
@@ -270,6 +290,45 @@ GST_START_TEST (test_a_quiet_subject_may_stand_in_the_middle)
 }
 GST_END_TEST;
 
+/* Like a camera's telemetry, they count on while the last frames are frozen.
+ * The noise is fine or coarse. */
+GST_START_TEST (test_what_holes_hold_makes_no_difference)
+{
+  const gchar *settings = NO_TUNING " min-value=1 max-value=60000";
+  g_auto (Shoot) low =
+      shoot_start (__i__ / 2, settings, "GRAY16_LE", 2 * WIDTH, HEIGHT);
+  g_auto (Shoot) high =
+      shoot_start (__i__ / 2, settings, "GRAY16_LE", 2 * WIDTH, HEIGHT);
+  Plane clean = low.clean->components[0];
+
+  add_noise (&high, 0);
+  for (gint frame = 0; frame < FRAMES; frame++) {
+    if (frame < FRAMES - 3) {
+      FOR_EACH_SAMPLE (clean, x, y)
+        AT (clean, x, y) = 1000 + 300 * (y < HEIGHT / 4 && y / 3 % 2);
+      scene_add_grain (clean, __i__ % 2 * SIGMA, low.rand);
+      add_noise (&low, 2);
+    }
+    Plane zeros = low.noisy->components[0];
+
+    FOR_EACH_SAMPLE (zeros, x, y) {
+      gboolean is_hole = x % 16 == 0 && y % 8 == 0;
+
+      AT (zeros, x, y) *= !is_hole;
+      AT (high.noisy->components[0], x, y) =
+          is_hole ? 65535 - frame : AT (zeros, x, y);
+    }
+    filter (&low);
+    filter (&high);
+    FOR_EACH_SAMPLE (zeros, x, y)
+      if (AT (zeros, x, y) > 0 &&
+          AT (low.out->components[0], x, y) !=
+              AT (high.out->components[0], x, y))
+        ck_abort_msg ("frame %d differs at (%d, %d)", frame, x, y);
+  }
+}
+GST_END_TEST;
+
 GST_START_TEST (test_red_is_followed_without_green)
 {
   gdouble errors[2];
@@ -302,6 +361,7 @@ add_tests (TCase *tests)
       tests, test_a_flickering_lamp_is_no_cut_and_no_motion, 0, N_VARIANTS);
   tcase_add_loop_test (
       tests, test_light_that_moves_over_the_scene_is_no_cut, 0, N_VARIANTS);
+  tcase_add_loop_test (tests, test_subtitles_do_not_hide_a_cut, 0, N_VARIANTS);
   tcase_add_loop_test (tests, test_falling_snow_is_no_noise, 0, N_VARIANTS);
   tcase_add_loop_test (
       tests, test_a_frozen_frame_leaves_the_past_alone, 0, 3 * N_VARIANTS);
@@ -313,6 +373,8 @@ add_tests (TCase *tests)
       test_12_bits_in_16_have_a_noise_for_each_brightness, 0, N_VARIANTS);
   tcase_add_loop_test (
       tests, test_a_quiet_subject_may_stand_in_the_middle, 0, N_VARIANTS);
+  tcase_add_loop_test (
+      tests, test_what_holes_hold_makes_no_difference, 0, 2 * N_VARIANTS);
   tcase_add_loop_test (
       tests, test_red_is_followed_without_green, 0, N_VARIANTS);
 }
