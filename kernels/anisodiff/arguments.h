@@ -130,7 +130,7 @@ enum {
   GPU_MOTION_CELL = 16, /* pixels between two nodes of a motion field */
   GPU_INHERIT_MOTION = -1, /* for a reach: take the coarser level's vectors */
   GPU_FINER_REACH = 1, /* on the levels between the finest and the coarsest */
-  GPU_TILED_PATCH_ROWS = 8, /* that move at once; on a CPU, a cell's */
+  GPU_TILED_SLICE_ROWS = 8, /* that move at once; on a CPU, a cell's */
   GPU_TILED_SHRUNK_COLUMNS = 2, /* so that neighbours load adjacent vectors */
   GPU_RUN_ROWS = 4, /* that share their gain and kappa */
   GPU_STRETCH_VECTORS = 32, /* side by side, for a CPU's work-item */
@@ -227,7 +227,7 @@ typedef struct {
 /* The measured blocks of a part of the frame; see lens.cl. */
 typedef struct {
   cl_int blocks;
-  cl_int calm; /* the sum of one over their variances */
+  cl_int inverse_variances; /* a sum */
 } GpuLensZone;
 
 /* The bare blocks of all bands, steady or not; see patches.cl. */
@@ -292,7 +292,7 @@ typedef struct {
   cl_float lens_slope; /* see lens.cl */
   cl_float sum_weight; /* see get_surprise () */
   cl_float rise_weights[GPU_BANDS]; /* see weigh_rise () */
-  cl_float frozen; /* the part of sigma that is the same in every frame */
+  cl_float fixed_noise; /* the part of sigma that is the same in every frame */
   cl_int iterations; /* of diffusion */
   cl_float kappa_factor;
   GpuLight light;

@@ -93,6 +93,30 @@ typedef struct {
   float sharp, sharp_both, sharp_change, flat, squares, cubes, origin;
 } Totals;
 
+INLINE float4
+add_four (float_n a, float_n b, float_n c, float_n d, local float4 *exchange)
+{
+  return add_over_crew (
+      (float4) (add_lanes (a), add_lanes (b), add_lanes (c), add_lanes (d)),
+      exchange);
+}
+
+/* The whole work-group calls this. */
+INLINE Totals
+add_up_block (const BlockSums *sums, local float4 *exchange)
+{
+  float4 a =
+      add_four (sums->single, sums->low, sums->share, sums->detail, exchange);
+  float4 b = add_four (
+      sums->new_detail, sums->level, sums->pixels, sums->rise, exchange);
+  float4 c = add_four (
+      sums->sharp, sums->sharp_both, sums->sharp_change, sums->flat, exchange);
+  float4 d = add_four (sums->squares, sums->cubes, 0, 0, exchange);
+
+  return (Totals){ SPLIT_4 (a), SPLIT_4 (b), SPLIT_4 (c), d.s0, d.s1,
+    sums->origin.s0 };
+}
+
 /* Interpolation wears down the finest detail of a past that moves, so the
  * changes come to resemble that detail. This is by how many standard deviations
  * they do, however strong the noise. */
@@ -239,28 +263,12 @@ measure_changes (global const uchar *source, GpuView view,
     above = samples;
   }
 
-  float4 a =
-      add_over_crew ((float4) (add_lanes (sums.single), add_lanes (sums.low),
-                         add_lanes (sums.share), add_lanes (sums.detail)),
-          exchange);
-  float4 b = add_over_crew (
-      (float4) (add_lanes (sums.new_detail), add_lanes (sums.level),
-          add_lanes (sums.pixels), add_lanes (sums.rise)),
-      exchange);
-  float4 c = add_over_crew (
-      (float4) (add_lanes (sums.sharp), add_lanes (sums.sharp_both),
-          add_lanes (sums.sharp_change), add_lanes (sums.flat)),
-      exchange);
-  float4 d = add_over_crew (
-      (float4) (add_lanes (sums.squares), add_lanes (sums.cubes), 0, 0),
-      exchange);
+  Totals totals = add_up_block (&sums, exchange);
 
   if (x == left && column < grid.columns && row < grid.rows)
     rises[row * grid.columns + column] = report_block (counts, last, shape,
         (int2) (left + GPU_CHANGE_BLOCK_WIDTH / 2,
             top + GPU_CHANGE_BLOCK_HEIGHT / 2),
-        (Totals){ a.s0, a.s1, a.s2, a.s3, b.s0, b.s1, b.s2, b.s3, c.s0, c.s1,
-            c.s2, c.s3, d.s0, d.s1, origin },
-        get_sigma (noises, averaging, last->held),
+        totals, get_sigma (noises, averaging, last->held),
         get_guide_noise (verdicts, averaging));
 }

@@ -11,6 +11,7 @@ enum {
   PROBES_ACROSS = 12,
   PROBES_DOWN = 10,
   PROBES = PROBES_ACROSS * PROBES_DOWN,
+  LEAST_PROBE_PIXELS = 16, /* that are no holes */
 };
 
 typedef struct {
@@ -44,7 +45,7 @@ read_probe (Surface from, Picture changes, int index, float sigma)
   float count = add_lanes (pixels), rise = add_lanes (sum) / fmax (count, 1);
   float variance = add_lanes (squares) / fmax (count, 1) - rise * rise;
   /* Bars, graphics and clipped areas have no noise, and follow no light. */
-  bool tells = count >= PROBE_COLUMNS && variance > 0.01f * sigma * sigma;
+  bool tells = count >= LEAST_PROBE_PIXELS && variance > 0.01f * sigma * sigma;
 
   return (Probe){ tells ? add_lanes (samples) / count - rise : NAN, rise };
 }
@@ -87,8 +88,9 @@ fit_probes (
     distances / count };
 }
 
-/* Each fit leaves out more of what has moved. The result is no light at all
- * unless it is large, and explains most of the probes. */
+/* Each fit leaves out more of what has moved, and the last takes the probes
+ * within half a sigma. The result is no light at all unless it is large, and
+ * explains most of the probes. */
 INLINE GpuLight
 fit_exposure (local const Probe *probes, float sigma)
 {

@@ -49,13 +49,13 @@ count_in_zone (
   if (variance < 0.4f || (square >= INNER_SQUARE && square < OUTER_SQUARE))
     return;
   atomic_inc (&zone->blocks);
-  atomic_add (&zone->calm, (int) (CALM_STEPS / variance));
+  atomic_add (&zone->inverse_variances, (int) (CALM_STEPS / variance));
 }
 
 INLINE float
 get_calm (global const GpuLensZone *zone)
 {
-  return (zone->calm + 1.0f) / GREATER (zone->blocks, 1);
+  return (zone->inverse_variances + 1.0f) / GREATER (zone->blocks, 1);
 }
 
 /* A lens treats all corners alike, and a scene seldom does. So the calmest

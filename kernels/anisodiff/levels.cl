@@ -33,7 +33,7 @@ assume_noise (
   for (int i = 0; i < GPU_BANDS; i++)
     levels[i] = 1;
   verdict->held = NO_HELD_NOISE;
-  verdict->lens_slope = verdict->frozen = 0;
+  verdict->lens_slope = verdict->fixed_noise = 0;
   verdict->next_clipping = (GpuClipping){ 0, 0 };
   revalue_past (verdict, verdict->sigma, overview.gain);
 }
@@ -71,7 +71,7 @@ correct_noise (global GpuVerdict *verdict, Overview overview,
    * frame, does not average out. Up to half of the variance may be texture. A
    * quiet part of a lively picture lowers pooled too, but says nothing of the
    * rest. */
-  verdict->frozen = sqrt (fmax (1 - 2 * pooled, 0)) *
+  verdict->fixed_noise = sqrt (fmax (1 - 2 * pooled, 0)) *
       ramp (readings->liveliness, LIVELY, LIVELY - 0.2f);
   /* Gaussian noise that was clipped would have gone about 0.7 sigma further. */
   verdict->next_clipping = (GpuClipping){ 0.7f * sigma * levels[0],

@@ -36,7 +36,9 @@ read_patches (
   /* The constant keeps a few blocks from deciding. */
   float share = climb.blocks / (count_blocks (counts->bands) + 8.0f);
 
-  /* The last bin has no end. Blotches climb out of it as they raise sigma. */
+  /* The last bin has no upper end, so its noise is unknown. Under the guide's
+   * it is taken anyway: sigma rises, and the next frame measures it properly.
+   */
   if (high >= GPU_CHANGE_BINS - 1 && noise > guide_noise)
     return 0;
   return noise * ramp (share, 0.07f, 0.2f) *

@@ -6,7 +6,7 @@
 #include "interpolate.cl"
 
 enum {
-  PATCH_ROWS = TILED ? GPU_TILED_PATCH_ROWS : CELL
+  SLICE_ROWS = TILED ? GPU_TILED_SLICE_ROWS : CELL
 };
 
 /* A column of vectors, within one cell. */
@@ -14,15 +14,15 @@ typedef struct {
   int x;
   int top;
   int bottom;
-} Patch;
+} Slice;
 
-/* The vector at a corner of the patch's cell. The field is that of a component
+/* The vector at a corner of the slice's cell. The field is that of a component
  * with 1 << subsampling times as many pixels. */
 INLINE float2
-corner_vector (Field field, Patch patch, int corner, int2 subsampling)
+corner_vector (Field field, Slice slice, int corner, int2 subsampling)
 {
-  return vector_of (field, (patch.x / CELL + corner % 2) << subsampling.x,
-             (patch.top / CELL + corner / 2) << subsampling.y) *
+  return vector_of (field, (slice.x / CELL + corner % 2) << subsampling.x,
+             (slice.top / CELL + corner / 2) << subsampling.y) *
       (1 / convert_float2 ((int2) 1 << subsampling));
 }
 
@@ -79,15 +79,15 @@ read_counts_anywhere (global const uchar *counts, GpuPadded shape, int x, int y)
 
 INLINE void
 move_counts (global const uchar *counts, global uchar *moved, GpuPadded shape,
-    Patch patch, int2 motion)
+    Slice slice, int2 motion)
 {
-  int x = patch.x + motion.x, top = patch.top + motion.y;
-  int rows = patch.bottom - patch.top;
+  int x = slice.x + motion.x, top = slice.top + motion.y;
+  int rows = slice.bottom - slice.top;
 
   if (!TILED && x >= 0 && x + LANES <= shape.width && top >= 0 &&
       top + rows <= shape.height) {
     copy_counts (counts + index_of (shape, x, top),
-        moved + index_of (shape, patch.x, patch.top), shape.pitch, rows);
+        moved + index_of (shape, slice.x, slice.top), shape.pitch, rows);
     return;
   }
 
@@ -96,35 +96,35 @@ move_counts (global const uchar *counts, global uchar *moved, GpuPadded shape,
     uchar_n last = read_counts_anywhere (
         counts, shape, x, top + LESSER (i + COUNT_ROWS, rows) - 1);
 
-    *(global uchar_n *) (moved + index_of (shape, patch.x, patch.top + i)) =
+    *(global uchar_n *) (moved + index_of (shape, slice.x, slice.top + i)) =
         LESSER (first, last);
   }
 }
 
 /* A fixed camera needs no interpolation. */
 INLINE void
-subtract_in_place (Picture changes, Picture means, Patch patch)
+subtract_in_place (Picture changes, Picture means, Slice slice)
 {
-  for (int y = patch.top; y < patch.bottom; y++) {
-    prefetch_ahead (vector_at (changes, patch.x, y));
-    prefetch_ahead (vector_at (means, patch.x, y));
-    *vector_at (changes, patch.x, y) -= *vector_at (means, patch.x, y);
+  for (int y = slice.top; y < slice.bottom; y++) {
+    prefetch_ahead (vector_at (changes, slice.x, y));
+    prefetch_ahead (vector_at (means, slice.x, y));
+    *vector_at (changes, slice.x, y) -= *vector_at (means, slice.x, y);
   }
 }
 
 /* The weight is across times down, and down grows by step with each row. */
 INLINE void
-subtract_moved (Picture changes, Picture means, Patch patch, float2 motion,
+subtract_moved (Picture changes, Picture means, Slice slice, float2 motion,
     float_n across, float down, float step)
 {
-  Column past = open_column (means, patch.x, motion);
-  global float_n *change = vector_at (changes, patch.x, patch.top);
+  Column past = open_column (means, slice.x, motion);
+  global float_n *change = vector_at (changes, slice.x, slice.top);
   int pitch = changes.shape.pitch / LANES;
 
 #if TILED
-  for (int y = patch.top - COLUMN_LEAD; y < patch.bottom; y++) {
+  for (int y = slice.top - COLUMN_LEAD; y < slice.bottom; y++) {
     move_to_row (&past, y);
-    if (y < patch.top)
+    if (y < slice.top)
       continue;
 
     *change -= across * down * column_value (&past);
@@ -134,13 +134,13 @@ subtract_moved (Picture changes, Picture means, Patch patch, float2 motion,
 #else
   /* A CPU has registers for the taps or for the rows, and not for both. So
    * volatile keeps the rows in memory. */
-  volatile float_n rows[COLUMN_LEAD + PATCH_ROWS];
+  volatile float_n rows[COLUMN_LEAD + SLICE_ROWS];
 
 #pragma unroll 1
-  for (int i = 0; i < COLUMN_LEAD + PATCH_ROWS; i++)
-    rows[i] = interpolate_across (&past, patch.top - COLUMN_LEAD + i);
+  for (int i = 0; i < COLUMN_LEAD + SLICE_ROWS; i++)
+    rows[i] = interpolate_across (&past, slice.top - COLUMN_LEAD + i);
 #pragma unroll 1
-  for (int i = 0; i < patch.bottom - patch.top; i++) {
+  for (int i = 0; i < slice.bottom - slice.top; i++) {
     Six six = { { JOIN_4 (rows, i), rows[i + 4], rows[i + 5] } };
 
     prefetch_ahead (change);
@@ -164,49 +164,49 @@ forget_holes (Picture changes, global uchar *moved_counts, int x, int y)
 /* Each corner of a cell moves the past by its own vector, and the four results
  * fade into each other, so that no blocks show. */
 INLINE void
-subtract_patch (Picture changes, Picture means, global const uchar *counts,
-    global uchar *moved_counts, Field field, Patch patch, int2 subsampling,
+subtract_slice (Picture changes, Picture means, global const uchar *counts,
+    global uchar *moved_counts, Field field, Slice slice, int2 subsampling,
     float rigid_variance)
 {
   GpuPadded shape = changes.shape;
   float2 middle = 0, squares = 0;
 
   for (int corner = 0; corner < 4; corner++) {
-    float2 motion = corner_vector (field, patch, corner, subsampling);
+    float2 motion = corner_vector (field, slice, corner, subsampling);
 
     middle += motion / 4;
     squares += motion * motion / 4;
   }
-  move_counts (counts, moved_counts, shape, patch, round_off (middle));
+  move_counts (counts, moved_counts, shape, slice, round_off (middle));
 
   /* Most cells move as a whole, and take a quarter of the time. */
   float2 variance = squares - middle * middle;
   bool rigid = variance.x + variance.y < rigid_variance;
   bool still = squares.x + squares.y < 0.0005f;
-  float_n right = (LANE_INDEX (float) + (patch.x % CELL + 0.5f)) / CELL;
-  float lower = (patch.top % CELL + 0.5f) / CELL;
+  float_n right = (LANE_INDEX (float) + (slice.x % CELL + 0.5f)) / CELL;
+  float lower = (slice.top % CELL + 0.5f) / CELL;
 
-  for (int y = patch.top; HOLES && y < patch.bottom; y++)
-    *vector_at (changes, patch.x, y) =
-        fill_holes (*vector_at (changes, patch.x, y), HOLE_LEVEL);
+  for (int y = slice.top; HOLES && y < slice.bottom; y++)
+    *vector_at (changes, slice.x, y) =
+        fill_holes (*vector_at (changes, slice.x, y), HOLE_LEVEL);
   if (still)
-    subtract_in_place (changes, means, patch);
+    subtract_in_place (changes, means, slice);
   for (int corner = 0; corner < (still ? 0 : rigid ? 1 : 4); corner++) {
-    float2 motion = corner_vector (field, patch, corner, subsampling);
+    float2 motion = corner_vector (field, slice, corner, subsampling);
     float_n across = corner % 2 ? right : 1 - right;
     float down = corner / 2 ? lower : 1 - lower;
     float step = (corner / 2 ? 1.0f : -1.0f) / CELL;
 
-    subtract_moved (changes, means, patch, rigid ? middle : motion,
+    subtract_moved (changes, means, slice, rigid ? middle : motion,
         rigid ? (float_n) 1 : across, rigid ? 1 : down, rigid ? 0 : step);
   }
 
-  if (!HOLES && patch.x > 0 && patch.x + LANES < shape.width)
+  if (!HOLES && slice.x > 0 && slice.x + LANES < shape.width)
     return;
-  for (int y = patch.top; y < patch.bottom; y++) {
+  for (int y = slice.top; y < slice.bottom; y++) {
     if (HOLES)
-      forget_holes (changes, moved_counts, patch.x, y);
-    extend_stretch (changes, (Range){ patch.x, patch.x + LANES }, y);
+      forget_holes (changes, moved_counts, slice.x, y);
+    extend_stretch (changes, (Range){ slice.x, slice.x + LANES }, y);
   }
 }
 
@@ -219,12 +219,12 @@ subtract_past (global float *frame, global float *means,
     float rigid_variance)
 {
   Range stretch = my_stretch (shape);
-  int top = get_global_id (1) * PATCH_ROWS;
+  int top = get_global_id (1) * SLICE_ROWS;
 
 #pragma unroll 1
   for (int x = stretch.first; x < stretch.end && top < shape.height; x += LANES)
-    subtract_patch ((Picture){ frame, shape }, (Picture){ means, shape },
+    subtract_slice ((Picture){ frame, shape }, (Picture){ means, shape },
         counts, moved_counts, open_field (vectors, level),
-        (Patch){ x, top, LESSER (top + PATCH_ROWS, shape.height) }, subsampling,
+        (Slice){ x, top, LESSER (top + SLICE_ROWS, shape.height) }, subsampling,
         rigid_variance);
 }

@@ -50,9 +50,8 @@ is_same_frame (global const GpuVerdict *verdict)
   return verdict->hash == verdict->last_hash;
 }
 
-/* Such a frame has no other past than itself, and so counts as a cut again. But
- * a cut is diffused for longer, which a still picture should not pay for ever.
- */
+/* The repeat of a cut's frame has only itself for a past, so it is a cut too.
+ * But a cut is diffused for longer, so a still picture stops being one. */
 INLINE bool
 repeats_a_cut (global const GpuVerdict *verdict)
 {
@@ -63,9 +62,9 @@ repeats_a_cut (global const GpuVerdict *verdict)
 /* Only a frame that is noisier than its past is left out. The past must go on
  * catching up with a clean one. */
 INLINE void
-judge_repeat (global GpuVerdict *verdict, bool is_noisy)
+judge_repeat (global GpuVerdict *verdict, bool may_skip)
 {
-  verdict->is_repeat = is_same_frame (verdict) && is_noisy && !verdict->cut &&
+  verdict->is_repeat = is_same_frame (verdict) && may_skip && !verdict->cut &&
       verdict->past_value > 0.99f;
   verdict->repeats = is_same_frame (verdict)
       ? LESSER (verdict->repeats + 1, MOST_REPEATED_CUTS)

@@ -186,7 +186,7 @@ merge (global const uchar *source, GpuView view, global float *changes,
     .verdict = verdict,
     .variance = verdict->sigma * verdict->sigma,
     .sum_weight = verdict->sum_weight,
-    .least_strength = GREATER (verdict->frozen, 1.0f / GPU_STRENGTH_STEPS),
+    .least_strength = GREATER (verdict->fixed_noise, 1.0f / GPU_STRENGTH_STEPS),
     .grid = grid,
     .lens_slope = verdict->lens_slope,
   };

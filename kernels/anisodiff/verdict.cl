@@ -77,11 +77,11 @@ judge_changes (global GpuChangeCounts *counts, global const GpuNoise *noises,
 
   Overview overview = sum_up (readings.bands);
   global const GpuVerdict *guide = verdicts + averaging.guide_index;
-  bool is_guide = guide == verdict;
+  bool is_guide = guide == verdict, was_cut = verdict->cut;
   bool cut = averaging.fresh || is_cut (overview, verdict, unit) ||
       (is_guide ? repeats_a_cut (verdict) : guide->cut);
   /* Patches of noise can pass for a run of cuts, but leave some detail. */
-  bool is_same_shot = !cut || (verdict->cut && overview.solid > 0.05f);
+  bool is_same_shot = !cut || (was_cut && overview.solid > 0.05f);
 
   record_cut (verdict, overview, cut);
   verdict->sigma = get_sigma (noises, averaging, verdict->held);

@@ -194,6 +194,13 @@ int_mask_to_bits (int_n mask)
 #endif
 }
 
+/* OpenCL 1.2 has no ctz (). */
+INLINE int
+index_of_lowest_bit (uint bits)
+{
+  return popcount (~bits & (bits - 1));
+}
+
 INLINE short_n
 bits_to_mask (ushort bits)
 {

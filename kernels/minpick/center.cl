@@ -16,13 +16,13 @@ typedef struct {
 
 /* The work-items of a group take the window's vectors and rows in turn. */
 INLINE int2
-my_seat (void)
+my_local_id (void)
 {
   return GROUP == 1 ? (int2) 0 : (int2) (get_local_id (0), get_local_id (1));
 }
 
 INLINE int2
-count_seats (void)
+group_shape (void)
 {
   return GROUP == 1 ? (int2) 1
                     : (int2) (get_local_size (0), get_local_size (1));
@@ -42,11 +42,11 @@ find_extremes (Values values, GpuPickBox window)
 {
   rank_n best = LAST_RANK, worst = 0, ranks;
 
-  for (int y = window.top + my_seat ().y; y < window.bottom;
-       y += count_seats ().y) {
+  for (int y = window.top + my_local_id ().y; y < window.bottom;
+       y += group_shape ().y) {
 #pragma unroll 1
-    for (int x = first_vector (window) + my_seat ().x * LANES; x < window.right;
-         x += count_seats ().x * LANES) {
+    for (int x = first_vector (window) + my_local_id ().x * LANES;
+         x < window.right; x += group_shape ().x * LANES) {
       mask_n counts = load_window (values, window, x, y, &ranks);
 
       best = (counts & (ranks < best)) ? ranks : best;
@@ -135,13 +135,13 @@ find_moments (Values values, GpuPickBox window, Levels levels, int2 pick)
   float_n total = 0, across = 0, down = 0;
   rank_n ranks;
 
-  for (int y = window.top + my_seat ().y; y < window.bottom;
-       y += count_seats ().y) {
+  for (int y = window.top + my_local_id ().y; y < window.bottom;
+       y += group_shape ().y) {
     float_n in_row = 0, across_row = 0;
 
 #pragma unroll 1
-    for (int x = first_vector (window) + my_seat ().x * LANES; x < window.right;
-         x += count_seats ().x * LANES) {
+    for (int x = first_vector (window) + my_local_id ().x * LANES;
+         x < window.right; x += group_shape ().x * LANES) {
       int_n counts = CONVERT (int, load_window (values, window, x, y, &ranks));
       float_n weights = weigh (values.ranking, levels, ranks);
 
@@ -180,6 +180,7 @@ find_centers (global const uchar *source, GpuView view, GpuRanking ranking,
   int2 at = origin;
 
   if (exists) {
+    /* The masks bound what a failed search may have left. */
     at += (int2) (pick->x & 0xffff, pick->y & 0xffff);
     window = window_around (values.from, at.x, at.y, radius);
     levels.pick = to_rank (ranking, pick->bits);

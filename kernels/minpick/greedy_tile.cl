@@ -15,8 +15,11 @@ typedef struct {
   int size;
 } Team;
 
-/* Each work-item clears its own two, which takes no test. Only those of the
- * group's and the teams' first are used. */
+/* The number for a work-item that is left over: past the end of every rim. */
+#define NO_TEAM 0x10000
+
+/* Votes go to of_group[0], and to the entry of each team's leader. But every
+ * work-item has entries to clear, which saves a branch. */
 typedef struct {
   Key of_group[GROUP];
   Key of_teams[GROUP];
@@ -140,8 +143,7 @@ pick_greedily (Search search, GpuPickTiles tiles, global uint *table,
   Surface from = search.values.from;
   Keys keys = open_keys (table, tiles.count, 0);
   int number = (uint) my_item () / teams.size, leader = number * teams.size;
-  /* A work-item that is left over is past the end of every rim. */
-  Team team = { number < teams.count ? number : 0x10000, my_item () - leader,
+  Team team = { number < teams.count ? number : NO_TEAM, my_item () - leader,
     teams.size };
   int first = count_picks (results, round), found = first;
   global GpuPickResult *next = results.picks + first;
@@ -164,6 +166,7 @@ pick_greedily (Search search, GpuPickTiles tiles, global uint *table,
 
     /* This also keeps the leftovers of a failed scan inside the frame. */
     goes_on = (x < from.width) & (y < from.height);
+    /* x holds the whole place until report_value () below. */
     if (my_item () == 0)
       next->x = key.place;
     next++;

@@ -227,7 +227,7 @@ make_exact (Search search, Key key)
     if (search.row_touched[y])
       hits &= ~bits_of_row (search, y)[x / LANES];
     if (hits)
-      return make_key (key.rank, x + popcount (~hits & (hits - 1)), y);
+      return make_key (key.rank, x + index_of_lowest_bit (hits), y);
   }
   return NO_KEY;
 }

@@ -19,8 +19,8 @@ bits_of_tile (Search search, int column, int row)
   return search.ruled_out + (uint) (row * search.columns + column) * SHARES;
 }
 
-/* Of count places, step apart from 0 on, n lie before end. Returns n x run low
- * bits set. It shifts twice, because a shift by 32 would wrap. */
+/* Sets run low bits for each of the count places 0, step, 2 x step and so on
+ * that is under end. It shifts twice, because a shift by 32 would wrap. */
 INLINE uint
 ones_before (int end, int step, int count, int run)
 {
@@ -47,7 +47,7 @@ kernel void
 scan (global const uchar *source, GpuView view, GpuRanking ranking,
     GpuPickTiles tiles, global uint *keys, global uint *ruled_out)
 {
-  local Key ballots[GROUP / SIDE + 1];
+  local Key ballots[GROUP / SHARES + 1];
   Values values = { open_surface (source, view, IN), ranking };
   Search search = { values, tiles.columns, ruled_out };
   int column = get_group_id (0) * get_local_size (1) + get_local_id (1);
@@ -116,6 +116,7 @@ pick (global const uchar *source, GpuView view, GpuRanking ranking,
   Search search = { { open_surface (source, view, IN), ranking }, tiles.columns,
     ruled_out };
 
+  /* The host's value, as a constant that the compiler can fold. */
   tiles.shift = GPU_PICK_TILE_SHIFT;
   pick_greedily (search, tiles, keys, teams, round,
       open_results (results, round.count), &ballots);

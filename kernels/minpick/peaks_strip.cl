@@ -160,7 +160,7 @@ sift_row (Search search, int row, GpuPickBox region, int radius, Keys peaks)
     uint certain = radius <= search.side ? verdicts.unrivalled : 0;
 
     for (; left; left &= left - 1) {
-      int i = first + popcount (~left & (left - 1));
+      int i = first + index_of_lowest_bit (left);
       Key key = get_key (blocks_of_row (search, row), i);
 
       if (is_in_box (key, region))

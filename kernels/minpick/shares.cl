@@ -117,7 +117,7 @@ load_words (Values values, int x, int y, bool is_plain)
 
 /* Lowers least to the words of the i-th piece that are not out. */
 INLINE uint
-weigh_piece (uint least, uint_n words, int i, uint out)
+lower_by_piece (uint least, uint_n words, int i, uint out)
 {
   uint lanes[] = { SPLIT (words) };
 
@@ -138,13 +138,13 @@ best_of_share (Values values, int x, int y, uint out, bool is_whole)
     values.from.first_row = cell_address (values.from, x, y);
 #pragma unroll
     for (int i = 0; i < SHARE_PIECES; i++)
-      least = weigh_piece (
+      least = lower_by_piece (
           least, load_words (values, 0, i * SHARE_STEP, true), i, out);
   } else {
 #pragma unroll 1
     for (int i = 0; i < SHARE_PIECES; i++)
       if ((x < values.from.width) & (y + i * SHARE_STEP < values.from.height))
-        least = weigh_piece (
+        least = lower_by_piece (
             least, load_words (values, x, y + i * SHARE_STEP, false), i, out);
   }
   return least == UINT_MAX || least >> 16 > values.ranking.worst
@@ -153,7 +153,8 @@ best_of_share (Values values, int x, int y, uint out, bool is_whole)
             y + least / LANES % SHARE_PIECES * SHARE_STEP);
 }
 
-/* Counted from the pick's word on, the better ones wrap around to the end. */
+/* Taking the pick's word + 1 from all words makes it and the better ones wrap
+ * around to huge values, so the least is the next best. */
 INLINE Key
 best_of_rest (Values values, int left, int top, Key pick, bool is_plain)
 {

@@ -80,6 +80,7 @@ enum {
   /* Likewise its points. */
   GPU_THRESHOLD_POINT_COLUMNS = 256,
   GPU_THRESHOLD_POINT_ROWS = 128,
+  GPU_THRESHOLD_MIDDLE_ROWS = 80, /* of those; captions lie above and below */
 };
 
 typedef struct {
@@ -108,13 +109,14 @@ typedef struct {
 /* How the settings shape the sizes. */
 typedef struct {
   cl_float unit; /* the size of a gradient of one sample, in the map */
-  cl_float least; /* the size, in samples, that a step of one sample makes */
-  cl_float
-      clearance; /* the multiple of the noise that it all but never makes */
-  cl_float roughness; /* that of noise; 0 if a texture's is no less */
+  cl_float one_step; /* the size, in samples, that a step of one sample makes */
+  /* In multiples of the noise: a size that noise alone hardly ever reaches. */
+  cl_float clearance;
+  /* What vote_on_noise () measures on noise. 0 turns the votes off. */
+  cl_float roughness;
   cl_int reach; /* how many pixels away a step is felt */
   cl_int n_fields;
-} GpuSizeLaw;
+} GpuSizeTraits;
 
 enum {
   GPU_MAX_MASK_RADIUS = 3,

@@ -110,7 +110,7 @@ flood_edges (
       for (uint rest =
                find_starts (flood.weak, strong, words, height, first, y);
            rest; rest &= rest - 1) {
-        int word = first + popcount (~rest & (rest - 1));
+        int word = first + index_of_lowest_bit (rest);
 
         claim (&flood, stack, word, y,
             find_touching (strong, words, height, word, y));

@@ -32,9 +32,9 @@ add_eight (float8 terms)
  * to tell, so each votes for or against noise of its own size. */
 INLINE void
 vote_on_noise (global const strength *map, GpuMapArea area, GpuArea block,
-    global GpuSizeSurvey *survey, GpuSizeLaw law)
+    global GpuSizeSurvey *survey, GpuSizeTraits traits)
 {
-  /* A row less keeps a GPU's work-item short. */
+  /* All rows would take a GPU's work-item past its 3,000 instructions. */
   const int rows = BLOCK_HEIGHT - 1;
   const float pixels = BLOCK_WIDTH * rows;
   float8 sizes = 0, squares = 0, across = 0, down = 0;
@@ -58,16 +58,18 @@ vote_on_noise (global const strength *map, GpuMapArea area, GpuArea block,
 
   float mean = add_eight (sizes) / pixels;
   float spread = sqrt (fdim (add_eight (squares) / pixels, mean * mean));
+  /* Eight sizes have seven steps between them. */
   float step = fmin (add_eight (across) / (pixels - 2 * rows),
       add_eight (down) / (pixels - BLOCK_WIDTH));
-  float roughness = step / fmax (spread * law.roughness, FLT_MIN);
-  /* What is much rougher than noise is a fine pattern. */
+  float roughness = step / fmax (spread * traits.roughness, FLT_MIN);
+  /* 1.5 for the roughness of noise, down to -1 for a smoother texture or a
+   * rougher pattern. */
   float vote = fmax (1.5f - 10 * fabs (roughness - 1.05f), -1);
   /* Shading raises the mean, but not the spread. */
   float noise = fmin (0.8f * mean, 2 * spread);
 
   atomic_add (
-      survey->votes + find_bin (noise / law.unit), (int) (FULL_VOTE * vote));
+      survey->votes + find_bin (noise / traits.unit), (int) (FULL_VOTE * vote));
 }
 
 /* The noise of the noisiest part, which the small sizes miss: a sensor's grows
@@ -75,24 +77,24 @@ vote_on_noise (global const strength *map, GpuMapArea area, GpuArea block,
  * mean size at which those for noise gain their lead. */
 INLINE float
 estimate_worst_noise (global const GpuSizeSurvey *survey, GpuArea area,
-    GpuSizeLaw law, float usual)
+    GpuSizeTraits traits, float usual)
 {
   /* In a small area the blocks overlap, and repeat each other's votes. */
   float repeats = (float) (BLOCKS * BLOCK_WIDTH * BLOCK_HEIGHT) /
       GREATER (area.width * area.height, 1);
-  int chance =
-      (int) (6 * FULL_VOTE * law.n_fields * clamp (repeats, 1.0f, 100.0f));
-  int certain = 4 * chance, lead = 0, record = chance;
+  int lead_by_chance =
+      (int) (6 * FULL_VOTE * traits.n_fields * clamp (repeats, 1.0f, 100.0f));
+  int decisive_lead = 4 * lead_by_chance, lead = 0, record = lead_by_chance;
   float total = 0;
 
 #pragma unroll 1
   for (int bin = find_bin (64 * usual); bin >= find_bin (0.5f * usual); bin--) {
-    lead = clamp (lead + survey->votes[bin], 0, certain);
+    lead = clamp (lead + survey->votes[bin], 0, decisive_lead);
     if (lead > record) {
       total += (lead - record) * bin_start (bin);
       record = lead;
     }
   }
-  /* Of even noise, these are the blocks that chance has made the noisiest. */
-  return total / (certain - chance) / 1.15f;
+  /* The noisiest blocks of uniform noise are 15% above its mean. */
+  return total / (decisive_lead - lead_by_chance) / 1.15f;
 }

@@ -15,9 +15,9 @@ enum {
 };
 
 INLINE float
-get_coverage (global const GpuSizeSurvey *survey, GpuSizeLaw law)
+get_coverage (global const GpuSizeSurvey *survey, GpuSizeTraits traits)
 {
-  return (float) survey->blocks / (law.n_fields * BLOCKS);
+  return (float) survey->blocks / (traits.n_fields * BLOCKS);
 }
 
 /* The pixels to leave out at one end of an axis, where blank blocks take this
@@ -36,7 +36,8 @@ get_margin (float blank, float extent, int length, int block, int reach)
 }
 
 INLINE GpuArea
-find_picture (global const GpuSizeSurvey *survey, GpuArea area, GpuSizeLaw law)
+find_picture (
+    global const GpuSizeSurvey *survey, GpuArea area, GpuSizeTraits traits)
 {
   float4 means = (float4) (survey->places[0], survey->places[1],
                      survey->squares[0], survey->squares[1]) /
@@ -44,19 +45,19 @@ find_picture (global const GpuSizeSurvey *survey, GpuArea area, GpuSizeLaw law)
   float2 middle = means.lo / PLACE_STEPS;
   float2 extent =
       sqrt (12 * fdim (means.hi, means.lo * means.lo)) / PLACE_STEPS;
-  float coverage = get_coverage (survey, law);
+  float coverage = get_coverage (survey, traits);
   /* A small thing or a drawing needs its outline, which may be all it has. */
   bool is_picture = coverage > fmax (0.75f * extent.x * extent.y, 0.15f);
   float2 before = is_picture ? middle - extent / 2 : (float2) 0;
   float2 after = is_picture ? 1 - middle - extent / 2 : (float2) 0;
   int left =
-      get_margin (before.x, extent.x, area.width, BLOCK_WIDTH, law.reach);
+      get_margin (before.x, extent.x, area.width, BLOCK_WIDTH, traits.reach);
   int right =
-      get_margin (after.x, extent.x, area.width, BLOCK_WIDTH, law.reach);
+      get_margin (after.x, extent.x, area.width, BLOCK_WIDTH, traits.reach);
   int top =
-      get_margin (before.y, extent.y, area.height, BLOCK_HEIGHT, law.reach);
+      get_margin (before.y, extent.y, area.height, BLOCK_HEIGHT, traits.reach);
   int bottom =
-      get_margin (after.y, extent.y, area.height, BLOCK_HEIGHT, law.reach);
+      get_margin (after.y, extent.y, area.height, BLOCK_HEIGHT, traits.reach);
 
   if (left + right >= area.width || top + bottom >= area.height)
     return area;

@@ -13,8 +13,7 @@ enum {
   BLOCK_ITEMS = TILED ? GPU_THRESHOLD_TILED_ITEMS : 1,
   POINTS = GPU_THRESHOLD_POINT_COLUMNS * GPU_THRESHOLD_POINT_ROWS,
   POINT_STEPS = GPU_THRESHOLD_POINT_COLUMNS / LANES,
-  /* At the top and again at the bottom, where captions lie. */
-  OUTER_ROWS = GPU_THRESHOLD_POINT_ROWS * 3 / 16,
+  OUTER_ROWS = (GPU_THRESHOLD_POINT_ROWS - GPU_THRESHOLD_MIDDLE_ROWS) / 2,
   OUTER_POINT = 1 << 16,
 };
 
@@ -85,12 +84,12 @@ is_blank (global const strength *map, GpuMapArea area, GpuArea block)
 
 kernel void
 count_sizes_in_blocks (global const strength *map, GpuMapArea area,
-    global GpuSizeSurvey *survey, GpuSizeLaw law)
+    global GpuSizeSurvey *survey, GpuSizeTraits traits)
 {
   local uint bins[GPU_HISTOGRAM_BINS];
   Range rows = my_rows (GPU_THRESHOLD_BLOCK_ROWS);
   Range columns = my_columns (GPU_THRESHOLD_BLOCK_COLUMNS * BLOCK_ITEMS, 1);
-  float per_unit = 1 / law.unit;
+  float per_unit = 1 / traits.unit;
   int2 places = 0, squares = 0;
   int blocks = 0;
 
@@ -113,9 +112,9 @@ count_sizes_in_blocks (global const strength *map, GpuMapArea area,
         blocks++;
         places += place;
         squares += place * place;
-        if (law.roughness > 0 &&
+        if (traits.roughness > 0 &&
             block.width * block.height == BLOCK_WIDTH * BLOCK_HEIGHT)
-          vote_on_noise (map, area, block, survey, law);
+          vote_on_noise (map, area, block, survey, traits);
       }
       /* Neighbours say much the same, so every fourth pixel will do. */
       for (int y = block.y; y < block.y + block.height; y += 2) {
@@ -153,13 +152,13 @@ place_points (GpuArea area, uint pitch, uint_n numbers)
 
 kernel void
 count_sizes_at_points (global const strength *map, GpuMapArea area,
-    global GpuSizeSurvey *survey, GpuSizeLaw law)
+    global GpuSizeSurvey *survey, GpuSizeTraits traits)
 {
   local uint bins[GPU_HISTOGRAM_BINS];
   Range rows = my_rows (GPU_THRESHOLD_POINT_ROWS);
   Range steps = my_columns (POINT_STEPS, 1);
-  GpuArea picture = find_picture (survey, area.part, law);
-  float per_unit = 1 / law.unit;
+  GpuArea picture = find_picture (survey, area.part, traits);
+  float per_unit = 1 / traits.unit;
 
   begin_counting (bins);
   for (int row = rows.first; row < rows.end && picture.height > 0; row++) {

@@ -241,7 +241,7 @@ thin_row (const Thinning *job, int y)
         job, rows[1], first * LANES, LESSER (vectors - first, LISTED_VECTORS));
 
     for (; list; list &= list - 1) {
-      size_t v = first + popcount (~list & (list - 1));
+      size_t v = first + index_of_lowest_bit (list);
       int shift = v % WORD_VECTORS * LANES;
       Peaks peaks = thin (rows, v * LANES, job->limits);
 

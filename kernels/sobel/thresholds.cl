@@ -68,9 +68,8 @@ strength_of_size (float size, int is_squared)
   return as_int (is_squared ? size * size : size) >> SECTOR_BITS;
 }
 
-/* The mean sizes in bands of percentiles, which are steadier from frame
- * to frame than single ones. The first is of the blocks, the others of the
- * points. */
+/* The mean sizes in bands of percentiles, which are steadier from frame to
+ * frame than single ones. */
 typedef struct {
   float small;
   float large;
@@ -79,13 +78,25 @@ typedef struct {
   float middle_largest;
 } Bands;
 
+/* In the order of Bands. */
+constant struct {
+  int set;
+  float from, to;
+} band_ranks[BANDS] = {
+  { IN_BLOCKS, 0.1f, 0.4f },
+  { AT_POINTS, 0.8f, 0.98f },
+  { AT_POINTS, 0.98f, 0.995f },
+  { AT_MIDDLE_POINTS, 0.8f, 0.98f },
+  { AT_MIDDLE_POINTS, 0.98f, 0.995f },
+};
+
 typedef struct {
   float samples[SETS][OCTAVES];
   float shares[BANDS][OCTAVES]; /* in each band's mean */
 } Octaves;
 
-/* The whole work-group calls this. filled is the area that is not blank, over
- * the one that the points cover. Their ranks count from the top. */
+/* The whole work-group calls this. Blank points are the smallest, so only the
+ * share filled of the points, from the top, counts for their percentiles. */
 INLINE Bands
 measure_bands (
     global const GpuSizeSurvey *survey, float filled, local Octaves *octaves)
@@ -103,12 +114,12 @@ measure_bands (
 
 #pragma unroll 1
   for (uint i = my_item (); i < BANDS * OCTAVES; i += items_in_group ()) {
-    int band = i / OCTAVES, set = (band + 1) / 2, octave = i % OCTAVES;
+    int band = i / OCTAVES, set = band_ranks[band].set, octave = i % OCTAVES;
     local const float *samples = octaves->samples[set];
     float all = add_up (samples, OCTAVES);
-    float counted = band > 0 ? filled * all : all;
-    float first = counted * (band == 0 ? 0.1f : band % 2 ? 0.8f : 0.98f);
-    float last = counted * (band == 0 ? 0.4f : band % 2 ? 0.98f : 0.995f);
+    float counted = set == IN_BLOCKS ? all : filled * all;
+    float first = counted * band_ranks[band].from;
+    float last = counted * band_ranks[band].to;
     float below = add_up (samples, octave) - (all - counted);
 
     octaves->shares[band][octave] = last > first
@@ -126,12 +137,13 @@ measure_bands (
 /* On Gaussian noise alone, this is near the standard deviation of gx. coverage
  * is the share of the blocks that are not blank. */
 INLINE float
-estimate_noise (Bands bands, float least, float coverage)
+estimate_noise (Bands bands, float one_step, float coverage)
 {
   /* A codec flattens faint noise in patches, so the small sizes miss it. Unlike
-   * a scene it has a short tail, and unlike a drawing it is everywhere. */
+   * a scene it has a short tail, and unlike a drawing it is everywhere. The
+   * factors are fitted. */
   float compressed = fmin (1.25f * bands.large - 0.53f * bands.largest,
-      least * least * fmin (2 * coverage, 1.1f));
+      one_step * one_step * fmin (2 * coverage, 1.1f));
   /* Where nearly all is blank, the small sizes are the slopes of a few things.
    */
   float noise =
@@ -139,7 +151,7 @@ estimate_noise (Bands bands, float least, float coverage)
           compressed);
 
   /* Rounding gives noise of under one sample a longer tail. */
-  return sqrt (noise * noise + 0.06f * least * least);
+  return sqrt (noise * noise + 0.06f * one_step * one_step);
 }
 
 /* In a drawing, all edges may be as large as the largest. Around a few things
@@ -166,16 +178,17 @@ estimate_contrast (Bands bands)
  * For one work-group. */
 kernel void
 choose_thresholds (global const GpuSizeSurvey *survey, GpuMapArea area,
-    GpuSizeLaw law, global GpuFindings *findings)
+    GpuSizeTraits traits, global GpuFindings *findings)
 {
   local Octaves octaves;
-  float coverage = get_coverage (survey, law);
-  GpuArea picture = find_picture (survey, area.part, law);
+  float coverage = get_coverage (survey, traits);
+  GpuArea picture = find_picture (survey, area.part, traits);
+  /* The area that is not blank, over the one that the points cover. */
   float filled = coverage * area.part.width * area.part.height /
       GREATER (picture.width * picture.height, 1);
   /* The points find a small thing that the blocks have missed. */
   float found =
-      1 - (float) get_count (survey, AT_POINTS, 0) / (POINTS * law.n_fields);
+      1 - (float) get_count (survey, AT_POINTS, 0) / (POINTS * traits.n_fields);
   /* The margins tend to be plainer than the middle, so they count by half. */
   Bands bands = measure_bands (
       survey, fmax (fmin (filled, sqrt (filled)), found), &octaves);
@@ -183,16 +196,17 @@ choose_thresholds (global const GpuSizeSurvey *survey, GpuMapArea area,
   if (my_item () != 0)
     return;
 
-  float usual = estimate_noise (bands, law.least, coverage);
+  float usual = estimate_noise (bands, traits.one_step, coverage);
   float noise =
-      fmax (usual, estimate_worst_noise (survey, area.part, law, usual));
+      fmax (usual, estimate_worst_noise (survey, area.part, traits, usual));
   float contrast = estimate_contrast (bands);
   /* A codec leaves faint noise in patches, which no window evens out. */
-  float clear = fmax (law.clearance * noise,
-      GPU_GRADIENT_CLEARANCE * fmin (noise, 1.5f * law.least));
-  float high = fmax (fmax (clear, contrast), 1.6f * law.least);
-  float low = fmax (fmax (2.6f * noise, 0.5f * contrast), 1.1f * law.least);
+  float clear = fmax (traits.clearance * noise,
+      GPU_GRADIENT_CLEARANCE * fmin (noise, 1.5f * traits.one_step));
+  float high = fmax (fmax (clear, contrast), 1.6f * traits.one_step);
+  float low =
+      fmax (fmax (2.6f * noise, 0.5f * contrast), 1.1f * traits.one_step);
 
-  findings->low = strength_of_size (law.unit * low, area.is_squared);
-  findings->high = strength_of_size (law.unit * high, area.is_squared);
+  findings->low = strength_of_size (traits.unit * low, area.is_squared);
+  findings->high = strength_of_size (traits.unit * high, area.is_squared);
 }

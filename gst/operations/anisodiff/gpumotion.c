@@ -165,7 +165,7 @@ gpu_motion_subtract (GpuMotion *motion, GpuQueue *queue,
       is_large (motion->finest.shape) ? 0.03F : 0.012F;
   cl_mem vectors = motion->vectors[pictures->guide].mem;
   int rows =
-      motion->subtract->limits->tiled ? GPU_TILED_PATCH_ROWS : GPU_MOTION_CELL;
+      motion->subtract->limits->tiled ? GPU_TILED_SLICE_ROWS : GPU_MOTION_CELL;
 
   GPU_LAUNCH (queue, motion->subtract,
       gpu_padded_cover (pictures->shape, motion->subtract, rows),

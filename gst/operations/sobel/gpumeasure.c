@@ -10,6 +10,10 @@
 /* The highest digit of a positive float. */
 #define FIRST_DIGIT_SHIFT (31 - GPU_RANK_DIGIT_BITS)
 
+/* The points of two fields are counted in 16 bits. */
+G_STATIC_ASSERT (
+    2 * GPU_THRESHOLD_POINT_COLUMNS * GPU_THRESHOLD_MIDDLE_ROWS < 1 << 16);
+
 static GpuKernel *
 add_kernel (GpuOperation *operation, gboolean is_needed, const char *name)
 {
@@ -144,14 +148,14 @@ get_clearance (const GpuGradientKind *kind, double sigma)
       2 + 5 * grain / (2 * kind->corner_radius + 1), GPU_GRADIENT_CLEARANCE);
 }
 
-static GpuSizeLaw
-get_size_law (
+static GpuSizeTraits
+get_size_traits (
     const GpuGradientKind *kind, double sigma, GpuModel model, int n_fields)
 {
-  return (GpuSizeLaw){
+  return (GpuSizeTraits){
     .unit = (float) kind->strength.mask_sum,
     /* A blur spreads a step over about twice its sigma. */
-    .least = (float) (1 / MAX (sigma, 1)),
+    .one_step = (float) (1 / MAX (sigma, 1)),
     .clearance = (float) get_clearance (kind, sigma),
     .roughness = (float) get_roughness (kind, sigma, model),
     .reach = gpu_gaussian_get_radius (sigma) + kind->mask_size / 2 +
@@ -172,8 +176,8 @@ gpu_measure_thresholds (GpuMeasure *measure, GpuQueue *queue,
     n_fields = 1;
   }
 
-  GpuSizeLaw law =
-      get_size_law (kind, sigma, measure->operation->in_format.model, n_fields);
+  GpuSizeTraits traits = get_size_traits (
+      kind, sigma, measure->operation->in_format.model, n_fields);
   int block_items =
       measure->operation->limits.tiled ? GPU_THRESHOLD_TILED_ITEMS : 1;
   cl_mem sizes = gpu_operation_reserve (
@@ -187,15 +191,16 @@ gpu_measure_thresholds (GpuMeasure *measure, GpuQueue *queue,
             GPU_THRESHOLD_BLOCK_COLUMNS * block_items,
             GPU_THRESHOLD_BLOCK_ROWS),
         GPU_ARG (fields[i].map), GPU_ARG (fields[i].area), GPU_ARG (sizes),
-        GPU_ARG (law));
+        GPU_ARG (traits));
   for (int i = 0; i < n_fields; i++)
     GPU_LAUNCH (queue, measure->count_sizes_at_points,
         gpu_kernel_cover (measure->count_sizes_at_points,
             GPU_THRESHOLD_POINT_COLUMNS / measure->count_sizes_at_points->lanes,
             GPU_THRESHOLD_POINT_ROWS),
         GPU_ARG (fields[i].map), GPU_ARG (fields[i].area), GPU_ARG (sizes),
-        GPU_ARG (law));
+        GPU_ARG (traits));
   GPU_LAUNCH (queue, measure->choose_thresholds,
       gpu_kernel_one_group (measure->choose_thresholds), GPU_ARG (sizes),
-      GPU_ARG (fields->area), GPU_ARG (law), GPU_ARG (measure->findings.mem));
+      GPU_ARG (fields->area), GPU_ARG (traits),
+      GPU_ARG (measure->findings.mem));
 }
