@@ -198,6 +198,12 @@ typedef struct {
   cl_float blur; /* of the past; see measure_blur () */
 } GpuBlockRise;
 
+/* What a row of them has in common; see stripes.cl. */
+typedef struct {
+  cl_float stripe; /* a gain, beyond the whole picture's */
+  cl_float noise; /* what is left, in the blocks' standard deviations */
+} GpuRowRise;
+
 /* How the past has fallen behind around one of them, each from 0 to 1. */
 typedef struct {
   cl_float shading;

@@ -168,11 +168,14 @@ kernel void
 merge (global const uchar *source, GpuView view, global float *changes,
     global uchar *moved_counts, global float *means, global uchar *counts,
     GpuPadded shape, GpuAveraging averaging, global const GpuVerdict *verdicts,
-    global const GpuLag *lags, GpuMeasuredGrid grid)
+    global const GpuRowRise *row_rises, global const GpuLag *lags,
+    GpuMeasuredGrid grid)
 {
   global const GpuVerdict *verdict = verdicts + averaging.verdict_index;
   Surface from = open_surface (source, view, IN);
   bool cut = verdict->cut;
+  int top = get_global_id (1) * RUN;
+  float stripe = cut ? 0 : stripe_at (row_rises, grid, top);
   const Merger merger = {
     .from = from,
     .changes = { changes, shape },
@@ -182,7 +185,7 @@ merge (global const uchar *source, GpuView view, global float *changes,
     .lags = lags,
     .averaging = averaging,
     .clipping = cut ? (GpuClipping){ 0, 0 } : verdict->clipping,
-    .light = verdict->light,
+    .light = { verdict->light.offset, verdict->light.gain + stripe },
     .verdict = verdict,
     .variance = verdict->sigma * verdict->sigma,
     .sum_weight = verdict->sum_weight,
@@ -191,7 +194,7 @@ merge (global const uchar *source, GpuView view, global float *changes,
     .lens_slope = verdict->lens_slope,
   };
   Range stretch = my_stretch (shape);
-  int first = stretch.first, top = get_global_id (1) * RUN;
+  int first = stretch.first;
   int vectors = TILED ? 1 : divide_up (stretch.end - first, LANES);
   int bottom = verdict->is_repeat ? top : LESSER (top + RUN, shape.height);
   Columns columns;

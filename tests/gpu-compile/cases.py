@@ -61,7 +61,8 @@ CASES = [
     Case("gpuanisodiff conduction=tukey neighbors=4 iterations=12 min-value=1", "GRAY16_LE", SMALL),
     Case("gpuanisodiff auto-kappa=true iterations=1", "GRAY8", serial=("survey",)),
     Case("gpuanisodiff auto-kappa=true iterations=1 min-value=1", "GRAY16_LE", serial=("survey",)),
-    Case("gpuanisodiff temporal=16", "NV12", SMALL, frames=2, serial=("judge_changes",)),
+    Case("gpuanisodiff temporal=16", "NV12", SMALL, frames=2,
+         serial=("judge_changes", "find_stripes")),
     Case("gpuanisodiff temporal=16 auto-kappa=true min-value=1", "GRAY16_LE", (512, 256), frames=2,
          serial=("survey", "judge_changes")),
 

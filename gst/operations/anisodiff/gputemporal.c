@@ -52,6 +52,8 @@ gpu_temporal_configure (GpuTemporal *temporal, GpuOperation *operation,
   }
   temporal->judge =
       gpu_operation_add_kernel (operation, &recipe, "judge_changes");
+  temporal->find_stripes =
+      gpu_operation_add_kernel (operation, &recipe, "find_stripes");
   temporal->map_lag = gpu_operation_add_kernel (operation, &recipe, "map_lag");
 }
 
@@ -136,6 +138,8 @@ judge_changes (GpuTemporal *temporal, GpuOperation *operation, GpuQueue *queue,
   gsize blocks = (gsize) grid.columns * grid.rows;
   cl_mem rises = gpu_operation_reserve (
       operation, queue, &temporal->rises, blocks * sizeof (GpuBlockRise));
+  cl_mem row_rises = gpu_operation_reserve (
+      operation, queue, &temporal->row_rises, grid.rows * sizeof (GpuRowRise));
   cl_mem lags = gpu_operation_reserve (
       operation, queue, &temporal->lags, blocks * sizeof (GpuLag));
 
@@ -148,10 +152,14 @@ judge_changes (GpuTemporal *temporal, GpuOperation *operation, GpuQueue *queue,
   GPU_LAUNCH (queue, temporal->judge, gpu_kernel_one_group (temporal->judge),
       GPU_ARG (temporal->change_counts.mem), GPU_ARG (noises),
       GPU_ARG (averaging), GPU_ARG (temporal->verdicts.mem));
+  GPU_LAUNCH (queue, temporal->find_stripes,
+      gpu_kernel_one_group (temporal->find_stripes), GPU_ARG (rises),
+      GPU_ARG (grid), GPU_ARG (temporal->verdicts.mem),
+      GPU_ARG (averaging.verdict_index), GPU_ARG (row_rises));
   GPU_LAUNCH (queue, temporal->map_lag,
       gpu_kernel_cover (temporal->map_lag, grid.columns, grid.rows),
       GPU_ARG (rises), GPU_ARG (grid), GPU_ARG (temporal->verdicts.mem),
-      GPU_ARG (averaging.verdict_index), GPU_ARG (lags));
+      GPU_ARG (averaging.verdict_index), GPU_ARG (row_rises), GPU_ARG (lags));
 }
 
 static cl_int2
@@ -221,8 +229,8 @@ gpu_temporal_average (GpuTemporal *temporal, GpuOperation *operation,
       GPU_SURFACE_ARGS (&from), GPU_ARG (pictures.frame),
       GPU_ARG (pictures.moved_counts), GPU_ARG (pictures.means),
       GPU_ARG (pictures.counts), GPU_ARG (pictures.shape), GPU_ARG (averaging),
-      GPU_ARG (temporal->verdicts.mem), GPU_ARG (temporal->lags.mem),
-      GPU_ARG (grid));
+      GPU_ARG (temporal->verdicts.mem), GPU_ARG (temporal->row_rises.mem),
+      GPU_ARG (temporal->lags.mem), GPU_ARG (grid));
 
   /* merge () has written the strengths over the moved counts, and is done with
    * the changes. */

@@ -9,6 +9,7 @@
 typedef struct {
   GpuMotion motion;
   GpuKernel *judge;
+  GpuKernel *find_stripes;
   GpuKernel *map_lag;
   struct {
     GpuKernel *import;
@@ -33,6 +34,7 @@ typedef struct {
   GpuScratch moved_counts;
   GpuScratch change_counts;
   GpuScratch rises;
+  GpuScratch row_rises;
   GpuScratch lags;
 } GpuTemporal;
 

@@ -146,6 +146,28 @@ GST_START_TEST (test_light_that_moves_over_the_scene_is_no_cut)
 }
 GST_END_TEST;
 
+/* They are fainter than the noise here, and drift. */
+GST_START_TEST (test_the_past_follows_a_rolling_shutters_stripes)
+{
+  gdouble errors[2];
+
+  for (gint i = 0; i < 2; i++) {
+    g_auto (Shoot) shoot =
+        shoot_start (__i__, "", "GRAY8", 2 * WIDTH, 2 * HEIGHT);
+    Plane clean = shoot.clean->components[0];
+
+    for (gint frame = 0; frame < FRAMES; frame++) {
+      scene_film (shoot.clean, 0, still, 0);
+      FOR_EACH_SAMPLE (clean, x, y)
+        AT (clean, x, y) *= 1 + (i == 0) * 0.03 * sin (y / 20.0 + 0.3 * frame);
+      hold (&shoot, 1, SIGMA);
+    }
+    errors[i] = get_error (&shoot);
+  }
+  check_alike (errors, 1.08);
+}
+GST_END_TEST;
+
 /* The letters last through the cut, as detail does under a moving light. */
 GST_START_TEST (test_subtitles_do_not_hide_a_cut)
 {
@@ -361,6 +383,8 @@ add_tests (TCase *tests)
       tests, test_a_flickering_lamp_is_no_cut_and_no_motion, 0, N_VARIANTS);
   tcase_add_loop_test (
       tests, test_light_that_moves_over_the_scene_is_no_cut, 0, N_VARIANTS);
+  tcase_add_loop_test (
+      tests, test_the_past_follows_a_rolling_shutters_stripes, 0, N_VARIANTS);
   tcase_add_loop_test (tests, test_subtitles_do_not_hide_a_cut, 0, N_VARIANTS);
   tcase_add_loop_test (tests, test_falling_snow_is_no_noise, 0, N_VARIANTS);
   tcase_add_loop_test (
