@@ -3,7 +3,7 @@
 
 #include "../common/lanes.cl"
 #include "arguments.h"
-#include "ramp.cl"
+#include "../common/ramp.cl"
 
 /* A block's variance, relative to the frame's noise, is binned by the leading
  * bits of its float: 4 bins an octave, from 1/16 to 256. */
@@ -55,8 +55,9 @@ INLINE int
 vote_on_light (Block block)
 {
   bool keeps_detail = block.fine_change < 0.6f;
+  float brighter = block.level + fmax (block.rise, 0);
 
-  if (fabs (block.rise) > 0.4f * block.level ||
+  if (fabs (block.rise) > 0.35f * brighter ||
       (!keeps_detail && block.varied > 8))
     return -1;
   return keeps_detail;

@@ -2,7 +2,7 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "../common/grid.cl"
-#include "ramp.cl"
+#include "../common/ramp.cl"
 #include "rows.cl"
 #include "sums.cl"
 

@@ -2,7 +2,7 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "quantised.cl"
-#include "ramp.cl"
+#include "../common/ramp.cl"
 
 /* On white Gaussian noise, each of these is its standard deviation. */
 enum {

@@ -7,7 +7,7 @@
 #include "crew.cl"
 #include "field.cl"
 #include "interpolate.cl"
-#include "ramp.cl"
+#include "../common/ramp.cl"
 #include "sums.cl"
 
 /* A work-item's part of the CELL x CELL pixels around a node. */

@@ -3,7 +3,7 @@
 
 #include "../common/lanes.cl"
 #include "arguments.h"
-#include "ramp.cl"
+#include "../common/ramp.cl"
 
 #define NO_HELD_NOISE ((GpuHeldNoise){ 0, 0, 0 })
 

@@ -1,6 +1,7 @@
 /* Chooses thresholds from a sample of the gradient's sizes.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
+#include "../common/ramp.cl"
 #include "sizes.cl"
 
 /* Work-items share the histogram by octaves. */
@@ -144,11 +145,9 @@ estimate_noise (Bands bands, float one_step, float coverage)
    * factors are fitted. */
   float compressed = fmin (1.25f * bands.large - 0.53f * bands.largest,
       one_step * one_step * fmin (2 * coverage, 1.1f));
-  /* Where nearly all is blank, the small sizes are the slopes of a few things.
-   */
-  float noise =
-      fmax (bands.small / 0.75f * clamp (10 * coverage - 0.5f, 0.0f, 1.0f),
-          compressed);
+  /* A few blocks may all lie on the slopes of a small thing. */
+  float trust = ramp (coverage * BLOCKS, 4, 10);
+  float noise = fmax (trust * bands.small / 0.75f, compressed);
 
   /* Rounding gives noise of under one sample a longer tail. */
   return sqrt (noise * noise + 0.06f * one_step * one_step);

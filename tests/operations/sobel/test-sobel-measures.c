@@ -356,7 +356,7 @@ GST_END_TEST;
  * flat, and few of the blocks that are sampled meet it. */
 GST_START_TEST (test_a_soft_spot_on_a_flat_ground_keeps_its_outline)
 {
-  static const gint radii[] = { 20, 60 };
+  static const gint radii[] = { 16, 28 };
   g_autoptr (Rig) rig =
       rig_new ("gpusobel", "output=canny auto-threshold=true sigma=%d", __i__);
 
@@ -373,6 +373,24 @@ GST_START_TEST (test_a_soft_spot_on_a_flat_ground_keeps_its_outline)
 
     fail_unless (pixels > 3 * r, "step %d has %g edge pixels", i, pixels);
   }
+}
+GST_END_TEST;
+
+/* As a small camera's picture on a compositor's canvas. */
+GST_START_TEST (test_the_noise_of_a_small_picture_is_no_edge)
+{
+  g_autoptr (Rig) rig =
+      rig_new ("gpusobel", "output=canny auto-threshold=true");
+  g_autoptr (Picture) in = picture_new ("GRAY8", 1280, 720, PATTERN_BLACK);
+  g_autoptr (GRand) rand = g_rand_new_with_seed (8);
+  Plane picture = plane_window (in->components[0], 480, 270, 320, 180);
+
+  plane_fill (picture, 40);
+  add_noise (picture, 8, rand);
+  g_autoptr (Picture) out = rig_filter (rig, in);
+
+  fail_unless (share_at (plane_window (out->components[0], 488, 278, 304, 164),
+                   255) < 0.005);
 }
 GST_END_TEST;
 
@@ -429,6 +447,7 @@ add_tests (TCase *tests)
       tests, test_a_few_marks_far_apart_are_no_picture_between_bars);
   tcase_add_loop_test (
       tests, test_a_soft_spot_on_a_flat_ground_keeps_its_outline, 0, 2);
+  tcase_add_test (tests, test_the_noise_of_a_small_picture_is_no_edge);
   tcase_add_test (tests, test_a_region_may_lie_in_either_field);
   tcase_add_loop_test (
       tests, test_corners_that_stand_above_the_noise_are_kept, 0, 2);

@@ -1,7 +1,7 @@
 /* A soft threshold, so that a figure near it does not flip a decision.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "../common/lanes.cl"
+#include "lanes.cl"
 
 /* 0 up to from, 1 from to on, and a straight line between. */
 INLINE float
