@@ -95,7 +95,7 @@ typedef struct {
 #endif
   uchar_n count;
   uchar_n strength;
-  ushort_n unused; /* Rusticl mistreats a struct with padding. */
+  short_n unlit; /* Not bytes: Rusticl mistreats a struct with padding. */
 } Blend;
 
 /* A Kalman filter's step, with the surprise as its process noise. */
@@ -117,6 +117,15 @@ get_light (const Merger *merger, float_n past, float_n square_change)
       : added_light (merger->light, past);
 }
 
+/* Parts that are far quieter than sigma are not measured, so the light may be
+ * no more than a moving thing's. They take it only if they show it. */
+INLINE int_n
+is_unlit (Window window, float_n light, float variance)
+{
+  return (window.squares < WINDOW_PIXELS * LEAST_VARIANCE * variance) &
+      (window.squares < relight (window, light).squares);
+}
+
 INLINE Blend
 choose_blend (
     const Merger *merger, int x, int top, const Columns *columns, int v)
@@ -134,6 +143,10 @@ choose_blend (
   GpuLag lag = lag_at (merger->lags, merger->grid, x, top);
   Window window = read_window (columns, v);
   float_n light = get_light (merger, past, columns->squares[v]);
+  int_n unlit = is_unlit (window, light, merger->variance);
+
+  light = unlit ? (float_n) 0 : light;
+
   /* One frame shows coarse shading well enough, so a past that lags gives only
    * its detail. A light that moves over it is then no surprise. */
   float_n drift = lag.shading * (window.sum * (1.0f / WINDOW_PIXELS) - light);
@@ -154,7 +167,7 @@ choose_blend (
 
   return (Blend)
   {
-    .kept = 1 - gain, .drift = drift,
+    .kept = 1 - gain, .drift = drift, .unlit = CONVERT (short, unlit),
 #if HOLES
     .surprise = surprise,
 #endif

@@ -60,11 +60,12 @@ store_mean (const Merger *merger, int x, int y, float_n means, uchar_n counts)
 
 /* From the past as it would look in the new light. */
 INLINE float_n
-get_change (const Merger *merger, int x, int y, float_n samples)
+get_change (const Merger *merger, int x, int y, float_n samples, Blend blend)
 {
   float_n change = *vector_at (merger->changes, x, y);
+  float_n light = get_light (merger, samples - change, change * change);
 
-  return change - get_light (merger, samples - change, change * change);
+  return CONVERT (int, blend.unlit) ? change : change - light;
 }
 
 #if HOLES
@@ -78,7 +79,8 @@ merge_vector (const Merger *merger, Surface from, int x, int y, Blend blend)
   float fading = GPU_COUNT_STEPS * frames / (frames + 1);
   float_n samples =
       unclip (from, load_samples (from, x, y), valid, merger->clipping);
-  float_n change = get_change (merger, x, y, fill_holes (samples, HOLE_LEVEL));
+  float_n change =
+      get_change (merger, x, y, fill_holes (samples, HOLE_LEVEL), blend);
   float_n worth = get_worth (merger,
       read_count (merger, *moved_counts_at (merger, x, y)), blend.surprise);
   int_n is_hidden = count_known (samples) == 0;
@@ -103,7 +105,9 @@ merge_vector (const Merger *merger, Surface from, int x, int y, Blend blend)
       merger->averaging.valid, merger->clipping);
 
   store_mean (merger, x, y,
-      samples - blend.kept * (get_change (merger, x, y, samples) - blend.drift),
+      samples -
+          blend.kept *
+              (get_change (merger, x, y, samples, blend) - blend.drift),
       blend.count);
 }
 #endif

@@ -168,6 +168,25 @@ GST_START_TEST (test_the_past_follows_a_rolling_shutters_stripes)
 }
 GST_END_TEST;
 
+/* Under a kappa far above the noise, only the thing's blocks are measured. */
+GST_START_TEST (test_a_thing_that_darkens_paints_no_stripe_on_the_wall)
+{
+  g_auto (Shoot) shoot =
+      shoot_start (__i__, "kappa=30", "GRAY8", 2 * WIDTH, 2 * HEIGHT);
+  Plane clean = shoot.clean->components[0];
+  Plane thing = plane_window (clean, 256, 64, 48, 96);
+
+  plane_fill (clean, 160);
+  for (gint frame = 0; frame < FRAMES; frame++) {
+    FOR_EACH_SAMPLE (thing, x, y)
+      AT (thing, x, y) = 120 - 4 * frame + 40 * (y / 2 % 2);
+    hold (&shoot, 1, 1);
+  }
+  check_error (&shoot, plane_window (shoot.out->components[0], 0, 64, 200, 96),
+      plane_window (clean, 0, 64, 200, 96), 0, 1);
+}
+GST_END_TEST;
+
 /* The letters last through the cut, as detail does under a moving light. */
 GST_START_TEST (test_subtitles_do_not_hide_a_cut)
 {
@@ -385,6 +404,8 @@ add_tests (TCase *tests)
       tests, test_light_that_moves_over_the_scene_is_no_cut, 0, N_VARIANTS);
   tcase_add_loop_test (
       tests, test_the_past_follows_a_rolling_shutters_stripes, 0, N_VARIANTS);
+  tcase_add_loop_test (tests,
+      test_a_thing_that_darkens_paints_no_stripe_on_the_wall, 0, N_VARIANTS);
   tcase_add_loop_test (tests, test_subtitles_do_not_hide_a_cut, 0, N_VARIANTS);
   tcase_add_loop_test (tests, test_falling_snow_is_no_noise, 0, N_VARIANTS);
   tcase_add_loop_test (
