@@ -14,7 +14,6 @@
 #include "padded.cl"
 #include "patches.cl"
 #include "specks.cl"
-#include "sums.cl"
 
 /* Sums over every other row of a block, each weighed by its share in the
  * variance of the change. */
@@ -92,14 +91,6 @@ typedef struct {
   float single, low, share, detail, new_detail, level, pixels, rise;
   float sharp, sharp_both, sharp_change, flat, squares, cubes, origin;
 } Totals;
-
-INLINE float4
-add_four (float_n a, float_n b, float_n c, float_n d, local float4 *exchange)
-{
-  return add_over_crew (
-      (float4) (add_lanes (a), add_lanes (b), add_lanes (c), add_lanes (d)),
-      exchange);
-}
 
 /* The whole work-group calls this. */
 INLINE Totals

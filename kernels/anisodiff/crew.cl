@@ -4,6 +4,7 @@
 
 #include "../common/grid.cl"
 #include "arguments.h"
+#include "sums.cl"
 
 enum {
   CREW = GPU_CREW_COLUMNS / LANES
@@ -35,4 +36,13 @@ add_over_crew (float4 own, local float4 *exchange)
   barrier (CLK_LOCAL_MEM_FENCE);
 #endif
   return own;
+}
+
+/* The same for four vectors, each over all its lanes too. */
+INLINE float4
+add_four (float_n a, float_n b, float_n c, float_n d, local float4 *exchange)
+{
+  return add_over_crew (
+      (float4) (add_lanes (a), add_lanes (b), add_lanes (c), add_lanes (d)),
+      exchange);
 }

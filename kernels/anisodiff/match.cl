@@ -219,16 +219,9 @@ refine (Window window, float2 motion)
     rise += change;
   }
 
-  float4 slopes = add_over_crew (
-      (float4) (add_lanes (xx), add_lanes (xy), add_lanes (yy), 0),
-      window.exchange);
-  float4 changes =
-      add_over_crew ((float4) (add_lanes (pull_x), add_lanes (pull_y),
-                         add_lanes (error), add_lanes (pixels)),
-          window.exchange);
-  float4 sums = add_over_crew (
-      (float4) (add_lanes (sum_x), add_lanes (sum_y), add_lanes (rise), 0),
-      window.exchange);
+  float4 slopes = add_four (xx, xy, yy, 0, window.exchange);
+  float4 changes = add_four (pull_x, pull_y, error, pixels, window.exchange);
+  float4 sums = add_four (sum_x, sum_y, rise, 0, window.exchange);
   /* A mean that noise explains is left in: on a ramp it is all that shows the
    * motion. */
   float significance = sums.s2 * sums.s2 / (changes.s2 + 0.001f);
