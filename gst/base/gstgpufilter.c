@@ -660,6 +660,13 @@ gst_gpu_filter_get_property (
 }
 
 static void
+gst_gpu_filter_constructed (GObject *object)
+{
+  G_OBJECT_CLASS (gst_gpu_filter_parent_class)->constructed (object);
+  gst_gpu_set_live_defaults (object);
+}
+
+static void
 gst_gpu_filter_finalize (GObject *object)
 {
   g_free (PRIVATE (object)->selector);
@@ -674,6 +681,7 @@ gst_gpu_filter_class_init (GstGpuFilterClass *klass)
 
   object_class->set_property = gst_gpu_filter_set_property;
   object_class->get_property = gst_gpu_filter_get_property;
+  object_class->constructed = gst_gpu_filter_constructed;
   object_class->finalize = gst_gpu_filter_finalize;
 
   trans_class->start = gst_gpu_filter_start;

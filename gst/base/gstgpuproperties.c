@@ -4,6 +4,19 @@
 #include "gstgpuproperties.h"
 #include "compute/gpuframe.h"
 
+void
+gst_gpu_set_live_defaults (GObject *object)
+{
+  guint n_specs;
+  g_autofree GParamSpec **specs =
+      g_object_class_list_properties (G_OBJECT_GET_CLASS (object), &n_specs);
+
+  for (guint i = 0; i < n_specs; i++)
+    if (specs[i]->flags & GST_PARAM_CONTROLLABLE)
+      g_object_set_property (
+          object, specs[i]->name, g_param_spec_get_default_value (specs[i]));
+}
+
 /* Only class_init functions call this, and GType runs one of them at a time. */
 static GType
 get_enum_type (const gchar *name, const GEnumValue *values)

@@ -5,10 +5,14 @@
 
 #include <gst/gst.h>
 
-/* For a property that can change on every frame. */
+/* For a property that can change on every frame. It starts at its default. */
 #define GST_GPU_PARAM_LIVE \
-  (G_PARAM_READWRITE | G_PARAM_CONSTRUCT | G_PARAM_STATIC_STRINGS | \
-      GST_PARAM_MUTABLE_PLAYING | GST_PARAM_CONTROLLABLE)
+  (G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS | GST_PARAM_MUTABLE_PLAYING | \
+      GST_PARAM_CONTROLLABLE)
+
+/* Sets each such property to its default. G_PARAM_CONSTRUCT would leave one at
+ * 0 when a launch line gives it a value out of range. */
+void gst_gpu_set_live_defaults (GObject *object);
 
 /* An enum property with GST_GPU_PARAM_LIVE. Registers its type from values,
  * which must be static. Only for class_init functions, as are the others. */

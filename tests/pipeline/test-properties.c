@@ -26,6 +26,44 @@ GST_START_TEST (test_flags)
 }
 GST_END_TEST
 
+static void
+count_complaint (G_GNUC_UNUSED const gchar *domain,
+    G_GNUC_UNUSED GLogLevelFlags level, G_GNUC_UNUSED const gchar *message,
+    gpointer count)
+{
+  (*(guint *) count)++;
+}
+
+/* A launch line gives its values to the constructor. */
+GST_START_TEST (test_a_value_out_of_range_leaves_the_default)
+{
+  static const struct {
+    const gchar *element, *property, *value;
+  } typos[] = { { "gpusobel", "corner-window", "2" },
+    { "gpusobel", "gain", "-1" }, { "gpuanisodiff", "delta-t", "5" },
+    { "gpuminpick", "count", "2000" } };
+  guint complaints = 0;
+
+  g_log_set_always_fatal (G_LOG_LEVEL_ERROR);
+  guint handler = g_log_set_handler ("GLib-GObject",
+      G_LOG_LEVEL_WARNING | G_LOG_LEVEL_CRITICAL, count_complaint, &complaints);
+
+  for (guint i = 0; i < G_N_ELEMENTS (typos); i++) {
+    g_autofree gchar *line = g_strdup_printf (
+        "%s %s=%s", typos[i].element, typos[i].property, typos[i].value);
+    g_autoptr (GstElement) element = gst_parse_launch (line, NULL);
+    GParamSpec *spec = g_object_class_find_property (
+        G_OBJECT_GET_CLASS (element), typos[i].property);
+    g_auto (GValue) value = G_VALUE_INIT;
+
+    fail_unless_equals_int (complaints, i + 1);
+    g_object_get_property (G_OBJECT (element), spec->name, &value);
+    fail_unless (g_param_value_defaults (spec, &value), "%s", line);
+  }
+  g_log_remove_handler ("GLib-GObject", handler);
+}
+GST_END_TEST
+
 #define RAMP_STEPS 4
 
 /* Each step of a ramp lands on a whole number, or on a fraction that a double
@@ -130,6 +168,7 @@ properties_suite (void)
   TCase *tests = probed_case_new (suite);
 
   tcase_add_loop_test (tests, test_flags, 0, N_ELEMENTS);
+  tcase_add_test (tests, test_a_value_out_of_range_leaves_the_default);
   tcase_add_loop_test (
       tests, test_controller_follows_stream_time, 0, G_N_ELEMENTS (ramps));
   tcase_add_loop_test (
