@@ -5,6 +5,10 @@ source "$(dirname "$0")/common.sh"
 
 need_toolchain
 need_packages build-essential debhelper
+# For gpuminpick's detection metas.
+if pkgconf --atleast-version=1.24 gstreamer-1.0; then
+  need_packages libgstreamer-plugins-bad1.0-dev
+fi
 
 # dpkg-buildpackage writes into and beside its source tree, so it gets a copy.
 output=$BUILD_DIR/package
