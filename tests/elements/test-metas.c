@@ -14,9 +14,8 @@
 
 /* Two smooth spots, which a filter may scale without moving their centres. */
 static GstBuffer *
-run_spots (const gchar *chain)
+push_spots (Rig *rig)
 {
-  g_autoptr (Rig) rig = rig_new (chain, NULL);
   g_autoptr (Picture) in =
       picture_new ("GRAY8,pixel-aspect-ratio=1/1", 100, 60, PATTERN_BLACK);
 
@@ -25,6 +24,14 @@ run_spots (const gchar *chain)
         round (240 * exp (-pow (hypot (x - 20.25, y - 15.25), 2) / 32) +
             120 * exp (-pow (hypot (x - 70, y - 41), 2) / 32));
   return rig_process (rig, in->caps, picture_to_buffer (in, NULL));
+}
+
+static GstBuffer *
+run_spots (const gchar *chain)
+{
+  g_autoptr (Rig) rig = rig_new (chain, NULL);
+
+  return push_spots (rig);
 }
 
 static const GstStructure *
@@ -183,6 +190,23 @@ GST_START_TEST (test_what_stock_elements_do_to_the_meta)
 }
 GST_END_TEST;
 
+/* videocrop then works in place, and tells no meta. */
+GST_START_TEST (test_a_crop_by_meta_leaves_the_picks_unmoved)
+{
+  g_autoptr (Rig) rig =
+      rig_new ("gpuminpick name=a " SPOTS " ! videocrop left=16", NULL);
+
+  gst_harness_add_propose_allocation_meta (
+      rig->harness, GST_VIDEO_META_API_TYPE, NULL);
+  gst_harness_add_propose_allocation_meta (
+      rig->harness, GST_VIDEO_CROP_META_API_TYPE, NULL);
+  g_autoptr (GstBuffer) output = push_spots (rig);
+
+  fail_unless_equals_int (get_uint (find_meta (output, "a"), "width"), 100);
+  fail_unless (pick_field (find_meta (output, "a"), "x", 0) == 20);
+}
+GST_END_TEST;
+
 #if HAS_MATRIX
 GST_START_TEST (test_a_perspective_and_a_place_partly_off_the_frame)
 {
@@ -271,6 +295,7 @@ add_tests (TCase *tests)
   tcase_add_loop_test (
       tests, test_what_stock_elements_do_to_the_meta, 0, COUNT (fates));
   tcase_add_test (tests, test_a_scaled_field_keeps_the_height_of_a_field);
+  tcase_add_test (tests, test_a_crop_by_meta_leaves_the_picks_unmoved);
 #if HAS_MATRIX
   tcase_add_test (tests, test_a_perspective_and_a_place_partly_off_the_frame);
 #endif
