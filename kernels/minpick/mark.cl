@@ -8,7 +8,7 @@
 /* A row of the grid is a pick. Where rings overlap, they write the same bytes.
  */
 kernel void
-mark (global uchar *target, GpuView view, int2 subsampling,
+mark (global uchar *target, GpuView view, int2 subsampling, int n_fields,
     global const uint *results, uint most_picks, int2 origin, int2 frame_size,
     int inner, int outer, uint sample)
 {
@@ -30,7 +30,9 @@ mark (global uchar *target, GpuView view, int2 subsampling,
         if (GREATER (ABSOLUTE (dx), ABSOLUTE (dy)) < inner || at.x < 0 ||
             at.y < 0 || at.x >= frame_size.x || at.y >= frame_size.y)
           continue;
-        at >>= subsampling;
+        /* Each field has chroma rows of its own. */
+        at.y = (at.y / n_fields >> subsampling.y) * n_fields + at.y % n_fields;
+        at = (int2) (at.x >> subsampling.x, LESSER (at.y, view.height - 1));
         write_cell (cell_address (to, at.x, at.y) + to.shift[0] / 8,
             divide_up (OUT_DEPTH, 8), stored);
       }

@@ -80,6 +80,15 @@ GST_START_TEST (test_measuring_outside_the_frame_is_one_warning)
     g_autofree gchar *warning = rig_pop_complaint (rig, GST_MESSAGE_WARNING);
     fail_unless (strstr (warning, "33 x 9"), "%s", warning);
   }
+
+  rig_restart (rig);
+  picture_free (rig_filter (rig, small));
+  g_free (rig_pop_complaint (rig, GST_MESSAGE_WARNING));
+
+  rig_set (rig, "normalize=false auto-threshold=false post-messages=false");
+  rig_restart (rig);
+  picture_free (rig_filter (rig, small));
+  fail_if (gst_bus_pop_filtered (rig->bus, GST_MESSAGE_WARNING));
 }
 GST_END_TEST;
 
@@ -214,6 +223,31 @@ GST_START_TEST (test_marks_show_on_dark_and_light_and_change_nothing_else)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_marks_have_no_colour)
+{
+  gint n_fields = __i__ + 1;
+  g_autoptr (Rig) rig = rig_new ("gpuminpick", "count=3 draw=true");
+  g_autoptr (Picture) in =
+      spotted_new (n_fields == 2 ? "I420,interlace-mode=interleaved" : "I420",
+          PATTERN_WHITE);
+  g_autoptr (Picture) out = rig_filter (rig, in);
+  gint n_marked = 0;
+
+  for (gint field = 0; field < n_fields; field++) {
+    Plane luma = plane_field (out->components[0], field, n_fields);
+    Plane blue = plane_field (out->components[1], field, n_fields);
+
+    FOR_EACH_SAMPLE (luma, x, y) {
+      if (AT (luma, x, y) < 250) {
+        fail_unless (AT (blue, x / 2, y / 2) == 128, "at (%d, %d)", x, y);
+        n_marked++;
+      }
+    }
+  }
+  fail_unless (n_marked > 100);
+}
+GST_END_TEST;
+
 GST_START_TEST (test_draw_and_regions_of_interest_leave_a_matrix_alone)
 {
   g_autoptr (Rig) rig =
@@ -242,4 +276,5 @@ add_tests (TCase *tests)
   tcase_add_loop_test (tests,
       test_marks_show_on_dark_and_light_and_change_nothing_else, -3,
       N_VIDEO_FORMATS);
+  tcase_add_loop_test (tests, test_marks_have_no_colour, 0, 2);
 }

@@ -79,6 +79,13 @@ rig_flush (Rig *rig)
   gst_harness_push_event (rig->harness, gst_event_new_segment (&segment));
 }
 
+void
+rig_restart (Rig *rig)
+{
+  gst_element_set_state (rig->harness->element, GST_STATE_READY);
+  gst_element_set_state (rig->harness->element, GST_STATE_PLAYING);
+}
+
 GstFlowReturn
 backend_push (Rig *rig, GstCaps *caps, GstBuffer *buffer)
 {

@@ -36,6 +36,8 @@ void rig_ask_for (Rig *rig, const gchar *caps);
 
 /* As a flushing seek to the start does. Only for elements. */
 void rig_flush (Rig *rig);
+/* Stops the elements, and starts them again. */
+void rig_restart (Rig *rig);
 
 /* Sends @caps if they are new, and then @buffer, which it takes. */
 GstFlowReturn rig_push (Rig *rig, GstCaps *caps, GstBuffer *buffer);

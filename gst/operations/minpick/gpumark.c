@@ -30,6 +30,7 @@ draw_rings (const GpuKernel *kernel, GpuQueue *queue,
   GpuSurface to = gpu_frame_get_component (frame, component);
   const cl_int2 subsampling = { { layout->x_subsampling,
       layout->y_subsampling } };
+  const cl_int n_fields = gpu_frame_get_n_fields (frame);
   const cl_int2 origin = { { picks->area.x, picks->area.y } };
   const cl_int2 size = { { frame->width, frame->height } };
   int line = MAX (frame->height / ROWS_PER_LINE_WIDTH, 1);
@@ -38,9 +39,9 @@ draw_rings (const GpuKernel *kernel, GpuQueue *queue,
 
   GPU_LAUNCH (queue, kernel,
       gpu_kernel_cover (kernel, 2 * outer + 1, (int) picks->most),
-      GPU_SURFACE_ARGS (&to), GPU_ARG (subsampling), GPU_ARG (picks->results),
-      GPU_ARG (picks->most), GPU_ARG (origin), GPU_ARG (size), GPU_ARG (inner),
-      GPU_ARG (outer), GPU_ARG (sample));
+      GPU_SURFACE_ARGS (&to), GPU_ARG (subsampling), GPU_ARG (n_fields),
+      GPU_ARG (picks->results), GPU_ARG (picks->most), GPU_ARG (origin),
+      GPU_ARG (size), GPU_ARG (inner), GPU_ARG (outer), GPU_ARG (sample));
 }
 
 void
