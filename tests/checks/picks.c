@@ -225,6 +225,7 @@ check_matrix (Rig *rig, const MatrixLayout *layout, Plane values)
   check_reports (rig, values, output, matrix, layout->record_size);
   fail_unless (
       gst_buffer_memcmp (output, 0, matrix, size) == 0, "the matrix changed");
+  fail_if (gst_buffer_get_video_region_of_interest_meta (output));
 }
 
 void

@@ -171,6 +171,28 @@ GST_START_TEST (test_a_mosaic_is_whole_whatever_its_interlace_mode)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_a_crop_keeps_the_order_of_the_sites)
+{
+  const Kind *kind = &kinds[0];
+  g_autoptr (Picture) whole = grey_new (kind, 40, 20, PATTERN_NOISE);
+  g_autoptr (GstCaps) caps = gst_caps_from_string (
+      "video/x-bayer,format=bggr,width=32,height=12,framerate=30/1");
+  g_autoptr (Rig) rig = rig_new ("gpuanisodiff", "iterations=0");
+  GstBuffer *input = picture_to_buffer (whole, &(Layout){ 0 });
+  GstVideoCropMeta *crop = gst_buffer_add_video_crop_meta (input);
+  Plane window = plane_window (whole->components[0], 4, 2, 32, 12);
+
+  crop->x = 5;
+  crop->y = 3;
+  crop->width = 32;
+  crop->height = 12;
+  g_autoptr (GstBuffer) output = rig_process (rig, caps, input);
+
+  FOR_EACH_SAMPLE (window, x, y)
+    fail_unless (read_mosaic (output, kind, window, x, y) == AT (window, x, y));
+}
+GST_END_TEST;
+
 /* Without centres, luma is made only near each pick. */
 GST_START_TEST (test_picks_in_a_region_see_the_mosaic_around_it)
 {
@@ -270,4 +292,5 @@ add_tests (TCase *tests)
   tcase_add_loop_test (
       tests, test_a_site_is_averaged_along_its_own_motion, 0, 4);
   tcase_add_test (tests, test_marks_are_drawn_on_the_mosaic);
+  tcase_add_test (tests, test_a_crop_keeps_the_order_of_the_sites);
 }

@@ -112,6 +112,8 @@ GST_START_TEST (test_numbers_read_back_exactly)
               pick_field (meta_fields (output), columns[i], rank),
           "%s of %s", columns[i], rows[rank + 1]);
   }
+  /* No digit more than that takes. */
+  fail_unless (strstr (text, ",-1.401298464324817e-45,"), "%s", text);
 }
 GST_END_TEST;
 
@@ -127,6 +129,14 @@ GST_START_TEST (test_a_restart_begins_a_new_file)
   gst_element_set_state (rig->harness->element, GST_STATE_PLAYING);
   push_spot (rig, 2);
   check_file (HEADER "0,0.000000002,0,2,1,600,,\n");
+}
+GST_END_TEST;
+
+GST_START_TEST (test_an_empty_location_is_none)
+{
+  g_autoptr (Rig) rig = rig_new ("gpuminpick location=\"\"", NULL);
+
+  fail_unless_equals_int (push_spot (rig, 0), GST_FLOW_OK);
 }
 GST_END_TEST;
 
@@ -227,4 +237,5 @@ add_tests (TCase *tests)
   tcase_add_test (tests, test_a_start_that_fails_leaves_the_old_file);
   tcase_add_test (tests, test_a_full_disk_is_one_error_and_leaves_whole_frames);
   tcase_add_test (tests, test_a_file_in_use_is_refused_and_left_alone);
+  tcase_add_test (tests, test_an_empty_location_is_none);
 }

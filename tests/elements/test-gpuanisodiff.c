@@ -7,11 +7,14 @@ GST_START_TEST (test_a_step_above_a_sixth_is_lowered_with_one_warning)
   g_autoptr (Rig) rig =
       rig_new ("gpuanisodiff", "delta_t=0.25 kappa=1e6 iterations=1");
 
-  for (gint frame = 0; frame < 3; frame++)
-    check_impulse (
-        rig, 1200, (gdouble[]){ 100, 200, 100, 200, 0, 200, 100, 200, 100 });
-  g_autofree gchar *warning = rig_pop_complaint (rig, GST_MESSAGE_WARNING);
-  fail_unless (strstr (warning, "delta-t"), "%s", warning);
+  for (gint run = 0; run < 2; run++) {
+    for (gint frame = 0; frame < 3; frame++)
+      check_impulse (
+          rig, 1200, (gdouble[]){ 100, 200, 100, 200, 0, 200, 100, 200, 100 });
+    g_autofree gchar *warning = rig_pop_complaint (rig, GST_MESSAGE_WARNING);
+    fail_unless (strstr (warning, "delta-t"), "%s", warning);
+    rig_restart (rig);
+  }
 }
 GST_END_TEST;
 
@@ -108,6 +111,72 @@ GST_START_TEST (test_a_flush_a_segment_and_new_caps_drop_the_past)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_which_changes_drop_the_past)
+{
+  static const struct {
+    const gchar *setting;
+    gdouble level;
+  } changes[] = { { "components=luma", 104 }, { "min-value=2", 104 },
+    { "max-value=250", 104 }, { "kappa=60", 102 }, { "temporal=8", 102 },
+    { "border=mirror", 102 }, { "neighbors=4", 102 } };
+
+  for (gint i = 0; i < COUNT (changes); i++) {
+    g_autoptr (Rig) rig = rig_new (
+        "gpuanisodiff", "temporal=16 iterations=0 kappa=50 min-value=1");
+
+    check_level (rig, "I420", 100, 100);
+    rig_set (rig, "%s", changes[i].setting);
+    check_level (rig, "I420", 104, changes[i].level);
+  }
+}
+GST_END_TEST;
+
+/* Sends a flat picture of 48 x 32 with @flags, under @caps or its own. */
+static void
+check_flagged_level (
+    Rig *rig, GstCaps *caps, guint flags, gdouble level, gdouble expected)
+{
+  g_autoptr (Picture) in = flat_new ("GRAY8", level);
+  GstBuffer *input = picture_to_buffer (in, NULL);
+
+  GST_BUFFER_FLAG_SET (input, flags);
+  g_autoptr (GstBuffer) output =
+      rig_process (rig, caps ? caps : in->caps, input);
+  g_autoptr (Picture) out = picture_from_buffer (in->caps, output);
+
+  check_flat (rig, out->components[0], expected);
+}
+
+GST_START_TEST (test_a_lost_frame_keeps_the_past)
+{
+  g_autoptr (Rig) rig =
+      rig_new ("gpuanisodiff", "temporal=16 iterations=0 kappa=50");
+
+  check_level (rig, "GRAY8", 100, 100);
+  check_flagged_level (rig, NULL, GST_BUFFER_FLAG_DISCONT, 104, 102);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_alternate_fields_have_a_past_each)
+{
+  const guint top = GST_VIDEO_BUFFER_FLAG_TOP_FIELD;
+  const guint bottom = GST_VIDEO_BUFFER_FLAG_BOTTOM_FIELD;
+  g_autoptr (Rig) rig =
+      rig_new ("gpuanisodiff", "temporal=16 iterations=0 kappa=50");
+  g_autoptr (GstCaps) caps = gst_caps_from_string (
+      "video/x-raw(format:Interlaced),format=GRAY8,width=48,height=64,framerate=30/1,interlace-mode=alternate");
+
+  check_flagged_level (rig, caps, top, 100, 100);
+  check_flagged_level (rig, caps, bottom, 110, 110);
+  check_flagged_level (rig, caps, top, 104, 102);
+  check_flagged_level (rig, caps, bottom, 106, 108);
+
+  rig_flush (rig);
+  check_flagged_level (rig, caps, bottom, 100, 100);
+  check_flagged_level (rig, caps, top, 110, 110);
+}
+GST_END_TEST;
+
 static gdouble
 pick_nearest (const gchar *limits, const Picture *depths)
 {
@@ -156,4 +225,7 @@ add_tests (TCase *tests)
   tcase_add_test (tests, test_a_flush_a_segment_and_new_caps_drop_the_past);
   tcase_add_test (tests, test_a_hole_in_a_depth_map_makes_no_obstacle);
   tcase_add_test (tests, test_value_depth_scales_the_limits);
+  tcase_add_test (tests, test_which_changes_drop_the_past);
+  tcase_add_test (tests, test_a_lost_frame_keeps_the_past);
+  tcase_add_test (tests, test_alternate_fields_have_a_past_each);
 }

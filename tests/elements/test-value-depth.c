@@ -1,6 +1,6 @@
 /* value-depth: the same numbers do the same to video of any depth.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "checks/check.h"
+#include "checks/picks.h"
 
 /* Each pair of settings is the same on 10-bit video. */
 static const struct {
@@ -8,17 +8,19 @@ static const struct {
   gdouble factor; /* of the other's reported values */
 } cases[] = {
   { "gpuanisodiff", "kappa=60", "value-depth=8 kappa=15", 0.25 },
+  { "gpuanisodiff", "kappa=60", "value-depth=1 kappa=15", 0.25 },
   { "gpuanisodiff", "auto-kappa=true", "value-depth=16 auto-kappa=true", 64 },
   { "gpusobel", "threshold=80 canny-low=50 canny-high=150",
       "value-depth=8 threshold=20", 0.25 },
-  { "gpusobel", "output=canny canny-low=50 canny-high=150",
-      "value-depth=8 output=canny", 0.25 },
+  { "gpusobel", "output=canny threshold=4 canny-low=50 canny-high=150",
+      "value-depth=8 output=canny threshold=1", 0.25 },
   { "gpuminpick", "min-value=400 max-value=404 count=99",
       "value-depth=8 min-value=100 max-value=101 count=99", 0.25 },
 };
 
 static const gchar *const reported_values[] = { "kappa", "max-gradient",
-  "mean-gradient", "rms-gradient", "canny-low", "canny-high", "value", NULL };
+  "mean-gradient", "rms-gradient", "threshold", "canny-low", "canny-high",
+  "value", NULL };
 
 static void
 check_scaled (
@@ -62,9 +64,38 @@ GST_START_TEST (test_values_are_set_and_reported_in_the_chosen_depth)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_the_outputs_depth_does_not_count)
+{
+  g_autoptr (Picture) in = picture_new ("GRAY8", 33, 9, PATTERN_SCENE);
+  gdouble largest[2];
+
+  for (gint i = 0; i < 2; i++) {
+    g_autoptr (Rig) rig =
+        rig_new ("gpusobel", "post-messages=true value-depth=%d", 8 * i);
+
+    rig_ask_for (rig, "video/x-raw,format=GRAY16_LE");
+    picture_free (rig_filter (rig, in));
+    g_autoptr (GstStructure) message = rig_pop_element_message (rig);
+    largest[i] = message_double (message, "max-gradient");
+  }
+  fail_unless (largest[0] > 0 && largest[1] == largest[0]);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_a_matrix_is_not_scaled)
+{
+  g_autoptr (Rig) rig = rig_new ("gpuminpick", "value-depth=8");
+
+  check_random_matrix (
+      rig, &(MatrixLayout){ .format = "S32LE", .record_size = 4 }, 40, 30);
+}
+GST_END_TEST;
+
 void
 add_tests (TCase *tests)
 {
   tcase_add_loop_test (tests,
       test_values_are_set_and_reported_in_the_chosen_depth, 0, COUNT (cases));
+  tcase_add_test (tests, test_the_outputs_depth_does_not_count);
+  tcase_add_test (tests, test_a_matrix_is_not_scaled);
 }

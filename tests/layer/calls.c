@@ -215,6 +215,9 @@ WRAPPER (cl_program, clCreateProgramWithBinary, cl_context context,
     const guchar **binaries, cl_int *statuses, cl_int *error)
 {
   COUNT (binaries, 1);
+  if (looks (CL_PROBE_REFUSES_BINARIES))
+    return CREATE (clCreateProgramWithSource, 0, context, context, 1,
+        (const gchar *[]){ "#error stale" }, NULL);
   return CREATE (clCreateProgramWithBinary, 0, context, context, n_devices,
       devices, sizes, binaries, statuses);
 }

@@ -37,6 +37,8 @@ typedef enum {
    * for a marker and its callback. */
   CL_PROBE_REFUSES_MARKERS = 1 << 11,
   CL_PROBE_REFUSES_CALLBACKS = 1 << 12,
+  /* A program that is made from a binary does not build. */
+  CL_PROBE_REFUSES_BINARIES = 1 << 13,
 } ClProbeDisguise;
 
 #define CL_PROBE_BUILD_LOG "the compiler is out of order"

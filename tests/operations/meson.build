@@ -10,12 +10,14 @@ operation_tests = {'formats': files('test-formats.c')}
 subdir('sobel')
 subdir('anisodiff')
 subdir('minpick')
-operation_tests += {'programs': files('test-programs.c')}
 
 foreach name, sources : operation_tests
   test(name, executable('test-' + name, sources, dependencies: direct_dep),
     suite: ['accuracy', 'operations'], env: one_process_env, depends: cl_probe, timeout: 1800)
 endforeach
 
+# It starts processes, so no earlier case may have opened the driver.
+test('programs', executable('test-programs', 'test-programs.c', dependencies: direct_dep),
+  suite: ['accuracy', 'operations'], env: test_env, depends: cl_probe, timeout: 1800)
 test('copy', executable('test-copy', 'test-copy.c', dependencies: [test_deps, memory_dep]),
   suite: 'operations', env: test_env, timeout: 300)

@@ -4,6 +4,10 @@
 #include "compute/gpustorage.h"
 #include "driver.h"
 
+#include <glib/gstdio.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
 static gint
 run_answer (const gchar *source, const gchar *defines)
 {
@@ -24,12 +28,15 @@ run_answer (const gchar *source, const gchar *defines)
   GPU_LAUNCH (queue, kernel, gpu_kernel_one_group (kernel), GPU_ARG (mem));
   gpu_queue_read (queue, mem, sizeof answer, &answer);
   fail_unless (gpu_queue_wait (queue));
+  /* On PoCL, only such programs are stored. */
+  gpu_program_set_warm (kernel->program, "answer");
   gpu_kernel_free (kernel);
   clReleaseMemObject (mem);
   return answer;
 }
 
-GST_START_TEST (test_both_source_and_options_tell_kernels_of_one_name_apart)
+static void
+check_three_answers (void)
 {
   static const gchar plus[] = "kernel void answer (global int *a) { *a = N; }";
   static const gchar minus[] =
@@ -38,6 +45,37 @@ GST_START_TEST (test_both_source_and_options_tell_kernels_of_one_name_apart)
   fail_unless_equals_int (run_answer (plus, "-DN=1"), 1);
   fail_unless_equals_int (run_answer (minus, "-DN=1"), -1);
   fail_unless_equals_int (run_answer (plus, "-DN=2"), 2);
+}
+
+/* The second process gets them from the disk. */
+GST_START_TEST (test_both_source_and_options_tell_kernels_of_one_name_apart)
+{
+  g_autofree gchar *home = g_dir_make_tmp (NULL, NULL);
+  g_autofree gchar *folder = g_build_filename (home, "new", NULL);
+  gint n_files = 0;
+
+  g_setenv ("GST_GPUFILTERS_CACHE_DIR", folder, TRUE);
+  for (gint run = 0; run < 2; run++) {
+    pid_t process = fork ();
+    gint status;
+
+    if (process == 0) {
+      check_three_answers ();
+      exit (EXIT_SUCCESS);
+    }
+    fail_unless (waitpid (process, &status, 0) == process && status == 0);
+  }
+
+  g_autoptr (GDir) files = g_dir_open (folder, 0, NULL);
+  for (const gchar *name; files && (name = g_dir_read_name (files));
+       n_files++) {
+    g_autofree gchar *path = g_build_filename (folder, name, NULL);
+
+    g_remove (path);
+  }
+  g_rmdir (folder);
+  g_rmdir (home);
+  fail_unless_equals_int (n_files, 3);
 }
 GST_END_TEST;
 

@@ -189,6 +189,25 @@ end_the_held_build (G_GNUC_UNUSED gpointer data)
   return NULL;
 }
 
+/* The old kernels cannot read the new format. */
+GST_START_TEST (test_a_live_stream_waits_for_the_kernels_of_new_caps)
+{
+  g_autoptr (Picture) before = picture_new ("GRAY8", 96, 64, PATTERN_SCENE);
+  g_autoptr (Picture) in = picture_new ("GRAY16_LE", 96, 64, PATTERN_SCENE);
+  g_autoptr (Rig) rig = rig_new ("gpusobel", NULL);
+
+  gst_harness_set_live (rig->harness, TRUE);
+  picture_free (rig_filter (rig, before));
+  cl_probe_hold_builds ("");
+  GThread *thread = g_thread_new (NULL, end_the_held_build, NULL);
+  g_autoptr (Picture) actual = rig_filter (rig, in);
+  g_thread_join (thread);
+
+  g_autoptr (Picture) expected = filter_stepwise ("gpusobel", in);
+  assert_same_picture (actual, expected);
+}
+GST_END_TEST
+
 GST_START_TEST (test_a_stream_that_is_not_live_waits_for_a_build)
 {
   g_autoptr (Picture) in = picture_new ("GRAY8", 96, 64, PATTERN_SCENE);
@@ -295,6 +314,7 @@ builds_suite (void)
   tcase_add_loop_test (
       tests, test_a_rehearsal_searches_whatever_the_limits, 0, 2);
   tcase_add_test (tests, test_a_second_start_builds_nothing);
+  tcase_add_test (tests, test_a_live_stream_waits_for_the_kernels_of_new_caps);
   return suite;
 }
 

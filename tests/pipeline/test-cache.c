@@ -63,6 +63,23 @@ GST_START_TEST (test_a_new_driver_does_not_get_old_programs)
 }
 GST_END_TEST
 
+GST_START_TEST (test_a_binary_that_the_driver_refuses_is_no_error)
+{
+  cl_probe_disguise (CL_PROBE_REFUSES_BINARIES);
+  assert_next_process_builds (FROM_SOURCE);
+  /* It tries the cache, and its frame is right all the same. */
+  assert_next_process_builds (FROM_CACHE);
+}
+GST_END_TEST
+
+GST_START_TEST (test_an_empty_name_turns_the_cache_off)
+{
+  g_setenv ("GST_GPUFILTERS_CACHE_DIR", "", TRUE);
+  assert_next_process_builds (FROM_SOURCE);
+  assert_next_process_builds (FROM_SOURCE);
+}
+GST_END_TEST
+
 GST_START_TEST (test_a_damaged_file_is_rebuilt)
 {
   g_autofree gchar *whole = NULL;
@@ -143,6 +160,8 @@ cache_suite (void)
   tcase_add_test (tests, test_a_whole_file_of_another_program_is_not_used);
   tcase_add_test (tests, test_an_unwritable_cache_is_no_error);
   tcase_add_test (tests, test_processes_share_the_cache);
+  tcase_add_test (tests, test_a_binary_that_the_driver_refuses_is_no_error);
+  tcase_add_test (tests, test_an_empty_name_turns_the_cache_off);
   return suite;
 }
 

@@ -171,6 +171,41 @@ GST_START_TEST (test_lost_frames_are_dropped_with_one_warning_a_run)
     g_autoptr (Picture) actual = rig_read (rig, output);
     assert_same_picture (actual, expected);
   }
+
+  for (guint start = 0; start < 2; start++) {
+    rig_restart (rig);
+    rig_push (rig, picture->caps, lost_frame_new (0));
+    g_free (rig_pop_complaint (rig, GST_MESSAGE_WARNING));
+  }
+}
+GST_END_TEST
+
+static GstPadProbeReturn
+hold_seven (G_GNUC_UNUSED GstPad *pad, GstPadProbeInfo *info,
+    G_GNUC_UNUSED gpointer data)
+{
+  GstQuery *query = GST_PAD_PROBE_INFO_QUERY (info);
+
+  if (GST_QUERY_TYPE (query) != GST_QUERY_ALLOCATION)
+    return GST_PAD_PROBE_OK;
+  gst_query_add_allocation_pool (query, NULL, 0, 7, 0);
+  return GST_PAD_PROBE_HANDLED;
+}
+
+/* With iterations=0, which may be set at any time, its own buffers go on. */
+GST_START_TEST (test_a_camera_hears_how_many_frames_downstream_holds)
+{
+  g_autoptr (Picture) in = picture_new ("GRAY8", WIDTH, HEIGHT, PATTERN_SCENE);
+  g_autoptr (Rig) rig = rig_new ("gpuanisodiff", NULL);
+  g_autoptr (GstQuery) query = gst_query_new_allocation (in->caps, TRUE);
+  guint least = 0;
+
+  gst_pad_add_probe (rig->harness->sinkpad, GST_PAD_PROBE_TYPE_QUERY_DOWNSTREAM,
+      hold_seven, NULL, NULL);
+  picture_free (rig_filter (rig, in));
+  fail_unless (gst_pad_peer_query (rig->harness->srcpad, query));
+  gst_query_parse_nth_allocation_pool (query, 0, NULL, NULL, &least, NULL);
+  fail_unless_equals_int (least, 7);
 }
 GST_END_TEST
 
@@ -257,6 +292,24 @@ GST_START_TEST (test_fields_that_have_a_meta_each)
 }
 GST_END_TEST
 
+/* Its video meta may give the frame's height, which makes no larger picture. */
+GST_START_TEST (test_a_single_field_is_no_window)
+{
+  g_autoptr (Picture) in = picture_new ("GRAY8", 96, 32, PATTERN_SCENE);
+  g_autoptr (GstCaps) caps = gst_caps_from_string (
+      "video/x-raw(format:Interlaced),format=GRAY8,width=96,height=64,framerate=30/1,interlace-mode=alternate");
+  g_autoptr (Rig) rig = rig_new ("gpuanisodiff", "iterations=0");
+  g_autoptr (GstBuffer) field = picture_to_buffer (in, &(Layout){ 0 });
+
+  gst_buffer_get_video_meta (field)->height = 64;
+  GST_BUFFER_FLAG_SET (field, GST_VIDEO_BUFFER_FLAG_TOP_FIELD);
+  g_autoptr (GstBuffer) output =
+      rig_process (rig, caps, gst_buffer_ref (field));
+
+  fail_unless (output == field);
+}
+GST_END_TEST
+
 GST_START_TEST (test_fields_that_have_a_buffer_each)
 {
   g_autoptr (Picture) in =
@@ -301,6 +354,8 @@ cameras_suite (void)
       tests, test_fields_that_have_a_meta_each, 0, G_N_ELEMENTS (on_fields));
   tcase_add_loop_test (
       tests, test_fields_that_have_a_buffer_each, 0, G_N_ELEMENTS (on_fields));
+  tcase_add_test (tests, test_a_single_field_is_no_window);
+  tcase_add_test (tests, test_a_camera_hears_how_many_frames_downstream_holds);
   return suite;
 }
 

@@ -86,14 +86,24 @@ static const struct {
   { "cpu", CL_PROBE_GPU, 0 },
 };
 
+static void
+count (guint *counter)
+{
+  (*counter)++;
+}
+
 GST_START_TEST (test_device_forms)
 {
   g_autoptr (GstElement) element = gst_element_factory_make ("gpusobel", NULL);
+  guint notices = 0;
 
   cl_probe_disguise (forms[__i__].disguise);
   g_object_set (element, "device", forms[__i__].value, NULL);
   assert_device (element, NULL);
+  g_signal_connect_swapped (
+      element, "notify::device-name", G_CALLBACK (count), &notices);
   fail_unless (gst_element_set_state (element, GST_STATE_PAUSED));
+  fail_unless_equals_int (notices, 1);
   assert_device (element, names[forms[__i__].device]);
   gst_element_set_state (element, GST_STATE_NULL);
   assert_device (element, NULL);
