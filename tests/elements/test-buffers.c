@@ -181,6 +181,36 @@ GST_START_TEST (test_a_crop_within_the_caps)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_a_picks_windows_end_at_the_crop)
+{
+  const GstVideoRectangle box = { 8, 0, 24, 16 };
+  g_autoptr (Rig) rig = rig_new (
+      "gpuminpick", "order=largest count=1 peak-radius=2 center-radius=2");
+  g_autoptr (Picture) in = picture_new ("GRAY8", 32, 16, PATTERN_BLACK);
+
+  AT (in->components[0], 7, 8) = 200;
+  AT (in->components[0], 8, 8) = 150;
+  g_autoptr (GstBuffer) output =
+      rig_process (rig, in->caps, cropped_buffer_new (in, &box));
+
+  fail_unless (pick_field (meta_fields (output), "value", 0) == 150);
+  fail_unless (pick_field (meta_fields (output), "center-x", 0) == 8);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_gradients_are_measured_beyond_the_crop)
+{
+  const GstVideoRectangle box = { 8, 0, 24, 16 };
+  g_autoptr (Rig) rig = rig_new ("gpusobel", "post-messages=true");
+  g_autoptr (Picture) in = picture_new ("GRAY8", 32, 16, PATTERN_BLACK);
+
+  plane_fill (plane_window (in->components[0], 0, 0, 4, 16), 100);
+  gst_buffer_unref (rig_process (rig, in->caps, cropped_buffer_new (in, &box)));
+  g_autoptr (GstStructure) message = rig_pop_element_message (rig);
+  fail_unless (message_double (message, "max-gradient") == 100);
+}
+GST_END_TEST;
+
 GST_START_TEST (test_motion_between_fields_makes_no_edges_and_no_blur)
 {
   g_autoptr (Rig) rig = rig_new_for_kernel (__i__);
@@ -338,4 +368,6 @@ add_tests (TCase *tests)
   tcase_add_loop_test (tests,
       test_times_flags_and_metas_are_kept_and_do_not_pile_up, 0,
       N_ELEMENTS + 1);
+  tcase_add_test (tests, test_a_picks_windows_end_at_the_crop);
+  tcase_add_test (tests, test_gradients_are_measured_beyond_the_crop);
 }

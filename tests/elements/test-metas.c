@@ -107,6 +107,34 @@ GST_START_TEST (test_a_scaled_field_keeps_the_height_of_a_field)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_a_place_that_scales_to_a_whole_number_gets_it)
+{
+  g_autoptr (Rig) rig =
+      rig_new ("gpuminpick order=largest count=1 ! videoscale ! "
+               "capsfilter caps=video/x-raw,width=58,height=60",
+          NULL);
+  g_autoptr (Picture) in = picture_new ("GRAY8", 100, 60, PATTERN_BLACK);
+
+  AT (in->components[0], 50, 30) = 9;
+  g_autoptr (GstBuffer) output =
+      rig_process (rig, in->caps, picture_to_buffer (in, NULL));
+  fail_unless (pick_field (meta_fields (output), "x", 0) == 29);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_a_locked_meta_stays)
+{
+  g_autoptr (Rig) rig = rig_new ("gpuminpick name=b", NULL);
+  GstBuffer *input = run_spots ("gpuminpick name=a");
+  g_autoptr (Picture) like = picture_new ("GRAY8", 100, 60, PATTERN_BLACK);
+
+  GST_META_FLAG_SET (gst_buffer_get_custom_meta (input, "GstGpuMinPickMeta"),
+      GST_META_FLAG_LOCKED);
+  g_autoptr (GstBuffer) output = rig_process (rig, like->caps, input);
+  fail_unless (find_meta (output, "a") && find_meta (output, "b"));
+}
+GST_END_TEST;
+
 typedef enum {
   FOLLOWS, /* where a picker behind the element finds the spots */
   ASTRAY, /* the element announces less than it does */
@@ -305,4 +333,6 @@ add_tests (TCase *tests)
 #if defined(HAVE_GST_ANALYTICS) && HAS_MATRIX
   tcase_add_test (tests, test_the_stock_tracker_takes_the_picks);
 #endif
+  tcase_add_test (tests, test_a_place_that_scales_to_a_whole_number_gets_it);
+  tcase_add_test (tests, test_a_locked_meta_stays);
 }

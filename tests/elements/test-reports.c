@@ -223,6 +223,22 @@ GST_START_TEST (test_marks_show_on_dark_and_light_and_change_nothing_else)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_a_mark_and_an_even_box_lie_around_a_pick_in_a_region)
+{
+  g_autoptr (Rig) rig = rig_new ("gpuminpick",
+      "order=largest count=1 draw=true roi-size=8 region-x=20 region-y=10");
+  g_autoptr (Picture) in = spotted_new ("GRAY8", PATTERN_BLACK);
+  g_autoptr (GstBuffer) output =
+      rig_process (rig, in->caps, picture_to_buffer (in, NULL));
+  g_autoptr (Picture) out = rig_read (rig, output);
+
+  fail_unless (AT (out->components[0], 45, 30) == 255 &&
+      AT (out->components[0], 40, 25) == 255);
+  fail_unless_equals_int (
+      gst_buffer_get_video_region_of_interest_meta (output)->x, 36);
+}
+GST_END_TEST;
+
 GST_START_TEST (test_marks_have_no_colour)
 {
   gint n_fields = __i__ + 1;
@@ -277,4 +293,6 @@ add_tests (TCase *tests)
       test_marks_show_on_dark_and_light_and_change_nothing_else, -3,
       N_VIDEO_FORMATS);
   tcase_add_loop_test (tests, test_marks_have_no_colour, 0, 2);
+  tcase_add_test (
+      tests, test_a_mark_and_an_even_box_lie_around_a_pick_in_a_region);
 }

@@ -19,5 +19,7 @@ endforeach
 # It starts processes, so no earlier case may have opened the driver.
 test('programs', executable('test-programs', 'test-programs.c', dependencies: direct_dep),
   suite: ['accuracy', 'operations'], env: test_env, depends: cl_probe, timeout: 1800)
+test('devices', executable('test-devices', 'test-devices.c', dependencies: direct_dep),
+  suite: 'operations', env: test_env)
 test('copy', executable('test-copy', 'test-copy.c', dependencies: [test_deps, memory_dep]),
   suite: 'operations', env: test_env, timeout: 300)

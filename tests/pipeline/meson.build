@@ -5,7 +5,7 @@ probed_lib = static_library('probed', 'player.c', 'probed.c',
 
 programs = {}
 foreach name : ['builds', 'cache', 'cameras', 'context', 'decoders', 'drivers', 'failure', 'fences',
-    'history', 'neighbours', 'properties', 'residency', 'stream', 'load', 'faults']
+    'history', 'memory', 'neighbours', 'properties', 'residency', 'stream', 'load', 'faults']
   programs += {name: executable('test-' + name, 'test-@0@.c'.format(name),
     link_whole: probed_lib, dependencies: probed_deps)}
   if name != 'faults'

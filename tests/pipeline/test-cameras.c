@@ -24,6 +24,8 @@ typedef struct {
 typedef GstPushSrcClass CameraClass;
 G_DEFINE_TYPE (Camera, camera, GST_TYPE_PUSH_SRC)
 
+static gint n_mapped;
+
 static gboolean
 map_rows (GstVideoMeta *meta, G_GNUC_UNUSED guint plane,
     G_GNUC_UNUSED GstMapInfo *info, gpointer *data, gint *stride,
@@ -35,6 +37,7 @@ map_rows (GstVideoMeta *meta, G_GNUC_UNUSED guint plane,
 
   *data = self->rows;
   *stride = STRIDE;
+  g_atomic_int_inc (&n_mapped);
   return TRUE;
 }
 
@@ -42,6 +45,7 @@ static gboolean
 unmap_rows (G_GNUC_UNUSED GstVideoMeta *meta, G_GNUC_UNUSED guint plane,
     G_GNUC_UNUSED GstMapInfo *info)
 {
+  g_atomic_int_add (&n_mapped, -1);
   return TRUE;
 }
 
@@ -133,6 +137,7 @@ GST_START_TEST (test_a_camera_with_four_buffers_and_a_map_of_its_own)
 
   g_autoptr (GPtrArray) frames = player_take_pictures (player, "sink");
   fail_unless_equals_int (frames->len, FRAMES);
+  fail_unless_equals_int (g_atomic_int_get (&n_mapped), 0);
   for (guint i = 0; i < frames->len; i++)
     assert_same_picture (frames->pdata[i], expected);
 }
@@ -310,6 +315,21 @@ GST_START_TEST (test_a_single_field_is_no_window)
 }
 GST_END_TEST
 
+GST_START_TEST (test_single_fields_in_colour_give_grey_edges)
+{
+  g_autoptr (Picture) in = picture_new ("NV12", 96, 32, PATTERN_SCENE);
+  g_autoptr (GstCaps) caps = gst_caps_from_string (
+      "video/x-raw(format:Interlaced),format=NV12,width=96,height=64,framerate=30/1,interlace-mode=alternate");
+  g_autoptr (Rig) rig = rig_new ("gpusobel", NULL);
+  GstBuffer *field = picture_to_buffer (in, NULL);
+
+  rig_ask_for (rig, "video/x-raw(format:Interlaced),format=GRAY8");
+  GST_BUFFER_FLAG_SET (field, GST_VIDEO_BUFFER_FLAG_TOP_FIELD);
+  g_autoptr (GstBuffer) output = rig_process (rig, caps, field);
+  fail_unless_equals_int (gst_buffer_get_size (output), 96 * 32);
+}
+GST_END_TEST
+
 GST_START_TEST (test_fields_that_have_a_buffer_each)
 {
   g_autoptr (Picture) in =
@@ -356,6 +376,7 @@ cameras_suite (void)
       tests, test_fields_that_have_a_buffer_each, 0, G_N_ELEMENTS (on_fields));
   tcase_add_test (tests, test_a_single_field_is_no_window);
   tcase_add_test (tests, test_a_camera_hears_how_many_frames_downstream_holds);
+  tcase_add_test (tests, test_single_fields_in_colour_give_grey_edges);
   return suite;
 }
 

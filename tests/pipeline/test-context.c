@@ -241,6 +241,55 @@ GST_START_TEST (test_application_context)
 }
 GST_END_TEST
 
+GST_START_TEST (test_a_neighbour_passes_the_applications_context_on)
+{
+  cl_context handle = clCreateContext (NULL, 1, &devices[1], NULL, NULL, NULL);
+  g_autoptr (GstContext) context = context_new (handle, NULL);
+  Player *player = chain_new ("auto", "auto");
+
+  gst_element_set_context (player_get (player, "second"), context);
+  run_and_check (player);
+  assert_device (player_get (player, "first"), names[1]);
+  player_free (player);
+  fail_if (clReleaseContext (handle));
+}
+GST_END_TEST
+
+GST_START_TEST (test_a_context_without_a_handle_is_an_error)
+{
+  g_autoptr (GstContext) context = gst_context_new (CONTEXT_TYPE, TRUE);
+  g_autoptr (Player) player = chain_new ("auto", "auto");
+
+  gst_element_set_context (player, context);
+  g_autofree gchar *error = player_try (player);
+  assert_mentions (error, "cl_context");
+}
+GST_END_TEST
+
+GST_START_TEST (test_a_query_for_another_context_gets_no_answer)
+{
+  g_autoptr (Rig) rig = rig_new ("gpusobel", NULL);
+  g_autoptr (GstQuery) query = gst_query_new_context ("gst.gl.GLDisplay");
+
+  fail_if (gst_pad_peer_query (rig->harness->srcpad, query));
+}
+GST_END_TEST
+
+GST_START_TEST (test_a_context_that_has_failed_is_not_used_again)
+{
+  g_autoptr (Player) player = chain_new ("auto", "auto");
+
+  run_and_check (player);
+  player_set_state (player, GST_STATE_NULL);
+  cl_probe_arm (CL_PROBE_FAULT_COMMAND, 0);
+  g_autofree gchar *error = player_try (player);
+  fail_unless (cl_probe_disarm () && error);
+
+  cl_probe_take_counts ();
+  fail_unless_equals_int (run_and_check (player), 1);
+}
+GST_END_TEST
+
 /* The pipeline remembers the context that the first run announced, though that
  * has gone. */
 GST_START_TEST (test_device_changes_between_runs)
@@ -271,6 +320,10 @@ context_suite (void)
   tcase_add_loop_test (
       tests, test_application_context, 0, G_N_ELEMENTS (applications));
   tcase_add_loop_test (tests, test_device_changes_between_runs, 0, 2);
+  tcase_add_test (tests, test_a_neighbour_passes_the_applications_context_on);
+  tcase_add_test (tests, test_a_context_without_a_handle_is_an_error);
+  tcase_add_test (tests, test_a_query_for_another_context_gets_no_answer);
+  tcase_add_test (tests, test_a_context_that_has_failed_is_not_used_again);
   return suite;
 }
 

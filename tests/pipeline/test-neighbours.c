@@ -93,6 +93,18 @@ GST_START_TEST (test_picks_count_from_the_corner_of_an_odd_crop)
 }
 GST_END_TEST
 
+GST_START_TEST (test_a_filter_for_grey_leaves_the_source_its_format)
+{
+  static const gchar *const sources[] = { "video/x-bayer",
+    "video/x-raw,format=NV12" };
+  g_autoptr (GPtrArray) frames = record (
+      "videotestsrc num-buffers=1 ! %s,width=64,height=32 ! gpusobel ! video/x-raw,format=GRAY8",
+      sources[__i__]);
+
+  fail_unless_equals_int (frames->len, 1);
+}
+GST_END_TEST
+
 /* Numbers that are set for 8 bits must not depend on what comes after. */
 GST_START_TEST (test_a_source_that_can_give_anything_gives_8_bits)
 {
@@ -195,6 +207,8 @@ neighbours_suite (void)
       test_a_compositor_gives_a_common_format_unless_told, 0,
       G_N_ELEMENTS (mixes));
   tcase_add_test (tests, test_playbin_video_filter);
+  tcase_add_loop_test (
+      tests, test_a_filter_for_grey_leaves_the_source_its_format, 0, 2);
   return suite;
 }
 

@@ -161,6 +161,28 @@ GST_START_TEST (test_switch_acts_on_the_next_frame)
 }
 GST_END_TEST
 
+/* Each change needs fewer kernels than the settings before it. */
+static const struct {
+  const gchar *format, *before, *change;
+} reductions[] = { { "Y210", "overlay=true", "overlay=false" },
+  { "GRAY8", "sigma=1 post-messages=true", "post-messages=false" } };
+
+GST_START_TEST (test_no_kernel_outlives_its_settings)
+{
+  g_autoptr (Picture) picture =
+      picture_new (reductions[__i__].format, 96, 64, PATTERN_SCENE);
+  g_autoptr (Rig) rig = rig_new ("gpusobel", "%s", reductions[__i__].before);
+  g_autoptr (Rig) fresh_rig = rig_new (
+      "gpusobel", "%s %s", reductions[__i__].before, reductions[__i__].change);
+
+  picture_free (rig_filter (rig, picture));
+  rig_set (rig, "%s", reductions[__i__].change);
+  g_autoptr (Picture) actual = rig_filter (rig, picture);
+  g_autoptr (Picture) fresh = rig_filter (fresh_rig, picture);
+  assert_same_picture (actual, fresh);
+}
+GST_END_TEST
+
 static Suite *
 properties_suite (void)
 {
@@ -173,6 +195,8 @@ properties_suite (void)
       tests, test_controller_follows_stream_time, 0, G_N_ELEMENTS (ramps));
   tcase_add_loop_test (
       tests, test_switch_acts_on_the_next_frame, 0, G_N_ELEMENTS (switches));
+  tcase_add_loop_test (tests, test_no_kernel_outlives_its_settings, 0,
+      G_N_ELEMENTS (reductions));
   return suite;
 }
 

@@ -354,6 +354,22 @@ GST_START_TEST (test_frames_too_small_to_measure_get_a_usable_kappa)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_motion_between_fields_is_no_noise)
+{
+  g_autoptr (Rig) rig = auto_kappa_new (0);
+  g_autoptr (Picture) picture =
+      picture_new ("GRAY8,interlace-mode=interleaved", 160, 120, PATTERN_BLACK);
+  Plane bottom = plane_field (picture->components[0], 1, 2);
+
+  fill_with_noise (picture->components[0], 100, 2);
+  gdouble still = measure (rig, picture);
+
+  FOR_EACH_SAMPLE (bottom, x, y)
+    AT (bottom, x, y) += x * 7 % 23 * 3;
+  check_near (measure (rig, picture), still, 0.1);
+}
+GST_END_TEST;
+
 void
 add_tests (TCase *tests)
 {
@@ -380,4 +396,5 @@ add_tests (TCase *tests)
   tcase_add_loop_test (tests, test_a_clean_frame_stays_clean, 0, N_VARIANTS);
   tcase_add_loop_test (tests,
       test_frames_too_small_to_measure_get_a_usable_kappa, 0, N_VARIANTS);
+  tcase_add_test (tests, test_motion_between_fields_is_no_noise);
 }
