@@ -107,16 +107,6 @@ get_worth (const Merger *merger, float_n count, float_n surprise)
   return LESSER (worth, (float_n) merger->averaging.frames);
 }
 
-/* Bars and graphics do not follow the light, and are all that does not change
- * by even a little. */
-INLINE float_n
-get_light (const Merger *merger, float_n past, float_n square_change)
-{
-  return square_change < 1e-5f * merger->variance
-      ? (float_n) 0
-      : added_light (merger->light, past);
-}
-
 /* Parts that are far quieter than sigma are not measured, so the light may be
  * no more than a moving thing's. They take it only if they show it. */
 INLINE int_n
@@ -142,7 +132,7 @@ choose_blend (
   float_n count = get_count (merger, x, top);
   GpuLag lag = lag_at (merger->lags, merger->grid, x, top);
   Window window = read_window (columns, v);
-  float_n light = get_light (merger, past, columns->squares[v]);
+  float_n light = added_light (merger->light, past);
   int_n unlit = is_unlit (window, light, merger->variance);
 
   light = unlit ? (float_n) 0 : light;

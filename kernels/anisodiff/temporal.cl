@@ -63,7 +63,7 @@ INLINE float_n
 get_change (const Merger *merger, int x, int y, float_n samples, Blend blend)
 {
   float_n change = *vector_at (merger->changes, x, y);
-  float_n light = get_light (merger, samples - change, change * change);
+  float_n light = added_light (merger->light, samples - change);
 
   return CONVERT (int, blend.unlit) ? change : change - light;
 }
