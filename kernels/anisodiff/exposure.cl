@@ -106,8 +106,7 @@ fit_exposure (local const Probe *probes, float sigma)
         fmax (pass < 3 ? 2 * fit.distance : 0, 0.5f * sigma), sigma);
 
   /* A cut to an unrelated shot has a gain near -1. */
-  return fit.probes > 0.65f * all && fabs (fit.light.gain) < 0.3f ? fit.light
-                                                                  : none;
+  return fit.probes > 0.65f * all && fit.light.gain > -0.6f ? fit.light : none;
 }
 
 /* One work-group. */

@@ -111,3 +111,14 @@ correct_for_patches (GpuNoise noise, local const float *figures, float presence)
   noise.sigma += patchiness * fdim (sigma, noise.sigma);
   return noise;
 }
+
+/* One frame cannot tell a drawing from a noisy picture that is mostly burnt out
+ * or black, so neither is diffused. But the temporal average gets a sigma that
+ * is too small to harm the first, and that the changes of the second raise. */
+INLINE GpuNoise
+reduce_to_hint (GpuNoise noise, float bars_sigma)
+{
+  float hint = fmin (noise.sigma / 8, (1 << IN_DEPTH) / 256.0f);
+
+  return (GpuNoise){ bars_sigma, fmax (hint, bars_sigma), 1 };
+}

@@ -178,12 +178,15 @@ survey_waves (global const uchar *source, GpuView view, GpuRange valid,
 }
 
 #define USUAL_RANK 0.25f
+/* The shares of a picture that must be measured, for a kappa and for a hint. */
+#define KAPPA_SHARE 0.375f
+#define HINT_SHARE 0.125f
 
 /* The share of the measured blocks around which the noise is read. It slides to
- * nothing as the picture between the bars goes from half to mostly clean. A
- * speck of detail on a flat frame does not count as a picture. */
+ * nothing as their share of the picture between the bars falls to least_share.
+ * A speck of detail on a flat frame does not count as a picture. */
 INLINE float
-get_noise_rank (GpuExtent extent, int all_blocks)
+get_noise_rank (GpuExtent extent, int all_blocks, float least_share)
 {
   if (extent.measured == 0)
     return 0;
@@ -192,7 +195,7 @@ get_noise_rank (GpuExtent extent, int all_blocks)
       (extent.right - extent.left + 1) * (extent.bottom - extent.top + 1);
   float blocks = GREATER (inside, all_blocks / 16) - extent.holes;
 
-  return LESSER (USUAL_RANK, 1 - 0.375f * blocks / extent.measured);
+  return LESSER (USUAL_RANK, 1 - least_share * blocks / extent.measured);
 }
 
 typedef struct {
@@ -222,7 +225,11 @@ finish_survey (global GpuSurvey *survey, GpuBlockGrid grid,
 {
   local float figures[FIGURES];
   local Wave waves[WAVES];
-  float rank = get_noise_rank (survey->extent, 2 * grid.columns * grid.rows);
+  int blocks = 2 * grid.columns * grid.rows;
+  float kappa_rank = get_noise_rank (survey->extent, blocks, KAPPA_SHARE);
+  float rank = kappa_rank > 0
+      ? kappa_rank
+      : get_noise_rank (survey->extent, blocks, HINT_SHARE);
 
   for (int i = my_item (); i < GPU_NOISE_HISTOGRAMS * OCTAVES;
        i += items_in_group ())
@@ -260,6 +267,8 @@ finish_survey (global GpuSurvey *survey, GpuBlockGrid grid,
       noise = correct_for_jpeg (noise, figures, waves);
       noise = correct_for_patches (noise, figures, rank / USUAL_RANK);
     }
+    if (rank > 0 && kappa_rank <= 0)
+      noise = reduce_to_hint (noise, survey->bars.sigma);
     /* Not 0, but under the limit after any factor of the host's. */
     noise.kappa = fmax (noise.kappa, GPU_MIN_KAPPA / 16);
     noises[index] = noise;

@@ -23,6 +23,19 @@ count_patch (global GpuPatchCounts *counts, Block block, float guide_variance)
   }
 }
 
+/* From 0 to 1, whether a good third of the picture has one strong noise, as
+ * when a quieter camera fills the rest. share is that of the counted blocks. */
+INLINE float
+measure_plateau (global const GpuPatchCounts *counts, float share)
+{
+  Climb climb = { counts->bins, counts->blocks, 0, 0 };
+  float low = climb_to (&climb, fdim (1, 0.33f / share));
+  float high = climb_to (&climb, fdim (1, 0.05f / share));
+
+  return ramp ((high - low) / OCTAVE_BINS, 1.8f, 1.2f) *
+      ramp (share, 0.3f, 0.35f);
+}
+
 /* sigma is the unit of the changes. Returns 0 if there is no such noise. */
 INLINE float
 read_patches (
@@ -41,6 +54,9 @@ read_patches (
    */
   if (high >= GPU_CHANGE_BINS - 1 && noise > guide_noise)
     return 0;
-  return noise * ramp (share, 0.07f, 0.2f) *
-      ramp ((high - low) / OCTAVE_BINS, 3.3f, 2.3f) * get_faintness (noise);
+
+  float evenness = fmax (ramp ((high - low) / OCTAVE_BINS, 3.3f, 2.3f),
+      measure_plateau (&counts->patches, share));
+
+  return noise * ramp (share, 0.07f, 0.2f) * evenness * get_faintness (noise);
 }

@@ -6,13 +6,11 @@
 
 /* Two dark shots have much in common, but a cut is also sudden. One that is
  * fainter than the noise still stirs the blocks, as a lamp or a codec's
- * keyframe does, but it leaves little that is solid. Noise stirs them too, if
- * it is stronger than the sigma in which they were measured. */
+ * keyframe does, but it leaves little that is solid. */
 INLINE bool
-is_cut (Overview now, global const GpuVerdict *last, float sigma)
+is_cut (Overview now, global const GpuVerdict *last)
 {
-  bool is_stirred = now.unrest >
-      last->unrest + 0.14f + 0.3f * ramp (last->past_noise / sigma, 1.1f, 2);
+  bool is_stirred = now.unrest > last->unrest + 0.14f;
 
   return now.changed > fmin (last->changed + 0.3f, 0.5f) ||
       (is_stirred && now.solid < 0.25f * last->solid + 0.02f);
@@ -45,13 +43,15 @@ record_light (global GpuVerdict *verdict, GpuLight rest)
 
 /* The shorter the past, the more noise is left. After a long one, a fifth of
  * the iterations remove it: twice as many gain 0.1 dB, for 8% more time. Only a
- * picture that is nearly all bare, such as a wall, gains much from more. */
+ * picture that is nearly all bare, such as a wall, gains much from more. Chroma
+ * is often bare, but more than two fifths blur what detail it has. */
 INLINE void
 plan_diffusion (
     global GpuVerdict *verdict, GpuAveraging averaging, float gain, float bare)
 {
   float all = averaging.iterations;
-  float least = mix (0.2f, 1.0f, ramp (bare, 0.85f, 0.95f));
+  bool is_guide = averaging.verdict_index == averaging.guide_index;
+  float least = mix (0.2f, is_guide ? 1.0f : 0.4f, ramp (bare, 0.85f, 0.95f));
   float some = ceil (all * clamp (1.6f * gain, least, 1.0f) - 0.01f);
 
   verdict->iterations = (int) some;
@@ -78,7 +78,7 @@ judge_changes (global GpuChangeCounts *counts, global const GpuNoise *noises,
   Overview overview = sum_up (readings.bands);
   global const GpuVerdict *guide = verdicts + averaging.guide_index;
   bool is_guide = guide == verdict, was_cut = verdict->cut;
-  bool cut = averaging.fresh || is_cut (overview, verdict, unit) ||
+  bool cut = averaging.fresh || is_cut (overview, verdict) ||
       (is_guide ? repeats_a_cut (verdict) : guide->cut);
   /* Patches of noise can pass for a run of cuts, but leave some detail. */
   bool is_same_shot = !cut || (was_cut && overview.solid > 0.05f);
@@ -87,9 +87,7 @@ judge_changes (global GpuChangeCounts *counts, global const GpuNoise *noises,
   verdict->sigma = get_sigma (noises, averaging, verdict->held);
   record_light (verdict, readings.light);
   verdict->clipping = verdict->next_clipping;
-  /* Chroma is mostly bare, but gains nothing from more iterations. */
-  plan_diffusion (verdict, averaging, cut ? 1 : overview.gain,
-      is_guide ? overview.bare : 0);
+  plan_diffusion (verdict, averaging, cut ? 1 : overview.gain, overview.bare);
   if (averaging.noise_index < 0)
     assume_noise (verdict, overview, levels);
   else

@@ -1,0 +1,145 @@
+# Scenes that could mislead the temporal average, and what it must gain on each.
+# SPDX-License-Identifier: LGPL-2.1-or-later
+import unittest
+
+import cv2
+import numpy as np
+
+from footage import (
+    FIRST_RATED, FRAMES, HEIGHT, NO_TUNING, WIDTH, Case, clean_clip, dimmed, moved)
+from plugin import Element, photograph
+
+SHAPE = FRAMES, HEIGHT, WIDTH
+TIME, Y, X = np.ogrid[:FRAMES, :HEIGHT, :WIDTH]
+
+
+def clip(name):
+    return clean_clip(name, False).astype(np.float32)
+
+
+def still(name):
+    return np.repeat(clip(name)[:1], FRAMES, 0)
+
+
+def white(seed=1):
+    return np.random.default_rng(seed).standard_normal(SHAPE, np.float32)
+
+
+def grain(size, seed=2):
+    """A new texture in each frame, with a standard deviation of 1."""
+    frames = np.array([cv2.GaussianBlur(frame, (0, 0), size) for frame in white(seed)])
+    return frames / frames.std()
+
+
+def dots(share, shape=SHAPE):
+    return np.random.default_rng(3).random(shape) < share
+
+
+def flakes():
+    return dots(0.023, (FRAMES, HEIGHT // 2, WIDTH // 2)).repeat(2, 1).repeat(2, 2)
+
+
+def cut(before, after):
+    return np.concatenate([before[:FIRST_RATED], after[FIRST_RATED:]])
+
+
+def to_bytes(frames):
+    return np.clip(np.rint(frames), 0, 255).astype(np.uint8)
+
+
+class HardSceneTest(unittest.TestCase):
+    def assert_gain(self, least, clean, noise, rated=np.s_[FIRST_RATED:]):
+        """least is in dB over temporal=0."""
+        noisy, errors = to_bytes(clean + noise), []
+        for settings in "auto-kappa=true", NO_TUNING:
+            with Element(f"gpuanisodiff {settings}") as denoise:
+                output = np.array([denoise.filter(frame) for frame in noisy])
+            errors.append(np.mean((output - np.clip(clean, 0, 255))[rated] ** 2))
+        self.assertGreater(10 * np.log10(errors[0] / errors[1]), least)
+
+
+class NoNoiseTest(HardSceneTest):
+    def test_spray_in_a_clean_soft_picture(self):
+        soft = cv2.GaussianBlur(clip("Street")[0], (0, 0), 3)
+        self.assert_gain(-1, np.where(Y < 170, soft, 110 + 6 * grain(0.5)), 0)
+
+    def test_uneven_shimmer_all_over(self):
+        shimmer = 8 * grain(0.7) * np.exp(0.8 * grain(25, seed=4))
+        self.assert_gain(-2, still("Street") + shimmer, 2 * white())
+
+    def test_waves_with_ripples(self):
+        waves = 110 + 3 * grain(0.6) + 8 * grain(8, seed=4)
+        self.assert_gain(0.5, np.where(Y < 170, still("Street"), waves), 0.5 * white())
+
+    def test_snow(self):
+        scenes = {"at dusk": dimmed(clip("Street")) + 25 * flakes(),
+                  "at night": 10 + 0.05 * clip("Street") + 90 * flakes()}
+        for name, scene in scenes.items():
+            with self.subTest(name):
+                self.assert_gain(-1, scene, 2 * white())
+
+    def test_fur_after_a_cut_from_a_noisy_shot(self):
+        scene = 16 + 0.3 * cut(clip("Face"), moved(photograph("baboon.jpg"), pan=(0.5, 0.5)))
+        self.assert_gain(-3, scene, 12 * white() * (TIME < FIRST_RATED))
+
+
+class UnevenNoiseTest(HardSceneTest):
+    def test_most_of_the_picture_is_burnt_out_or_black(self):
+        face = clip("Portrait")
+        scenes = {"burnt out": 280 + 1.5 * (face - np.quantile(face, 0.25)),
+                  "black": -25 + 1.5 * (face - np.quantile(face, 0.6))}
+        for name, scene in scenes.items():
+            with self.subTest(name):
+                self.assert_gain(6, scene, 8 * white())
+
+    def test_beside_a_white_sky(self):
+        scene = np.where(X < 230, 400, 170 + 0.3 * clip("Portrait"))
+        self.assert_gain(5, scene, 12 * white(), np.s_[FIRST_RATED:, :, 310:])
+
+    def test_part_of_the_picture_is_far_quieter(self):
+        for name, rows in ("Street", 190), ("Face", 150):
+            with self.subTest(name):
+                self.assert_gain(4.5, clip(name), np.where(Y > rows, 3, 10) * white())
+
+    def test_coarse_noise_under_hot_pixels(self):
+        scene = 40 + 0.1 * still("Street") + 25 * dots(0.01, SHAPE[1:])
+        self.assert_gain(7, scene, 6 * grain(0.8))
+
+    def test_a_lake_with_each_frame_twice(self):
+        lake = still("Street") + 12 * grain(4) * (Y >= 170)
+        self.assert_gain(2, *(np.repeat(part[:FRAMES // 2], 2, 0) for part in (lake, 4 * white())))
+
+    def test_noise_that_ends_is_soon_forgotten(self):
+        self.assert_gain(-1, clip("Zooming"), (1 + 14 * (TIME < FIRST_RATED)) * white(), np.s_[16:])
+
+
+class LightTest(HardSceneTest):
+    def test_strong_flicker_under_faint_noise(self):
+        self.assert_gain(3, 0.8 * clip("Portrait") * (1 + 0.1 * np.sin(2 * TIME)), 3 * white())
+
+    def test_flicker_under_a_white_sky(self):
+        scene = np.where(Y < 60, 400, 0.7 * clip("Street") * (1 + 0.15 * np.sin(2 * TIME)))
+        self.assert_gain(3, scene, 8 * white(), np.s_[FIRST_RATED:, 68:])
+
+    def test_a_beam_comes_on(self):
+        scene = 0.8 * clip("Street") * (1 + 0.15 * np.sin(X / 40 + Y / 50) * (TIME >= 12))
+        self.assert_gain(3, scene, 5 * white(), np.s_[12:16])
+
+    def test_a_lamp_goes_out(self):
+        scene = cut(clip("Portrait"), 0.6 * clip("Portrait"))
+        self.assert_gain(4, scene, 15 * white(), np.s_[FIRST_RATED:14])
+
+    def test_a_cut_to_a_brighter_wall_under_hot_pixels(self):
+        scene = cut(20 + 0.1 * clip("Street"), 70 + 0.1 * clip("Portrait"))
+        self.assert_gain(-0.5, scene + 150 * dots(0.02, SHAPE[1:]), 3 * white(),
+                         np.s_[FIRST_RATED:14])
+
+
+class ColourTest(unittest.TestCase):
+    def test_pale_colour_is_not_left_grainy(self):
+        case = Case("Pan", "colour")
+        case.clean = case.clean.copy()
+        case.clean[:, HEIGHT:] = to_bytes(128 + 0.3 * (case.clean[:, HEIGHT:] - 128.0))
+        noise = 12 * np.random.default_rng(5).standard_normal(case.clean.shape)
+        case.noisy = to_bytes(case.clean + noise)
+        self.assertGreater(case.rate(NO_TUNING), 48)
