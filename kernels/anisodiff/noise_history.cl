@@ -30,14 +30,19 @@ get_sigma (
   return clamp (sigma, 0.01f, GPU_MAX_KAPPA);
 }
 
+INLINE bool
+is_guide (GpuAveraging averaging)
+{
+  return averaging.verdict_index == averaging.guide_index;
+}
+
 /* 0 for the guide itself, and at a cut. */
 INLINE float
 get_guide_noise (global const GpuVerdict *verdicts, GpuAveraging averaging)
 {
   global const GpuVerdict *guide = verdicts + averaging.guide_index;
-  bool is_guide = averaging.verdict_index == averaging.guide_index;
 
-  return is_guide || guide->cut ? 0 : guide->past_noise;
+  return is_guide (averaging) || guide->cut ? 0 : guide->past_noise;
 }
 
 /* A codec's patches of noise come and go, which leaves some blocks bare. With

@@ -50,8 +50,8 @@ plan_diffusion (
     global GpuVerdict *verdict, GpuAveraging averaging, float gain, float bare)
 {
   float all = averaging.iterations;
-  bool is_guide = averaging.verdict_index == averaging.guide_index;
-  float least = mix (0.2f, is_guide ? 1.0f : 0.4f, ramp (bare, 0.85f, 0.95f));
+  float least =
+      mix (0.2f, is_guide (averaging) ? 1.0f : 0.4f, ramp (bare, 0.85f, 0.95f));
   float some = ceil (all * clamp (1.6f * gain, least, 1.0f) - 0.01f);
 
   verdict->iterations = (int) some;
@@ -77,9 +77,9 @@ judge_changes (global GpuChangeCounts *counts, global const GpuNoise *noises,
 
   Overview overview = sum_up (readings.bands);
   global const GpuVerdict *guide = verdicts + averaging.guide_index;
-  bool is_guide = guide == verdict, was_cut = verdict->cut;
+  bool was_cut = verdict->cut;
   bool cut = averaging.fresh || is_cut (overview, verdict) ||
-      (is_guide ? repeats_a_cut (verdict) : guide->cut);
+      (is_guide (averaging) ? repeats_a_cut (verdict) : guide->cut);
   /* Patches of noise can pass for a run of cuts, but leave some detail. */
   bool is_same_shot = !cut || (was_cut && overview.solid > 0.05f);
 
@@ -96,8 +96,9 @@ judge_changes (global GpuChangeCounts *counts, global const GpuNoise *noises,
   record_levels (verdict, overview, levels);
   /* The past already holds part of a repeated frame's noise, so less of the
    * picture is lively than in a new one. */
-  judge_repeat (
-      verdict, is_guide ? readings.liveliness > LIVELY / 4 : guide->is_repeat);
+  judge_repeat (verdict,
+      is_guide (averaging) ? readings.liveliness > LIVELY / 4
+                           : guide->is_repeat);
   if (readings.brightest > 0)
     verdict->unused_bits = clz (readings.brightest | UCHAR_MAX) - 16;
 }

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from footage import (
-    FIRST_RATED, FRAMES, HEIGHT, NO_TUNING, WIDTH, Case, clean_clip, dimmed, moved)
+    FIRST_RATED, FRAMES, HEIGHT, NO_TUNING, WIDTH, Case, clean_clip, dimmed, moved, with_noise)
 from plugin import Element, photograph
 
 SHAPE = FRAMES, HEIGHT, WIDTH
@@ -140,6 +140,5 @@ class ColourTest(unittest.TestCase):
         case = Case("Pan", "colour")
         case.clean = case.clean.copy()
         case.clean[:, HEIGHT:] = to_bytes(128 + 0.3 * (case.clean[:, HEIGHT:] - 128.0))
-        noise = 12 * np.random.default_rng(5).standard_normal(case.clean.shape)
-        case.noisy = to_bytes(case.clean + noise)
+        case.noisy = with_noise(case.clean, 12, np.random.default_rng(5))
         self.assertGreater(case.rate(NO_TUNING), 48)
