@@ -401,16 +401,27 @@ gst_gpu_filter_transform_meta (G_GNUC_UNUSED GstBaseTransform *trans,
   return TRUE;
 }
 
+/* Also outside the segment: no decoder clips raw video, so the frame that a
+ * seek lands in begins before it. */
+static GstClockTime
+get_stream_time (GstBaseTransform *trans, GstBuffer *buffer)
+{
+  guint64 time;
+
+  if (trans->segment.format == GST_FORMAT_TIME &&
+      gst_segment_to_stream_time_full (
+          &trans->segment, GST_FORMAT_TIME, GST_BUFFER_PTS (buffer), &time) > 0)
+    return time;
+  return GST_CLOCK_TIME_NONE;
+}
+
 static void
 gst_gpu_filter_before_transform (GstBaseTransform *trans, GstBuffer *buffer)
 {
-  if (trans->segment.format == GST_FORMAT_TIME) {
-    GstClockTime time = gst_segment_to_stream_time (
-        &trans->segment, GST_FORMAT_TIME, GST_BUFFER_PTS (buffer));
+  GstClockTime time = get_stream_time (trans, buffer);
 
-    if (GST_CLOCK_TIME_IS_VALID (time))
-      gst_object_sync_values (GST_OBJECT (trans), time);
-  }
+  if (GST_CLOCK_TIME_IS_VALID (time))
+    gst_object_sync_values (GST_OBJECT (trans), time);
 }
 
 /* A live stream cannot wait for a build. Any other does, so that its bytes do
@@ -574,6 +585,7 @@ gst_gpu_filter_transform (
   GstGpuFilterPrivate *priv = PRIVATE (trans);
   g_autoptr (GstStructure) message = NULL;
   g_autoptr (GError) error = NULL;
+  GstClockTime stream_time = get_stream_time (trans, input);
   GstFlowReturn flow = GST_FLOW_OK;
 
   if (is_empty_gap (input))
@@ -582,8 +594,8 @@ gst_gpu_filter_transform (
     return fail (trans, error);
 
   if (priv->active->common.post_messages)
-    message = gst_gpu_frame_message_new (
-        GST_ELEMENT (trans), &trans->segment, input, &priv->layout.frame);
+    message = gst_gpu_frame_message_new (GST_ELEMENT (trans), &trans->segment,
+        input, stream_time, &priv->layout.frame);
   if (klass->report)
     flow = klass->report (GST_GPU_FILTER (trans),
         &(GstGpuOutcome){ .operation = get_operation (trans),
@@ -592,6 +604,7 @@ gst_gpu_filter_transform (
             .format = &priv->in_format,
             .access = priv->access,
             .buffer = output,
+            .stream_time = stream_time,
             .message = message });
   if (message && flow == GST_FLOW_OK)
     gst_element_post_message (GST_ELEMENT (trans),

@@ -43,6 +43,7 @@ typedef struct {
   const GstGpuFormat *format; /* the input's */
   GstGpuAccess access;
   GstBuffer *buffer; /* the one that will be pushed */
+  GstClockTime stream_time; /* or GST_CLOCK_TIME_NONE */
   /* The element adds its fields. NULL unless post-messages is set. */
   GstStructure *message;
 } GstGpuOutcome;

@@ -11,20 +11,18 @@ GST_DEBUG_CATEGORY_EXTERN (gst_gpu_debug);
 
 GstStructure *
 gst_gpu_frame_message_new (GstElement *element, const GstSegment *segment,
-    GstBuffer *buffer, const GpuFrame *frame)
+    GstBuffer *buffer, GstClockTime stream_time, const GpuFrame *frame)
 {
   GstClockTime time = GST_BUFFER_PTS (buffer);
-  GstClockTime stream = GST_CLOCK_TIME_NONE, running = GST_CLOCK_TIME_NONE;
+  GstClockTime running = GST_CLOCK_TIME_NONE;
 
-  if (segment->format == GST_FORMAT_TIME) {
-    stream = gst_segment_to_stream_time (segment, GST_FORMAT_TIME, time);
+  if (segment->format == GST_FORMAT_TIME)
     running = gst_segment_to_running_time (segment, GST_FORMAT_TIME, time);
-  }
   return gst_structure_new (GST_OBJECT_NAME (gst_element_get_factory (element)),
-      "timestamp", G_TYPE_UINT64, time, "stream-time", G_TYPE_UINT64, stream,
-      "running-time", G_TYPE_UINT64, running, "duration", G_TYPE_UINT64,
-      GST_BUFFER_DURATION (buffer), "width", G_TYPE_UINT, frame->width,
-      "height", G_TYPE_UINT, frame->height, NULL);
+      "timestamp", G_TYPE_UINT64, time, "stream-time", G_TYPE_UINT64,
+      stream_time, "running-time", G_TYPE_UINT64, running, "duration",
+      G_TYPE_UINT64, GST_BUFFER_DURATION (buffer), "width", G_TYPE_UINT,
+      frame->width, "height", G_TYPE_UINT, frame->height, NULL);
 }
 
 static GstObject *

@@ -11,7 +11,8 @@
 /* The fields that every element's message about a frame has. It is named after
  * the element's factory. */
 GstStructure *gst_gpu_frame_message_new (GstElement *element,
-    const GstSegment *segment, GstBuffer *buffer, const GpuFrame *frame);
+    const GstSegment *segment, GstBuffer *buffer, GstClockTime stream_time,
+    const GpuFrame *frame);
 
 /* An element posts only its first error until it starts again. A failing device
  * fails every element on it, so of those errors a pipeline gets only the first.

@@ -124,15 +124,10 @@ gst_gpu_min_pick_sink_event (GstBaseTransform *trans, GstEvent *event)
 }
 
 static gboolean
-write_rows (GstGpuMinPick *self, GstBuffer *buffer, const GpuPicks *picks)
+write_rows (GstGpuMinPick *self, GstClockTime time, const GpuPicks *picks)
 {
-  const GstSegment *segment = &GST_BASE_TRANSFORM (self)->segment;
-  GstClockTime time = GST_CLOCK_TIME_NONE;
   g_autoptr (GError) error = NULL;
 
-  if (segment->format == GST_FORMAT_TIME)
-    time = gst_segment_to_stream_time (
-        segment, GST_FORMAT_TIME, GST_BUFFER_PTS (buffer));
   if (gst_gpu_min_pick_csv_write (self->csv, time, picks, &error))
     return TRUE;
   if (error)
@@ -169,7 +164,7 @@ gst_gpu_min_pick_report (GstGpuFilter *filter, const GstGpuOutcome *outcome)
   const Settings *settings = outcome->settings;
   g_autofree gchar *name = gst_object_get_name (GST_OBJECT (filter));
 
-  if (self->csv && !write_rows (self, outcome->buffer, picks))
+  if (self->csv && !write_rows (self, outcome->stream_time, picks))
     return GST_FLOW_ERROR;
 
   gst_gpu_min_pick_meta_attach (

@@ -84,6 +84,32 @@ GST_START_TEST (test_the_file_byte_for_byte)
 }
 GST_END_TEST;
 
+/* A seek into raw video sends them, and a sink shows the one that the segment
+ * begins in. */
+GST_START_TEST (test_frames_outside_the_segment_have_their_time)
+{
+  g_autoptr (Rig) rig =
+      rig_new ("gpuminpick", "order=largest count=1 location=%s", path);
+  GstSegment segment;
+
+  push_spot (rig, 0);
+  gst_segment_init (&segment, GST_FORMAT_TIME);
+  segment.start = 5 * GST_SECOND;
+  segment.stop = 6 * GST_SECOND;
+  segment.time = 2 * GST_SECOND;
+  gst_harness_push_event (rig->harness, gst_event_new_segment (&segment));
+  push_spot (rig, 2 * GST_SECOND);
+  push_spot (rig, 3 * GST_SECOND);
+  push_spot (rig, 4990 * GST_MSECOND);
+  push_spot (rig, 7 * GST_SECOND);
+  check_file (HEADER "0,0.000000000,0,2,1,600,,\n"
+                     "1,,0,2,1,600,,\n"
+                     "2,0.000000000,0,2,1,600,,\n"
+                     "3,1.990000000,0,2,1,600,,\n"
+                     "4,4.000000000,0,2,1,600,,\n");
+}
+GST_END_TEST;
+
 GST_START_TEST (test_numbers_read_back_exactly)
 {
   static const gchar *const columns[] = { "x", "y", "value", "center-x",
@@ -231,6 +257,7 @@ add_tests (TCase *tests)
 {
   tcase_add_checked_fixture (tests, make_folder, remove_folder);
   tcase_add_test (tests, test_the_file_byte_for_byte);
+  tcase_add_test (tests, test_frames_outside_the_segment_have_their_time);
   tcase_add_test (tests, test_numbers_read_back_exactly);
   tcase_add_test (tests, test_a_restart_begins_a_new_file);
   tcase_add_test (tests, test_a_file_that_cannot_be_begun_is_one_error);

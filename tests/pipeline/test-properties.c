@@ -126,6 +126,35 @@ GST_START_TEST (test_controller_follows_stream_time)
 }
 GST_END_TEST
 
+/* As the frame that is shown after a seek into raw video does. */
+GST_START_TEST (test_a_frame_that_begins_before_its_segment_has_a_time)
+{
+  g_autoptr (Picture) picture = picture_new ("GRAY8", 33, 9, PATTERN_SCENE);
+  g_autoptr (Rig) rig = rig_new ("gpuanisodiff", "post-messages=true");
+  g_autoptr (GstControlSource) source = gst_interpolation_control_source_new ();
+  GstObject *element = GST_OBJECT (rig->harness->element);
+  GstBuffer *input = picture_to_buffer (picture, NULL);
+  GstClockTime time;
+  gdouble kappa;
+
+  gst_timed_value_control_source_set (
+      GST_TIMED_VALUE_CONTROL_SOURCE (source), GST_SECOND, 40);
+  gst_object_add_control_binding (element,
+      gst_direct_control_binding_new_absolute (element, "kappa", source));
+  gst_harness_set_src_caps (rig->harness, gst_caps_ref (picture->caps));
+  push_segment (rig, 1010 * GST_MSECOND, 1010 * GST_MSECOND, 0);
+  GST_BUFFER_PTS (input) = GST_SECOND;
+  gst_buffer_unref (rig_process (rig, picture->caps, input));
+
+  g_autoptr (GstMessage) message =
+      gst_bus_pop_filtered (rig->bus, GST_MESSAGE_ELEMENT);
+  fail_unless (gst_structure_get (gst_message_get_structure (message), "kappa",
+      G_TYPE_DOUBLE, &kappa, "stream-time", G_TYPE_UINT64, &time, NULL));
+  fail_unless_equals_float (kappa, 40);
+  fail_unless_equals_uint64 (time, GST_SECOND);
+}
+GST_END_TEST;
+
 /* Each step changes the picture, and some change how the element treats
  * buffers. */
 static const gchar *const *const switches[] = {
@@ -193,6 +222,8 @@ properties_suite (void)
   tcase_add_test (tests, test_a_value_out_of_range_leaves_the_default);
   tcase_add_loop_test (
       tests, test_controller_follows_stream_time, 0, G_N_ELEMENTS (ramps));
+  tcase_add_test (
+      tests, test_a_frame_that_begins_before_its_segment_has_a_time);
   tcase_add_loop_test (
       tests, test_switch_acts_on_the_next_frame, 0, G_N_ELEMENTS (switches));
   tcase_add_loop_test (tests, test_no_kernel_outlives_its_settings, 0,
