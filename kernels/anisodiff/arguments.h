@@ -224,8 +224,8 @@ typedef struct {
   cl_int rise; /* the mean change, in sigmas */
   cl_int fineness; /* 1 if neighbours' changes are unrelated, 1/4 if the same */
   cl_int gain; /* the weight that the past leaves to a new frame */
-  /* A block's stir is its rise in half sigmas, limited to -1..1. These sums are
-   * over all blocks, steady or not. */
+  /* A block's stir is its rise over half its noise, limited to -1..1. These
+   * sums are over all blocks, steady or not. */
   cl_int stir;
   cl_int square_stir;
 } GpuBandCounts;
@@ -236,10 +236,18 @@ typedef struct {
   cl_int inverse_variances; /* a sum */
 } GpuLensZone;
 
+/* See flares.cl. */
+typedef struct {
+  cl_int blocks;
+  cl_uint places; /* a bit for each part of the picture that has any */
+} GpuFlareCounts;
+
 /* The bare blocks of all bands, steady or not; see patches.cl. */
 typedef struct {
   cl_int blocks;
-  cl_int bins[GPU_CHANGE_BINS];
+  cl_int bins[GPU_CHANGE_BINS]; /* by their variance */
+  cl_int excess_bins[GPU_CHANGE_BINS]; /* by Block.excess */
+  GpuFlareCounts flares;
 } GpuPatchCounts;
 
 /* See specks.cl. */

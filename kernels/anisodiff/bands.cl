@@ -20,6 +20,7 @@ typedef struct {
   float level;
   float common; /* the variance that the rise accounts for */
   float varied; /* the rest */
+  float excess; /* varied, over what the last frame's noise led one to expect */
   float fineness;
   float gain;
   float newness; /* the share of its detail that the past lacks */
@@ -86,7 +87,9 @@ INLINE void
 count_block (global GpuBandCounts *counts, Block block)
 {
   int bin = bin_of_variance (block.varied);
-  float stir = clamp (2 * block.rise, -1.0f, 1.0f);
+  /* Noise beyond sigma must not stir the blocks as a cut does. */
+  float stir =
+      clamp (2 * block.rise * rsqrt (fmax (block.varied, 1)), -1.0f, 1.0f);
 
   add_to_sum (&counts->stir, stir);
   add_to_sum (&counts->square_stir, stir * stir);

@@ -167,6 +167,7 @@ report_block (global GpuChangeCounts *counts, global const GpuVerdict *last,
     .level = level / sigma,
     .common = 16 * totals.share * own_rise * own_rise / unit,
     .varied = varied / unit,
+    .excess = varied / (unit * expected * expected),
     .fineness = clamp ((totals.single - common / 4) / varied, 0.0f, 2.0f),
     .gain = fmax (1 - 4 * totals.share / totals.pixels, 0),
     .newness = newness,
@@ -175,8 +176,8 @@ report_block (global GpuChangeCounts *counts, global const GpuVerdict *last,
   };
 
   count_block (counts->bands + band, block);
-  count_patch (
-      &counts->patches, block, guide_noise * guide_noise / (sigma * sigma));
+  count_patch (&counts->patches, block, get_place (shape, middle),
+      guide_noise * guide_noise / (sigma * sigma));
   count_specks (&counts->specks, block,
       (Moments){ totals.origin, level + rise - totals.origin,
           totals.squares / totals.pixels, totals.cubes / totals.pixels },

@@ -50,11 +50,15 @@ choose_kappa (local const float *figures, float sigma)
 }
 
 /* From 0 to 1, how likely a codec has hidden some noise. Untouched noise gives
- * the same fine response in smooth blocks as in rough ones. */
+ * the same fine response in smooth blocks as in rough ones. H.265 can take it
+ * from all of them alike, and leave the middle one. */
 INLINE float
 get_doubt (local const float *figures)
 {
-  return ramp (figures[FINE_NOISE] / figures[ROUGH_BLOCKS_FINE], 0.85f, 0.65f);
+  float rough = figures[ROUGH_BLOCKS_FINE];
+
+  return fmax (ramp (figures[FINE_NOISE] / rough, 0.85f, 0.65f),
+      ramp (rough / figures[ROUGH_BLOCKS_MIDDLE], 0.45f, 0.3f));
 }
 
 /* JPEG's steps tell noise from texture better than the masks can.

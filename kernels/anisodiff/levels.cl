@@ -52,12 +52,14 @@ correct_noise (global GpuVerdict *verdict, Overview overview,
   /* The blocks that a codec repeats would otherwise set the bands' noise. */
   float least_level =
       ramp (pooled, 0.6f, 0.3f) * fmin (own.doubt * patch_sigma / sigma, 1);
+  /* The roughest blocks of an uneven noise would pass for a changing scene. */
+  float margin = 1 + 0.35f * readings->unevenness;
 
   for (int i = 0; i < GPU_BANDS; i++) {
     float of_sums = readings->variances[i];
     float variance = fmax (single * of_sums, fmin (of_sums, 1));
 
-    levels[i] = cut ? 1 : fmax (sqrt (variance), least_level);
+    levels[i] = cut ? 1 : margin * fmax (sqrt (variance), least_level);
   }
   if (!cut)
     verdict->lens_slope = readings->lens_slope;

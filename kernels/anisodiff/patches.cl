@@ -6,21 +6,36 @@
  * Motion that was not followed leaves such blocks too, but fewer, and of all
  * strengths. Spray does, but is stronger than what a codec leaves. */
 
-#include "bands.cl"
+#include "flares.cl"
+
+INLINE void
+count_variance (global int *bins, float variance)
+{
+  atomic_inc (bins + LESSER (bin_of_variance (variance), GPU_CHANGE_BINS - 1));
+}
 
 /* A camera or a codec smears the noise of chroma into blotches of any size.
  * Being weaker than the guide's noise is then all that tells them. */
 INLINE void
-count_patch (global GpuPatchCounts *counts, Block block, float guide_variance)
+count_patch (
+    global GpuPatchCounts *counts, Block block, int place, float guide_variance)
 {
   /* A cut also changes a block's brightness, and ripples are smoother. */
   bool is_fine = block.common < block.varied && block.fineness > 0.32f;
 
   if (is_bare (block) && (is_fine || block.varied < guide_variance)) {
     atomic_inc (&counts->blocks);
-    atomic_inc (counts->bins +
-        LESSER (bin_of_variance (block.varied), GPU_CHANGE_BINS - 1));
+    count_variance (counts->bins, block.varied);
+    count_variance (counts->excess_bins, block.excess);
+    count_flare (&counts->flares, block, place);
   }
+}
+
+/* Of all the measured blocks. The constant keeps a few from deciding. */
+INLINE float
+get_share (int blocks, int all)
+{
+  return blocks / (all + 8.0f);
 }
 
 /* From 0 to 1, whether a good third of the picture has one strong noise, as
@@ -38,16 +53,15 @@ measure_plateau (global const GpuPatchCounts *counts, float share)
 
 /* sigma is the unit of the changes. Returns 0 if there is no such noise. */
 INLINE float
-read_patches (
-    global const GpuChangeCounts *counts, float sigma, float guide_noise)
+read_patches (global const GpuPatchCounts *counts, int all_blocks, float sigma,
+    float guide_noise)
 {
-  Climb climb = { counts->patches.bins, counts->patches.blocks, 0, 0 };
+  Climb climb = { counts->bins, counts->blocks, 0, 0 };
   float low = climb_to (&climb, 0.25f);
   float high = climb_to (&climb, 0.75f);
   /* Weaker patches are then averaged too. */
   float noise = sigma * sqrt (variance_of_bin (high));
-  /* The constant keeps a few blocks from deciding. */
-  float share = climb.blocks / (count_blocks (counts->bands) + 8.0f);
+  float share = get_share (counts->blocks, all_blocks);
 
   /* The last bin has no upper end, so its noise is unknown. Under the guide's
    * it is taken anyway: sigma rises, and the next frame measures it properly.
@@ -56,7 +70,25 @@ read_patches (
     return 0;
 
   float evenness = fmax (ramp ((high - low) / OCTAVE_BINS, 3.3f, 2.3f),
-      measure_plateau (&counts->patches, share));
+      measure_plateau (counts, share));
+  float by_number = ramp (share, 0.07f, 0.2f) * evenness;
+  float by_flares = measure_scatter (counts->flares) *
+      ramp (get_share (counts->flares.blocks, all_blocks), 0.005f, 0.02f);
 
-  return noise * ramp (share, 0.07f, 0.2f) * evenness * get_faintness (noise);
+  return noise * fmax (by_number, by_flares) * get_faintness (noise);
+}
+
+/* From 0 to 1, whether a codec has left far more noise in some blocks than in
+ * others of their brightness. The quartiles of a sensor's are half an octave
+ * apart. */
+INLINE float
+measure_unevenness (global const GpuPatchCounts *counts, int all_blocks)
+{
+  Climb climb = { counts->excess_bins, counts->blocks, 0, 0 };
+  float low = climb_to (&climb, 0.25f);
+  float high = climb_to (&climb, 0.75f);
+
+  return ramp ((high - low) / OCTAVE_BINS, 0.65f, 1.1f) *
+      ramp (get_share (counts->blocks, all_blocks), 0.15f, 0.3f) *
+      measure_scatter (counts->flares);
 }

@@ -74,6 +74,7 @@ typedef struct {
   GpuLight light; /* in sigmas */
   float lens_slope;
   float patch_noise;
+  float unevenness;
   float liveliness;
   int brightest;
 } Readings;
@@ -91,11 +92,14 @@ take_readings (local Readings *readings, global GpuChangeCounts *counts,
   /* Far apart, so that a GPU runs the three side by side. */
   if (my_item () == items_in_group () - 1) {
     readings->lens_slope = correct_slope (last->lens_slope, counts->zones);
+    readings->unevenness =
+        symmetry * measure_unevenness (&counts->patches, blocks);
     readings->liveliness = liveliness;
     readings->brightest = counts->brightest;
   }
   if (my_item () == items_in_group () / 2)
-    readings->patch_noise = symmetry * read_patches (counts, unit, guide_noise);
+    readings->patch_noise =
+        symmetry * read_patches (&counts->patches, blocks, unit, guide_noise);
   for (int i = my_item (); i < GPU_BANDS; i += items_in_group ()) {
     if (liveliness > LIVELY)
       move_inert_blocks (counts->bands + i);

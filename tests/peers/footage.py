@@ -79,15 +79,23 @@ def through_jpeg(image, quality=75):
     return cv2.imdecode(packed, cv2.IMREAD_GRAYSCALE)
 
 
-def through_h264(frames, quality="-qp 24"):
+def through_codec(frames, encoder):
     """As a camera's encoder would: with no delay."""
     count, height, width = frames.shape
     coloured = np.pad(frames, ((0, 0), (0, height // 2), (0, 0)), constant_values=128)
     stream = ffmpeg(f"-f rawvideo -pix_fmt yuv420p -s {width}x{height} -i - -threads 1 "
-                    f"-c:v libx264 -preset veryfast -tune zerolatency {quality} -f h264 -",
-                    coloured.tobytes())
-    decoded = ffmpeg("-f h264 -i - -f rawvideo -pix_fmt yuv420p -", stream)
+                    f"-c:v {encoder} -tune zerolatency -f matroska -", coloured.tobytes())
+    decoded = ffmpeg("-i - -f rawvideo -pix_fmt yuv420p -", stream)
     return np.frombuffer(decoded, np.uint8).reshape(count, -1, width)[:, :height]
+
+
+def through_h264(frames, quality="-qp 24"):
+    return through_codec(frames, f"libx264 -preset veryfast {quality}")
+
+
+def through_h265(frames, quality="-crf 27"):
+    return through_codec(
+        frames, f"libx265 -preset ultrafast -x265-params log-level=none:pools=none {quality}")
 
 
 def with_noise(clean, sigma, random):
@@ -135,6 +143,8 @@ NOISES = {
     "lens": lambda clean, random: with_noise(clean, 7 * lens_gains(), random),
     "MJPEG": lambda clean, random: np.array(list(map(through_jpeg, with_noise(clean, 10, random)))),
     "H.264": lambda clean, random: through_h264(with_noise(clean, 10, random)),
+    "CRF 28": lambda clean, random: through_h264(with_noise(clean, 10, random), "-crf 28"),
+    "H.265": lambda clean, random: through_h265(with_noise(clean, 10, random)),
     "demosaiced": lambda clean, random: with_spread_noise(clean, 15, demosaiced, random),
     "enlarged": lambda clean, random: with_spread_noise(clean, 15, enlarged, random),
     "dim, QP 24": lambda clean, random: as_streamed(clean, 15, "-qp 24", random),
@@ -195,4 +205,5 @@ GROUPS = {
                       for clip in MAIN_CLIPS], None),
     "Dim light": ([(clip, noise) for noise in ("dim, QP 24", "dim, CRF 26")
                    for clip in ("Street", "Face", "Portrait")], None),
+    "Few bits": ([(clip, noise) for noise in ("CRF 28", "H.265") for clip in MAIN_CLIPS], None),
 }

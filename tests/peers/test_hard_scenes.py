@@ -6,7 +6,8 @@ import cv2
 import numpy as np
 
 from footage import (
-    FIRST_RATED, FRAMES, HEIGHT, NO_TUNING, WIDTH, Case, clean_clip, dimmed, moved, with_noise)
+    FIRST_RATED, FRAMES, HEIGHT, NO_TUNING, WIDTH, Case, clean_clip, demosaiced, dimmed, moved,
+    through_h264, through_h265, with_noise, with_spread_noise)
 from plugin import Element, photograph
 
 SHAPE = FRAMES, HEIGHT, WIDTH
@@ -71,6 +72,14 @@ class NoNoiseTest(HardSceneTest):
         waves = 110 + 3 * grain(0.6) + 8 * grain(8, seed=4)
         self.assert_gain(0.5, np.where(Y < 170, still("Street"), waves), 0.5 * white())
 
+    def test_rain_on_scattered_puddles(self):
+        puddles = grain(9, seed=5)[0] > 1.2
+        self.assert_gain(-3, np.where(puddles, 110 + 6 * grain(0.6), clip("Street")), 0)
+
+    def test_a_wake_on_calm_water(self):
+        wake = 10 * grain(0.6) * ((Y > 180) & (abs(X - 16 * TIME) < 24))
+        self.assert_gain(-3, np.where(Y > 160, 110 + wake, still("Street")), 0)
+
     def test_snow(self):
         scenes = {"at dusk": dimmed(clip("Street")) + 25 * flakes(),
                   "at night": 10 + 0.05 * clip("Street") + 90 * flakes()}
@@ -113,7 +122,30 @@ class UnevenNoiseTest(HardSceneTest):
         self.assert_gain(-1, clip("Zooming"), (1 + 14 * (TIME < FIRST_RATED)) * white(), np.s_[16:])
 
 
+class CodecTest(HardSceneTest):
+    def test_a_few_patches_between_keyframes(self):
+        for name in "Street", "Portrait":
+            there_and_back = np.concatenate([clip(name)[::-1], clip(name)])
+            noisy = with_noise(to_bytes(there_and_back), 15, np.random.default_rng(8))
+            with self.subTest(name):
+                self.assert_gain(
+                    0.4, clip(name), through_h264(noisy, "-crf 30")[FRAMES:] - clip(name))
+
+    def test_h265_leaves_its_blocks_unevenly_noisy(self):
+        clean = clip("Portrait")
+        self.assert_gain(4, clean, through_h265(to_bytes(clean + 10 * white())) - clean)
+
+    def test_h265_hides_a_walls_noise_between_keyframes(self):
+        wall = np.full((2 * FRAMES, HEIGHT, WIDTH), 46, np.uint8)
+        noisy = with_spread_noise(wall, 12, demosaiced, np.random.default_rng(8))
+        self.assert_gain(15.5, wall.astype(np.float32), through_h265(noisy, "-crf 26 -g 20") - 46.0)
+
+
 class LightTest(HardSceneTest):
+    def test_more_gain_at_night_is_no_cut(self):
+        noise = np.where(TIME < 12, 4, 8) * grain(1)
+        self.assert_gain(9, 46 + 0.06 * clip("Portrait"), noise)
+
     def test_strong_flicker_under_faint_noise(self):
         self.assert_gain(3, 0.8 * clip("Portrait") * (1 + 0.1 * np.sin(2 * TIME)), 3 * white())
 
