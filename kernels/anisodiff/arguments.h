@@ -236,19 +236,26 @@ typedef struct {
   cl_int inverse_variances; /* a sum */
 } GpuLensZone;
 
-/* See flares.cl. */
+/* Where the blocks of some kind lie; see scatter.cl. */
 typedef struct {
   cl_int blocks;
   cl_uint places; /* a bit for each part of the picture that has any */
-} GpuFlareCounts;
+} GpuScatter;
 
 /* The bare blocks of all bands, steady or not; see patches.cl. */
 typedef struct {
   cl_int blocks;
   cl_int bins[GPU_CHANGE_BINS]; /* by their variance */
   cl_int excess_bins[GPU_CHANGE_BINS]; /* by Block.excess */
-  GpuFlareCounts flares;
+  GpuScatter flares;
 } GpuPatchCounts;
+
+/* See smears.cl. */
+typedef struct {
+  GpuScatter scatter;
+  cl_int bins[GPU_CHANGE_BINS]; /* by their variance */
+  cl_int strong; /* blocks of any kind that changed too much for a smear */
+} GpuSmearCounts;
 
 /* See specks.cl. */
 typedef struct {
@@ -259,6 +266,7 @@ typedef struct {
 typedef struct {
   GpuBandCounts bands[GPU_BANDS];
   GpuPatchCounts patches;
+  GpuSmearCounts smears;
   GpuSpeckCounts specks;
   GpuLensZone zones[GPU_LENS_ZONES];
   cl_int brightest; /* the mean of a block, at 16 bits */
@@ -282,6 +290,7 @@ typedef struct {
   cl_float kappa;
   cl_float sigma;
   cl_float patchiness; /* how surely the frame's noise lay in patches, 0 to 1 */
+  cl_float recent_bare; /* the bare share of a codec's last burst, fading */
 } GpuHeldNoise;
 
 /* What the changes since the past have shown. */

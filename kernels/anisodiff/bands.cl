@@ -78,6 +78,12 @@ variance_of_bin (float bin)
 }
 
 INLINE void
+count_variance (global int *bins, float variance)
+{
+  atomic_inc (bins + LESSER (bin_of_variance (variance), GPU_CHANGE_BINS - 1));
+}
+
+INLINE void
 add_to_sum (global int *sum, float term)
 {
   atomic_add (sum, (int) rint (term * SUM_STEPS));
@@ -123,6 +129,13 @@ count_blocks (global const GpuBandCounts *bands)
   for (int i = 0; i < GPU_BANDS; i++)
     blocks += bands[i].steady + bands[i].changed;
   return blocks;
+}
+
+/* Of all the measured blocks. The constant keeps a few from deciding. */
+INLINE float
+get_share (int blocks, int all)
+{
+  return blocks / (all + 8.0f);
 }
 
 /* A way up a histogram. */

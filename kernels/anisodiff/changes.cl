@@ -13,6 +13,7 @@
 #include "noise_history.cl"
 #include "padded.cl"
 #include "patches.cl"
+#include "smears.cl"
 #include "specks.cl"
 
 /* Sums over every other row of a block, each weighed by its share in the
@@ -175,9 +176,12 @@ report_block (global GpuChangeCounts *counts, global const GpuVerdict *last,
     .flatness = totals.flat / totals.pixels,
   };
 
+  int place = get_place (shape, middle);
+
   count_block (counts->bands + band, block);
-  count_patch (&counts->patches, block, get_place (shape, middle),
+  count_patch (&counts->patches, block, place,
       guide_noise * guide_noise / (sigma * sigma));
+  count_smear (&counts->smears, block, place, sigma);
   count_specks (&counts->specks, block,
       (Moments){ totals.origin, level + rise - totals.origin,
           totals.squares / totals.pixels, totals.cubes / totals.pixels },

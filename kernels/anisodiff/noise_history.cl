@@ -5,7 +5,7 @@
 #include "arguments.h"
 #include "../common/ramp.cl"
 
-#define NO_HELD_NOISE ((GpuHeldNoise){ 0, 0, 0 })
+#define NO_HELD_NOISE ((GpuHeldNoise){ 0, 0, 0, 0 })
 
 /* A frame can hide its noise, as those between a codec's keyframes do. If it
  * looks like one, or the frame before proved to be one, the figures of that
@@ -46,7 +46,8 @@ get_guide_noise (global const GpuVerdict *verdicts, GpuAveraging averaging)
 }
 
 /* A codec's patches of noise come and go, which leaves some blocks bare. With
- * few of those the noise has really ended, and must not be held for long. The
+ * few of those the noise has really ended, and must not be held for long. But a
+ * codec that spends its bits in bursts repeats the noise for some frames. The
  * patches' own sigma renews it. Otherwise it would fade between keyframes,
  * until they made every frame pass for a cut. */
 INLINE GpuHeldNoise
@@ -54,12 +55,15 @@ hand_on_noise (
     GpuNoise own, GpuHeldNoise last, float bare_share, float patch_sigma)
 {
   GpuNoise noise = hold_noise (own, last);
-  float kept = mix (0.6f, 1.0f, ramp (bare_share, 0.03f, 0.08f));
+  float burst = patch_sigma > own.sigma ? own.doubt * bare_share : 0;
+  float renewed = fmax (bare_share, last.recent_bare);
+  float kept = mix (0.6f, 1.0f, ramp (renewed, 0.03f, 0.08f));
   float kappa = kept * noise.kappa, sigma = kept * noise.sigma;
   float unseen = fdim (patch_sigma, sigma);
 
   return (GpuHeldNoise){ kappa + 0.54f * unseen, sigma + unseen,
-    ramp (patch_sigma / (own.sigma + 0.01f), 1.6f, 2.2f) };
+    ramp (patch_sigma / (own.sigma + 0.01f), 1.6f, 2.2f),
+    0.65f * fmax (burst, last.recent_bare) };
 }
 
 /* The counts are in frames of the past's noise. When the noise falls, as when a

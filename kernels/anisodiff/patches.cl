@@ -6,12 +6,21 @@
  * Motion that was not followed leaves such blocks too, but fewer, and of all
  * strengths. Spray does, but is stronger than what a codec leaves. */
 
-#include "flares.cl"
+#include "bands.cl"
+#include "scatter.cl"
 
-INLINE void
-count_variance (global int *bins, float variance)
+/* A patch that appears where the picture was calm. A fountain never is. */
+INLINE bool
+is_flare (Block block)
 {
-  atomic_inc (bins + LESSER (bin_of_variance (variance), GPU_CHANGE_BINS - 1));
+  return block.gain < 0.33f && block.excess > 1.5f;
+}
+
+/* From 0 to 1. */
+INLINE float
+trust_flares (GpuScatter flares)
+{
+  return ramp (measure_scatter (flares), 0.5f, 0.65f);
 }
 
 /* A camera or a codec smears the noise of chroma into blotches of any size.
@@ -27,15 +36,9 @@ count_patch (
     atomic_inc (&counts->blocks);
     count_variance (counts->bins, block.varied);
     count_variance (counts->excess_bins, block.excess);
-    count_flare (&counts->flares, block, place);
+    if (is_flare (block))
+      count_in_place (&counts->flares, place);
   }
-}
-
-/* Of all the measured blocks. The constant keeps a few from deciding. */
-INLINE float
-get_share (int blocks, int all)
-{
-  return blocks / (all + 8.0f);
 }
 
 /* From 0 to 1, whether a good third of the picture has one strong noise, as
@@ -72,7 +75,7 @@ read_patches (global const GpuPatchCounts *counts, int all_blocks, float sigma,
   float evenness = fmax (ramp ((high - low) / OCTAVE_BINS, 3.3f, 2.3f),
       measure_plateau (counts, share));
   float by_number = ramp (share, 0.07f, 0.2f) * evenness;
-  float by_flares = measure_scatter (counts->flares) *
+  float by_flares = trust_flares (counts->flares) *
       ramp (get_share (counts->flares.blocks, all_blocks), 0.005f, 0.02f);
 
   return noise * fmax (by_number, by_flares) * get_faintness (noise);
@@ -90,5 +93,5 @@ measure_unevenness (global const GpuPatchCounts *counts, int all_blocks)
 
   return ramp ((high - low) / OCTAVE_BINS, 0.65f, 1.1f) *
       ramp (get_share (counts->blocks, all_blocks), 0.15f, 0.3f) *
-      measure_scatter (counts->flares);
+      trust_flares (counts->flares);
 }

@@ -61,6 +61,7 @@ clear_counts (global GpuChangeCounts *counts)
     counts->zones[i] = (GpuLensZone){ 0, 0 };
   if (item == 0) {
     counts->patches = (GpuPatchCounts){ 0 };
+    counts->smears = (GpuSmearCounts){ 0 };
     counts->specks = (GpuSpeckCounts){ 0, 0 };
     counts->brightest = 0;
   }
@@ -74,6 +75,7 @@ typedef struct {
   GpuLight light; /* in sigmas */
   float lens_slope;
   float patch_noise;
+  float smear_noise;
   float unevenness;
   float liveliness;
   int brightest;
@@ -89,7 +91,7 @@ take_readings (local Readings *readings, global GpuChangeCounts *counts,
   float liveliness = measure_liveliness (counts->bands, blocks);
   float symmetry = measure_symmetry (counts->specks);
 
-  /* Far apart, so that a GPU runs the three side by side. */
+  /* Far apart, so that a GPU runs the four side by side. */
   if (my_item () == items_in_group () - 1) {
     readings->lens_slope = correct_slope (last->lens_slope, counts->zones);
     readings->unevenness =
@@ -100,6 +102,8 @@ take_readings (local Readings *readings, global GpuChangeCounts *counts,
   if (my_item () == items_in_group () / 2)
     readings->patch_noise =
         symmetry * read_patches (&counts->patches, blocks, unit, guide_noise);
+  if (my_item () == items_in_group () / 4)
+    readings->smear_noise = symmetry * read_smears (&counts->smears, blocks);
   for (int i = my_item (); i < GPU_BANDS; i += items_in_group ()) {
     if (liveliness > LIVELY)
       move_inert_blocks (counts->bands + i);

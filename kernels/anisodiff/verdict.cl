@@ -16,6 +16,22 @@ is_cut (Overview now, global const GpuVerdict *last)
       (is_stirred && now.solid < 0.25f * last->solid + 0.02f);
 }
 
+/* What the smears count for: nothing unless they are far above the frame's own
+ * noise. A real cut often changes chroma only faintly, so it ignores those. */
+INLINE float
+get_smear_noise (local const Readings *readings, global const GpuNoise *noises,
+    GpuAveraging averaging, global const GpuVerdict *guide)
+{
+  if (averaging.noise_index < 0 || averaging.fresh ||
+      (!is_guide (averaging) && guide->cut))
+    return 0;
+
+  GpuNoise own = noises[averaging.noise_index];
+  float noise = own.doubt * readings->smear_noise;
+
+  return noise > 2 * own.sigma ? noise : 0;
+}
+
 /* One cut must not hide a second, so it is not kept to compare with. A run of
  * them is the footage's nature. After a repeated frame, any change would seem
  * sudden. */
@@ -78,7 +94,10 @@ judge_changes (global GpuChangeCounts *counts, global const GpuNoise *noises,
   Overview overview = sum_up (readings.bands);
   global const GpuVerdict *guide = verdicts + averaging.guide_index;
   bool was_cut = verdict->cut;
-  bool cut = averaging.fresh || is_cut (overview, verdict) ||
+  float smear_noise = get_smear_noise (&readings, noises, averaging, guide);
+  /* After frames that only repeat, a codec renews all its noise at once. */
+  bool is_burst = smear_noise > 0 && overview.solid > 0.03f;
+  bool cut = averaging.fresh || (is_cut (overview, verdict) && !is_burst) ||
       (is_guide (averaging) ? repeats_a_cut (verdict) : guide->cut);
   /* Patches of noise can pass for a run of cuts, but leave some detail. */
   bool is_same_shot = !cut || (was_cut && overview.solid > 0.05f);
@@ -92,7 +111,7 @@ judge_changes (global GpuChangeCounts *counts, global const GpuNoise *noises,
     assume_noise (verdict, overview, levels);
   else
     correct_noise (verdict, overview, &readings, noises[averaging.noise_index],
-        is_same_shot ? readings.patch_noise : 0, levels);
+        fmax (smear_noise, is_same_shot ? readings.patch_noise : 0), levels);
   record_levels (verdict, overview, levels);
   /* The past already holds part of a repeated frame's noise, so less of the
    * picture is lively than in a new one. */

@@ -79,18 +79,19 @@ def through_jpeg(image, quality=75):
     return cv2.imdecode(packed, cv2.IMREAD_GRAYSCALE)
 
 
-def through_codec(frames, encoder):
-    """As a camera's encoder would: with no delay."""
-    count, height, width = frames.shape
-    coloured = np.pad(frames, ((0, 0), (0, height // 2), (0, 0)), constant_values=128)
+def through_codec(frames, encoder, colour=False):
+    """As a camera's encoder would: with no delay. Frames are grey, or I420 if colour."""
+    count, rows, width = frames.shape
+    height = rows * 2 // 3 if colour else rows
+    planes = np.pad(frames, ((0, 0), (0, height * 3 // 2 - rows), (0, 0)), constant_values=128)
     stream = ffmpeg(f"-f rawvideo -pix_fmt yuv420p -s {width}x{height} -i - -threads 1 "
-                    f"-c:v {encoder} -tune zerolatency -f matroska -", coloured.tobytes())
+                    f"-c:v {encoder} -tune zerolatency -f matroska -", planes.tobytes())
     decoded = ffmpeg("-i - -f rawvideo -pix_fmt yuv420p -", stream)
-    return np.frombuffer(decoded, np.uint8).reshape(count, -1, width)[:, :height]
+    return np.frombuffer(decoded, np.uint8).reshape(count, -1, width)[:, :rows]
 
 
-def through_h264(frames, quality="-qp 24"):
-    return through_codec(frames, f"libx264 -preset veryfast {quality}")
+def through_h264(frames, quality="-qp 24", colour=False):
+    return through_codec(frames, f"libx264 -preset veryfast {quality}", colour)
 
 
 def through_h265(frames, quality="-crf 27"):

@@ -44,17 +44,28 @@ def cut(before, after):
     return np.concatenate([before[:FIRST_RATED], after[FIRST_RATED:]])
 
 
+def back_and_forth(frames):
+    return np.concatenate([frames[::-1], frames])
+
+
+def at_night(name):
+    """A clip in I420, dim and pale."""
+    frames = clean_clip(name, True).astype(np.float32)
+    return 0.3 * frames + np.where(np.arange(frames.shape[1])[:, None] < HEIGHT, 22, 0.7 * 128)
+
+
 def to_bytes(frames):
     return np.clip(np.rint(frames), 0, 255).astype(np.uint8)
 
 
 class HardSceneTest(unittest.TestCase):
-    def assert_gain(self, least, clean, noise, rated=np.s_[FIRST_RATED:]):
+    def assert_gain(self, least, clean, noise, rated=np.s_[FIRST_RATED:], colour=False):
         """least is in dB over temporal=0."""
         noisy, errors = to_bytes(clean + noise), []
         for settings in "auto-kappa=true", NO_TUNING:
             with Element(f"gpuanisodiff {settings}") as denoise:
-                output = np.array([denoise.filter(frame) for frame in noisy])
+                process = denoise.filter_i420 if colour else denoise.filter
+                output = np.array([process(frame) for frame in noisy])
             errors.append(np.mean((output - np.clip(clean, 0, 255))[rated] ** 2))
         self.assertGreater(10 * np.log10(errors[0] / errors[1]), least)
 
@@ -79,6 +90,25 @@ class NoNoiseTest(HardSceneTest):
     def test_a_wake_on_calm_water(self):
         wake = 10 * grain(0.6) * ((Y > 180) & (abs(X - 16 * TIME) < 24))
         self.assert_gain(-3, np.where(Y > 160, 110 + wake, still("Street")), 0)
+
+    def test_clean_smoke(self):
+        smoke = grain(12)
+        for frame in range(1, FRAMES):
+            smoke[frame] = 0.97 * smoke[frame - 1] + 0.24 * smoke[frame]
+        self.assert_gain(-1, 80 + 10 * smoke, 0)
+
+    def test_a_faint_cut_in_a_clean_stream(self):
+        shots = (clip(name) - clip(name).mean() for name in ("Pan", "Hand-held box"))
+        clean = np.rint(110 + 0.12 * cut(*shots))
+        self.assert_gain(-0.7, clean, through_h264(to_bytes(clean), "-crf 20") - clean,
+                         np.s_[FIRST_RATED:16])
+
+    def test_a_cut_that_changes_the_colour_faintly(self):
+        clean = cut(at_night("Pan"), at_night("Street"))
+        clean[:, HEIGHT:] = 2 * clean[:, HEIGHT:] - 128
+        clean = np.rint(clean)
+        self.assert_gain(-1, clean, through_h264(to_bytes(clean), "-crf 16", colour=True) - clean,
+                         np.s_[FIRST_RATED:16, HEIGHT:], colour=True)
 
     def test_snow(self):
         scenes = {"at dusk": dimmed(clip("Street")) + 25 * flakes(),
@@ -125,8 +155,7 @@ class UnevenNoiseTest(HardSceneTest):
 class CodecTest(HardSceneTest):
     def test_a_few_patches_between_keyframes(self):
         for name in "Street", "Portrait":
-            there_and_back = np.concatenate([clip(name)[::-1], clip(name)])
-            noisy = with_noise(to_bytes(there_and_back), 15, np.random.default_rng(8))
+            noisy = with_noise(to_bytes(back_and_forth(clip(name))), 15, np.random.default_rng(8))
             with self.subTest(name):
                 self.assert_gain(
                     0.4, clip(name), through_h264(noisy, "-crf 30")[FRAMES:] - clip(name))
@@ -139,6 +168,24 @@ class CodecTest(HardSceneTest):
         wall = np.full((2 * FRAMES, HEIGHT, WIDTH), 46, np.uint8)
         noisy = with_spread_noise(wall, 12, demosaiced, np.random.default_rng(8))
         self.assert_gain(15.5, wall.astype(np.float32), through_h265(noisy, "-crf 26 -g 20") - 46.0)
+
+    def test_a_starved_codec_smears_night_noise(self):
+        for name, rate, least in ("Portrait", "100k", 1.3), ("Hand-held box", "200k", 2.5):
+            clean = dimmed(back_and_forth(clip(name))[::-1])
+            noisy = with_spread_noise(clean, 12, demosaiced, np.random.default_rng(8))
+            coded = through_h264(noisy, f"-b:v {rate} -g 20").astype(np.float32)
+            with self.subTest(name):
+                self.assert_gain(least, clean.astype(np.float32), coded - clean, np.s_[FRAMES:])
+
+    def test_a_starved_codec_smears_colour_noise(self):
+        clean = back_and_forth(at_night("Cartoon"))
+        mosaics = with_noise(np.full((len(clean), HEIGHT, WIDTH), 128, np.uint8), 14,
+                             np.random.default_rng(8))
+        noise = np.array([cv2.cvtColor(cv2.cvtColor(mosaic, cv2.COLOR_BayerBG2BGR),
+                                       cv2.COLOR_BGR2YUV_I420) for mosaic in mosaics], np.float32)
+        coded = through_h264(to_bytes(clean + noise - noise.mean((0, 2), keepdims=True)),
+                             "-b:v 110k -g 20", colour=True)
+        self.assert_gain(2, clean, coded - clean, np.s_[FRAMES:, HEIGHT:], colour=True)
 
 
 class LightTest(HardSceneTest):
