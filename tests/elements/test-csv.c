@@ -204,6 +204,12 @@ GST_START_TEST (test_a_start_that_fails_leaves_the_old_file)
 }
 GST_END_TEST;
 
+static void
+count_message (gint *count)
+{
+  ++*count;
+}
+
 GST_START_TEST (test_a_full_disk_is_one_error_and_leaves_whole_frames)
 {
   const gchar *first_frame = HEADER "0,,0,2,1,600,,\n0,,1,3,1,400,,\n";
@@ -212,6 +218,11 @@ GST_START_TEST (test_a_full_disk_is_one_error_and_leaves_whole_frames)
   g_autoptr (Picture) in = picture_new ("GRAY16_LE", 6, 4, PATTERN_BLACK);
   struct rlimit usual;
   GstFlowReturn flows[2];
+  gint reported_frames = 0;
+
+  gst_bus_enable_sync_message_emission (rig->bus);
+  g_signal_connect_swapped (rig->bus, "sync-message::element",
+      G_CALLBACK (count_message), &reported_frames);
 
   /* The disk is full in the middle of the second frame's second row. No check
    * may run meanwhile, because each writes to a file of its own. */
@@ -230,6 +241,7 @@ GST_START_TEST (test_a_full_disk_is_one_error_and_leaves_whole_frames)
   g_autofree gchar *error = rig_pop_complaint (rig, GST_MESSAGE_ERROR);
   fail_unless (strstr (error, path), "%s", error);
   check_file (first_frame);
+  fail_unless_equals_int (reported_frames, 1);
 
   /* A seek tries again. */
   rig_flush (rig);
