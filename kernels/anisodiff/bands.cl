@@ -3,6 +3,7 @@
 
 #include "../common/lanes.cl"
 #include "arguments.h"
+#include "../common/byte_level.cl"
 #include "../common/ramp.cl"
 
 /* A block's variance, relative to the frame's noise, is binned by the leading
@@ -180,7 +181,7 @@ trust_as_noise (
 INLINE float
 get_faintness (float change)
 {
-  return IN_DEPTH < 16 ? ramp (change * 256 / (1 << IN_DEPTH), 20, 12) : 0;
+  return IN_DEPTH < 16 ? ramp (change / BYTE_LEVEL, 20, 12) : 0;
 }
 
 typedef struct {

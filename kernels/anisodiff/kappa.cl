@@ -2,6 +2,7 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "quantised.cl"
+#include "../common/byte_level.cl"
 #include "../common/ramp.cl"
 
 /* On white Gaussian noise, each of these is its standard deviation. */
@@ -122,7 +123,7 @@ correct_for_patches (GpuNoise noise, local const float *figures, float presence)
 INLINE GpuNoise
 reduce_to_hint (GpuNoise noise, float bars_sigma)
 {
-  float hint = fmin (noise.sigma / 8, (1 << IN_DEPTH) / 256.0f);
+  float hint = fmin (noise.sigma / 8, BYTE_LEVEL);
 
   return (GpuNoise){ bars_sigma, fmax (hint, bars_sigma), 1 };
 }

@@ -9,13 +9,11 @@
 #include "bands.cl"
 #include "scatter.cl"
 
-#define SMEAR_UNIT ((1 << IN_DEPTH) / 256.0f)
-
 INLINE void
 count_smear (global GpuSmearCounts *counts, Block block, int place, float sigma)
 {
   float variance =
-      (block.varied + block.common) * sigma * sigma / (SMEAR_UNIT * SMEAR_UNIT);
+      (block.varied + block.common) * sigma * sigma / (BYTE_LEVEL * BYTE_LEVEL);
 
   if (IN_DEPTH == 16)
     return;
@@ -36,7 +34,7 @@ read_smears (global const GpuSmearCounts *counts, int all_blocks)
   Climb climb = { counts->bins, counts->scatter.blocks, 0, 0 };
   float noise = sqrt (variance_of_bin (climb_to (&climb, 0.75f)));
 
-  return SMEAR_UNIT * noise * ramp (noise, 9.5f, 7.5f) *
+  return BYTE_LEVEL * noise * ramp (noise, 9.5f, 7.5f) *
       ramp (get_share (climb.blocks, all_blocks), 0.17f, 0.27f) *
       ramp (measure_scatter (counts->scatter), 0.7f, 0.82f) *
       ramp (get_share (counts->strong, all_blocks), 0.25f, 0.15f);

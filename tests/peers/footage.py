@@ -119,9 +119,13 @@ def enlarged(image):
     return cv2.resize(image[:HEIGHT // 2, :WIDTH // 2], (WIDTH, HEIGHT))
 
 
+def back_and_forth(frames):
+    return np.concatenate([frames[::-1], frames])
+
+
 def as_streamed(clean, sigma, quality, random):
     """Demosaiced noise through H.264, long after a keyframe."""
-    noisy = with_spread_noise(np.concatenate([clean[::-1], clean]), sigma, demosaiced, random)
+    noisy = with_spread_noise(back_and_forth(clean), sigma, demosaiced, random)
     return through_h264(noisy, quality)[len(clean):]
 
 

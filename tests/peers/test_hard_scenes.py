@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 
 from footage import (
-    FIRST_RATED, FRAMES, HEIGHT, NO_TUNING, WIDTH, Case, clean_clip, demosaiced, dimmed, moved,
-    through_h264, through_h265, with_noise, with_spread_noise)
+    FIRST_RATED, FRAMES, HEIGHT, NO_TUNING, WIDTH, Case, back_and_forth, clean_clip, demosaiced,
+    dimmed, moved, through_h264, through_h265, with_noise, with_spread_noise)
 from plugin import Element, photograph
 
 SHAPE = FRAMES, HEIGHT, WIDTH
@@ -42,10 +42,6 @@ def flakes():
 
 def cut(before, after):
     return np.concatenate([before[:FIRST_RATED], after[FIRST_RATED:]])
-
-
-def back_and_forth(frames):
-    return np.concatenate([frames[::-1], frames])
 
 
 def at_night(name):
@@ -171,7 +167,7 @@ class CodecTest(HardSceneTest):
 
     def test_a_starved_codec_smears_night_noise(self):
         for name, rate, least in ("Portrait", "100k", 1.3), ("Hand-held box", "200k", 2.5):
-            clean = dimmed(back_and_forth(clip(name))[::-1])
+            clean = dimmed(back_and_forth(clip(name)))
             noisy = with_spread_noise(clean, 12, demosaiced, np.random.default_rng(8))
             coded = through_h264(noisy, f"-b:v {rate} -g 20").astype(np.float32)
             with self.subTest(name):

@@ -1,0 +1,5 @@
+/* The unit of thresholds that are stated for 8 bits.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* One level of an 8-bit sample, in levels of the input. */
+#define BYTE_LEVEL ((1 << IN_DEPTH) / 256.0f)
