@@ -238,7 +238,7 @@ install_properties (GObjectClass *klass)
 
   g_object_class_install_property (klass, PROP_KAPPA,
       g_param_spec_double ("kappa", "Kappa",
-          "Difference in samples well above which neighbours are an edge and are kept apart; about the noise's standard deviation",
+          "Difference in samples well above which neighbours are an edge and are kept apart; with temporal, the noise's standard deviation",
           G_MINDOUBLE, G_MAXDOUBLE, 15, GST_GPU_PARAM_LIVE));
   g_object_class_install_property (klass, PROP_AUTO_KAPPA,
       g_param_spec_boolean ("auto-kappa", "Automatic kappa",

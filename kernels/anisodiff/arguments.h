@@ -172,7 +172,6 @@ typedef struct {
   cl_float patience;
   cl_int iterations; /* of diffusion, for a frame with no past */
   cl_float decline; /* kappa goes with this power of the iterations */
-  cl_float kappa_scale; /* for a frame with a past */
   GpuRange valid;
 } GpuAveraging;
 

@@ -71,8 +71,7 @@ plan_diffusion (
   float some = ceil (all * clamp (1.6f * gain, least, 1.0f) - 0.01f);
 
   verdict->iterations = (int) some;
-  verdict->kappa_factor = (verdict->cut ? 1 : averaging.kappa_scale) *
-      (some < all ? pow (some / all, averaging.decline) : 1);
+  verdict->kappa_factor = some < all ? pow (some / all, averaging.decline) : 1;
 }
 
 /* One work-group turns the counts into the verdict that merge () obeys, and

@@ -71,6 +71,25 @@ GST_START_TEST (test_no_iterations_still_report_the_measured_kappa)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_the_measured_kappa_is_in_the_unit_of_the_property)
+{
+  static const gchar *const settings[] = { "iterations=15",
+    "iterations=15 temporal=16", "conduction=tukey temporal=16" };
+  g_autoptr (Rig) measured = rig_new (
+      "gpuanisodiff", "auto-kappa=true post-messages=true %s", settings[__i__]);
+  g_autoptr (Picture) in = picture_new ("GRAY8", 161, 121, PATTERN_SCENE);
+  g_autoptr (Picture) expected = rig_filter (measured, in);
+  g_autoptr (GstStructure) message = check_message (measured, 161, 121);
+  g_autoptr (Rig) fixed = rig_new ("gpuanisodiff", "kappa=%.9g %s",
+      message_double (message, "kappa"), settings[__i__]);
+  g_autoptr (Picture) out = rig_filter (fixed, in);
+
+  FOR_EACH_SAMPLE (out->components[0], x, y)
+    fail_if (ABS (AT (out->components[0], x, y) -
+                 AT (expected->components[0], x, y)) > 1);
+}
+GST_END_TEST;
+
 static Picture *
 flat_new (const gchar *format, gdouble value)
 {
@@ -222,6 +241,8 @@ add_tests (TCase *tests)
   tcase_add_test (tests, test_the_message_gives_a_fixed_kappa_as_set);
   tcase_add_test (tests, test_no_iterations_pass_the_very_buffer_on);
   tcase_add_test (tests, test_no_iterations_still_report_the_measured_kappa);
+  tcase_add_loop_test (
+      tests, test_the_measured_kappa_is_in_the_unit_of_the_property, 0, 3);
   tcase_add_test (tests, test_a_flush_a_segment_and_new_caps_drop_the_past);
   tcase_add_test (tests, test_a_hole_in_a_depth_map_makes_no_obstacle);
   tcase_add_test (tests, test_value_depth_scales_the_limits);

@@ -121,9 +121,9 @@ configure (GpuOperation *operation)
 }
 
 static float
-get_kappa (const GpuAnisodiffParams *params)
+limit_to_float (double value)
 {
-  return (float) MIN (params->kappa, G_MAXFLOAT);
+  return (float) MIN (value, G_MAXFLOAT);
 }
 
 static double
@@ -158,15 +158,15 @@ get_kappa_per_sigma (const GpuAnisodiffParams *params)
       pow (MAX (time, 0.1), kappa_fits[params->conduction].decline));
 }
 
-/* With temporal, a fixed kappa states the noise. That suits the default
- * diffusion as it is; others need more or less. A measured one is scaled
- * already. */
+/* With temporal, the property states the noise. That suits the default
+ * diffusion as it is; others need more or less. */
 static float
 get_kappa_scale (const GpuAnisodiffParams *params)
 {
-  return params->auto_kappa ? 1
-                            : get_kappa_per_sigma (params) /
-          (float) kappa_fits[GPU_CONDUCTION_QUADRATIC].at_defaults;
+  if (params->temporal == 0)
+    return 1;
+  return get_kappa_per_sigma (params) /
+      (float) kappa_fits[GPU_CONDUCTION_QUADRATIC].at_defaults;
 }
 
 /* Components that are diffused together, because they share their cells. */
@@ -248,8 +248,9 @@ diffuse (Anisodiff *self, GpuQueue *queue, const GpuAnisodiffParams *params,
   gsize pixels = (gsize) from->view.width * from->view.height;
   Buffers buffers = reserve_buffers (self, queue, average, pixels, launches);
   GpuDiffusion diffusion = {
-    .kappa =
-        params->auto_kappa ? get_kappa_per_sigma (params) : get_kappa (params),
+    .kappa = params->auto_kappa
+        ? get_kappa_per_sigma (params)
+        : limit_to_float (params->kappa * get_kappa_scale (params)),
     .noise_index = params->auto_kappa ? team.first : -1,
     .delta_t = (float) get_step (params),
     .launches = launches,
@@ -321,10 +322,9 @@ denoise (
     return;
   if (params->temporal > 0)
     average = gpu_temporal_average (&self->temporal, &self->parent, queue,
-        &(GpuTemporalParams){ params->temporal, get_kappa (params),
+        &(GpuTemporalParams){ params->temporal, limit_to_float (params->kappa),
             self->noises.mem, params->auto_kappa, params->iterations,
-            (float) kappa_fits[params->conduction].decline,
-            get_kappa_scale (params) },
+            (float) kappa_fits[params->conduction].decline },
         job->in, team.first, field);
   diffuse (self, queue, params, &from, params->temporal > 0 ? &average : NULL,
       &to, team);
@@ -433,7 +433,9 @@ gpu_anisodiff_get_measured_kappa (
 {
   const GpuNoise *noise = operation->results.data;
 
-  return MAX (get_kappa_per_sigma (params) * noise->kappa, GPU_MIN_KAPPA);
+  return MAX (
+      get_kappa_per_sigma (params) * noise->kappa / get_kappa_scale (params),
+      GPU_MIN_KAPPA);
 }
 
 const GpuOperationClass gpu_anisodiff_class = {

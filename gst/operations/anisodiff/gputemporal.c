@@ -204,7 +204,6 @@ gpu_temporal_average (GpuTemporal *temporal, GpuOperation *operation,
     .patience = log2f ((float) params->frames + 1),
     .iterations = (cl_int) params->iterations,
     .decline = params->decline,
-    .kappa_scale = params->kappa_scale,
     .valid = temporal->valid,
   };
   const GpuMeasuredGrid grid = choose_measured_blocks (pictures.shape);

@@ -46,7 +46,6 @@ typedef struct {
   /* See GpuAveraging. */
   guint iterations;
   float decline;
-  float kappa_scale;
 } GpuTemporalParams;
 
 /* One component of one field. It is valid until the next is averaged. */

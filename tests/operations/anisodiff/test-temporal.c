@@ -162,10 +162,13 @@ GST_START_TEST (test_kappa_states_the_noise_for_any_diffusion)
   g_auto (Shoot) other =
       shoot_start (0, settings[__i__], "GRAY8", WIDTH, HEIGHT);
 
+  /* With no past, long diffusion costs texture at any kappa. */
   film (&other, still, 1, SIGMA);
-  check_no_past (&other);
+  film (&usual, still, 1, SIGMA);
+  check_errors (&other, 0,
+      1.4 * plane_error (usual.out->components[0], usual.clean->components[0]));
   film (&other, still, FRAMES - 1, SIGMA);
-  film (&usual, still, FRAMES, SIGMA);
+  film (&usual, still, FRAMES - 1, SIGMA);
   check_errors (&other, 0,
       1.1 * plane_error (usual.out->components[0], usual.clean->components[0]));
 }
