@@ -53,7 +53,7 @@ def chessboard() -> Panels:
     board = jobs.sensed((200 - 160 * is_dark).reshape(480, 2, 720, 2).mean((1, 3)), 2, np.uint8)
     file = io.BytesIO()
     Image.fromarray(board).save(file, "JPEG", quality=95)
-    command = jobs.recipe("The corners of a calibration board").replace("count=150", "count=86")
+    command = jobs.recipe("The corners of a calibration board").replace("count=300", "count=86")
     edges = jobs.run(without_peaks(command).replace("output=corners", ""), file.getvalue())
     corners = jobs.run(command, file.getvalue())
     return {"input": marked(board),
