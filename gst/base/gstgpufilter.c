@@ -38,6 +38,8 @@ typedef struct {
   /* Under the sink's stream lock, which start and stop must take too: a stopped
    * pad still gets queries. */
   GstGpuRunner *runner;
+  /* One for all queries: 1.22's compositor leaks each that it is offered. */
+  GstAllocator *upstream_allocator;
   GstGpuFormat in_format;
   GstGpuFormat out_format;
   GstCaps *refused_caps;
@@ -139,6 +141,8 @@ gst_gpu_filter_start (GstBaseTransform *trans)
 
   GST_PAD_STREAM_LOCK (trans->sinkpad);
   priv->runner = runner;
+  priv->upstream_allocator =
+      gst_gpu_allocator_new (device, GST_ELEMENT (trans), gst_gpu_post_error);
   priv->is_losing_frames = FALSE;
   priv->wanted.own = g_malloc0 (settings_size);
   priv->in_use[0].own = g_malloc0 (settings_size);
@@ -163,6 +167,7 @@ gst_gpu_filter_stop (GstBaseTransform *trans)
 
   GST_PAD_STREAM_LOCK (trans->sinkpad);
   g_clear_pointer (&priv->runner, gst_gpu_runner_free);
+  g_clear_pointer (&priv->upstream_allocator, gst_gpu_allocator_retire);
   gst_clear_caps (&priv->refused_caps);
   g_clear_pointer (&priv->wanted.own, g_free);
   g_clear_pointer (&priv->in_use[0].own, g_free);
@@ -308,21 +313,14 @@ gst_gpu_filter_set_caps (GstBaseTransform *trans, GstCaps *in, GstCaps *out)
   return TRUE;
 }
 
-/* NULL once stopped: unlike buffers and events, queries still come then. */
-static GstAllocator *
-allocator_new (GstBaseTransform *trans)
+/* Fails once stopped: unlike buffers and events, queries still come then. */
+static gboolean
+set_output_pool (GstBaseTransform *trans, GstQuery *query)
 {
   g_autoptr (GpuDevice) device = get_device (trans);
-
-  return device
+  g_autoptr (GstAllocator) allocator = device
       ? gst_gpu_allocator_new (device, GST_ELEMENT (trans), gst_gpu_post_error)
       : NULL;
-}
-
-static gboolean
-set_pool (GstBaseTransform *trans, GstQuery *query)
-{
-  g_autoptr (GstAllocator) allocator = allocator_new (trans);
 
   return allocator && gst_gpu_allocation_set_pool (query, allocator);
 }
@@ -337,7 +335,7 @@ gst_gpu_filter_decide_allocation (GstBaseTransform *trans, GstQuery *query)
   priv->downstream_reads_meta =
       gst_query_find_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL);
   return gst_gpu_format_is_matrix (&priv->out_format) ||
-      set_pool (trans, query);
+      set_output_pool (trans, query);
 }
 
 /* Frames that pass through are held downstream, by who knows how many queues. A
@@ -346,17 +344,14 @@ gst_gpu_filter_decide_allocation (GstBaseTransform *trans, GstQuery *query)
 static gboolean
 propose_for_passing (GstBaseTransform *trans, GstQuery *query)
 {
-  g_autoptr (GstAllocator) allocator = allocator_new (trans);
-
-  if (!allocator)
-    return FALSE;
   if (!gst_pad_peer_query (trans->srcpad, query))
     GST_DEBUG_OBJECT (trans, "Downstream has no wishes for allocation");
   gst_gpu_allocation_keep_crops_exact (
       query, &PRIVATE (trans)->in_format.samples);
   if (!gst_gpu_allocation_has_memory (query) &&
       !gst_gpu_format_is_matrix (&PRIVATE (trans)->in_format))
-    gst_gpu_allocation_set_allocator (query, allocator);
+    gst_gpu_allocation_set_allocator (
+        query, PRIVATE (trans)->upstream_allocator);
   return TRUE;
 }
 
@@ -388,7 +383,7 @@ gst_gpu_filter_propose_allocation (
   /* Frames may pass through later, and are then held downstream. */
   if (klass->get_access && decide_query)
     gst_gpu_allocation_copy_min_buffers (query, decide_query);
-  return set_pool (trans, query);
+  return gst_gpu_allocation_set_pool (query, priv->upstream_allocator);
 }
 
 /* No pixel moves, so every meta stays true. Those that describe memory are

@@ -12,7 +12,9 @@ struct _GstGpuAllocator {
   GpuDevice *device;
   GWeakRef owner;
   GstGpuFailureFunc on_failure;
-  GQueue spares; /* under the object lock */
+  /* Under the object lock. */
+  GQueue spares;
+  gboolean is_retired;
 };
 
 typedef struct {
@@ -147,7 +149,7 @@ gst_gpu_allocator_free (GstAllocator *allocator, GstMemory *memory)
   GpuBuffer *buffer = memory->parent ? NULL : BUFFER_OF (memory);
 
   GST_OBJECT_LOCK (self);
-  if (buffer && self->spares.length < MAX_SPARES)
+  if (buffer && !self->is_retired && self->spares.length < MAX_SPARES)
     g_queue_push_head (&self->spares, g_steal_pointer (&buffer));
   GST_OBJECT_UNLOCK (self);
 
@@ -196,6 +198,22 @@ gst_gpu_allocator_new (
   self->on_failure = on_failure;
   g_weak_ref_init (&self->owner, owner);
   return gst_object_ref_sink (self);
+}
+
+void
+gst_gpu_allocator_retire (GstAllocator *allocator)
+{
+  GstGpuAllocator *self = GST_GPU_ALLOCATOR (allocator);
+  GQueue spares;
+
+  GST_OBJECT_LOCK (self);
+  self->is_retired = TRUE;
+  spares = self->spares;
+  g_queue_init (&self->spares);
+  GST_OBJECT_UNLOCK (self);
+
+  g_queue_clear_full (&spares, (GDestroyNotify) gpu_buffer_free);
+  gst_object_unref (self);
 }
 
 GpuBuffer *

@@ -19,6 +19,10 @@ typedef void (*GstGpuFailureFunc) (
 GstAllocator *gst_gpu_allocator_new (
     GpuDevice *device, GstElement *owner, GstGpuFailureFunc on_failure);
 
+/* Drops a reference. Others may go on using the allocator, but it keeps no more
+ * freed memory for reuse. */
+void gst_gpu_allocator_retire (GstAllocator *allocator);
+
 /* The buffer that memory is a part of, from memory->offset on, or NULL if it
  * is not on this device. */
 GpuBuffer *gst_gpu_memory_get_buffer (GstMemory *memory, GpuDevice *device);

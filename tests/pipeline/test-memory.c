@@ -76,6 +76,36 @@ ask_for_a_prefix (G_GNUC_UNUSED GstPad *pad, GstPadProbeInfo *info,
   return GST_PAD_PROBE_HANDLED;
 }
 
+/* As 1.22's compositor does, with each allocator that it is offered. */
+GST_START_TEST (test_an_allocator_that_upstream_keeps_holds_no_frames)
+{
+  g_autoptr (Picture) in = picture_new ("GRAY8", 33, 9, PATTERN_NOISE);
+  g_autoptr (Rig) rig = rig_new (element_names[__i__], NULL);
+  g_autoptr (GPtrArray) kept =
+      g_ptr_array_new_with_free_func (gst_object_unref);
+  const gsize frame = 1 << 20;
+
+  gst_buffer_unref (run (rig, in));
+  for (gint i = 0; i < 5; i++) {
+    g_autoptr (GstQuery) query = gst_query_new_allocation (in->caps, FALSE);
+    GstAllocator *allocator;
+
+    fail_unless (gst_pad_peer_query (rig->harness->srcpad, query));
+    gst_query_parse_nth_allocation_param (query, 0, &allocator, NULL);
+    gst_memory_unref (gst_allocator_alloc (allocator, frame, NULL));
+    g_ptr_array_add (kept, allocator);
+  }
+  ck_assert_uint_lt (cl_probe_live_bytes (), 2 * frame);
+
+  GstMemory *late = gst_allocator_alloc (kept->pdata[0], frame, NULL);
+  gst_memory_unref (gst_allocator_alloc (kept->pdata[0], frame, NULL));
+  g_clear_pointer (&rig, rig_free);
+  gst_memory_unref (late);
+  wait_for_background_work ();
+  ck_assert_uint_lt (cl_probe_live_bytes (), frame);
+}
+GST_END_TEST;
+
 GST_START_TEST (test_downstream_may_ask_for_a_prefix)
 {
   use_memory_model (__i__);
@@ -121,6 +151,8 @@ memory_suite (void)
       tests, test_the_padding_of_rows_is_zero, 0, N_MEMORY_MODELS);
   tcase_add_loop_test (tests, test_a_part_is_copied, 0, N_MEMORY_MODELS);
   tcase_add_test (tests, test_freed_memory_serves_only_what_it_suits);
+  tcase_add_loop_test (tests,
+      test_an_allocator_that_upstream_keeps_holds_no_frames, 0, N_ELEMENTS);
   tcase_add_loop_test (
       tests, test_downstream_may_ask_for_a_prefix, 0, N_MEMORY_MODELS);
   tcase_add_loop_test (tests,
