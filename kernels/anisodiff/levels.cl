@@ -1,7 +1,7 @@
 /* Settles a verdict's noise, at each level of brightness.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "readings.cl"
+#include "fixed.cl"
 
 /* Coarse noise is weaker in single samples than in sums of 2 x 2, and stronger
  * in the sum of a window or a block. This gives the variance of the first, for
@@ -68,13 +68,7 @@ correct_noise (global GpuVerdict *verdict, Overview overview,
       hand_on_noise (own, verdict->held, cut ? 1 : overview.bare, patch_sigma);
   revalue_past (
       verdict, cut ? sigma : sigma * sqrt (fmax (pooled, 1)), overview.gain);
-
-  /* Noise that is in the picture but not in the changes, as in a repeated
-   * frame, does not average out. Up to half of the variance may be texture. A
-   * quiet part of a lively picture lowers pooled too, but says nothing of the
-   * rest. */
-  verdict->fixed_noise = sqrt (fmax (1 - 2 * pooled, 0)) *
-      ramp (readings->liveliness, LIVELY, LIVELY - 0.2f);
+  verdict->fixed_noise = cut ? 0 : get_fixed_noise (verdict, readings, own);
   /* Gaussian noise that was clipped would have gone about 0.7 sigma further. */
   verdict->next_clipping = (GpuClipping){ 0.7f * sigma * levels[0],
     0.7f * sigma * levels[GPU_BANDS - 1] };

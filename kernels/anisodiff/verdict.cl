@@ -60,15 +60,17 @@ record_light (global GpuVerdict *verdict, GpuLight rest)
 /* The shorter the past, the more noise is left. After a long one, a fifth of
  * the iterations remove it: twice as many gain 0.1 dB, for 8% more time. Only a
  * picture that is nearly all bare, such as a wall, gains much from more. Chroma
- * is often bare, but more than two fifths blur what detail it has. */
+ * is often bare, but more than two fifths blur what detail it has. No past
+ * lessens the last frame's fixed noise. */
 INLINE void
 plan_diffusion (
     global GpuVerdict *verdict, GpuAveraging averaging, float gain, float bare)
 {
   float all = averaging.iterations;
+  float left = fmax (gain, 0.8f * verdict->fixed_noise * verdict->fixed_noise);
   float least =
       mix (0.2f, is_guide (averaging) ? 1.0f : 0.4f, ramp (bare, 0.85f, 0.95f));
-  float some = ceil (all * clamp (1.6f * gain, least, 1.0f) - 0.01f);
+  float some = ceil (all * clamp (1.6f * left, least, 1.0f) - 0.01f);
 
   verdict->iterations = (int) some;
   verdict->kappa_factor = some < all ? pow (some / all, averaging.decline) : 1;

@@ -148,6 +148,26 @@ class UnevenNoiseTest(HardSceneTest):
         self.assert_gain(-1, clip("Zooming"), (1 + 14 * (TIME < FIRST_RATED)) * white(), np.s_[16:])
 
 
+class FixedNoiseTest(HardSceneTest):
+    def test_a_sensors_pattern(self):
+        for name, light, least in ("Face", 1, 0.6), ("Portrait", 0.3, 1.3):
+            with self.subTest(name):
+                self.assert_gain(least, 20 + light * still(name), 5 * white() + 4 * white(2)[0])
+
+    def test_noise_that_a_camera_has_averaged(self):
+        noise = 7 * white()
+        for frame in range(1, FRAMES):
+            noise[frame] = 0.8 * noise[frame - 1] + 0.6 * noise[frame]
+        self.assert_gain(-1, 20 + 0.3 * still("Portrait"), noise)
+
+    def test_clipped_noise_is_no_pattern(self):
+        self.assert_gain(4.7, clip("Cartoon"), 20 * white())
+
+    def test_fine_texture_is_no_pattern(self):
+        fur = moved(photograph("baboon.jpg"), pan=(0, 0))
+        self.assert_gain(10, fur.astype(np.float32), 5 * white())
+
+
 class CodecTest(HardSceneTest):
     def test_a_few_patches_between_keyframes(self):
         for name in "Street", "Portrait":
