@@ -158,11 +158,25 @@ gst_gpu_allocator_free (GstAllocator *allocator, GstMemory *memory)
 }
 
 static void
+stop_keeping_spares (GstGpuAllocator *self)
+{
+  GQueue spares;
+
+  GST_OBJECT_LOCK (self);
+  self->is_retired = TRUE;
+  spares = self->spares;
+  g_queue_init (&self->spares);
+  GST_OBJECT_UNLOCK (self);
+
+  g_queue_clear_full (&spares, (GDestroyNotify) gpu_buffer_free);
+}
+
+static void
 gst_gpu_allocator_finalize (GObject *object)
 {
   GstGpuAllocator *self = GST_GPU_ALLOCATOR (object);
 
-  g_queue_clear_full (&self->spares, (GDestroyNotify) gpu_buffer_free);
+  stop_keeping_spares (self);
   g_weak_ref_clear (&self->owner);
   gpu_device_unref (self->device);
   G_OBJECT_CLASS (gst_gpu_allocator_parent_class)->finalize (object);
@@ -203,17 +217,8 @@ gst_gpu_allocator_new (
 void
 gst_gpu_allocator_retire (GstAllocator *allocator)
 {
-  GstGpuAllocator *self = GST_GPU_ALLOCATOR (allocator);
-  GQueue spares;
-
-  GST_OBJECT_LOCK (self);
-  self->is_retired = TRUE;
-  spares = self->spares;
-  g_queue_init (&self->spares);
-  GST_OBJECT_UNLOCK (self);
-
-  g_queue_clear_full (&spares, (GDestroyNotify) gpu_buffer_free);
-  gst_object_unref (self);
+  stop_keeping_spares (GST_GPU_ALLOCATOR (allocator));
+  gst_object_unref (allocator);
 }
 
 GpuBuffer *
