@@ -192,6 +192,7 @@ typedef struct {
   float solid;
   float outliers; /* steady blocks that are far above the rest */
   float variance;
+  float upper_variance; /* which a quieter part of the picture lowers less */
   /* The sums of GpuBandCounts. */
   float rise;
   float fineness;
@@ -224,7 +225,8 @@ read_band (global const GpuBandCounts *counts, float solidity, float symmetry,
   /* Under the median, since motion that was not followed adds to some blocks.
    */
   float typical = climb_to (&climb, 0.35f);
-  float octaves = (climb_to (&climb, 0.6f) - low) / OCTAVE_BINS;
+  float upper = climb_to (&climb, 0.6f);
+  float octaves = (upper - low) / OCTAVE_BINS;
   float stir = step * counts->stir;
   Band band = {
     .steady = counts->steady,
@@ -233,6 +235,7 @@ read_band (global const GpuBandCounts *counts, float solidity, float symmetry,
     .bare = counts->bare,
     .solid = counts->solid,
     .variance = 1.1f * variance_of_bin (typical),
+    .upper_variance = variance_of_bin (upper),
     .rise = step * counts->rise,
     .fineness = step * counts->fineness,
     .gain = step * counts->gain,

@@ -1,7 +1,7 @@
 /* Settles a verdict's noise, at each level of brightness.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "fixed.cl"
+#include "readings.cl"
 
 /* Coarse noise is weaker in single samples than in sums of 2 x 2, and stronger
  * in the sum of a window or a block. This gives the variance of the first, for
@@ -33,7 +33,7 @@ assume_noise (
   for (int i = 0; i < GPU_BANDS; i++)
     levels[i] = 1;
   verdict->held = NO_HELD_NOISE;
-  verdict->lens_slope = verdict->fixed_noise = 0;
+  verdict->lens_slope = 0;
   verdict->next_clipping = (GpuClipping){ 0, 0 };
   revalue_past (verdict, verdict->sigma, overview.gain);
 }
@@ -68,7 +68,6 @@ correct_noise (global GpuVerdict *verdict, Overview overview,
       hand_on_noise (own, verdict->held, cut ? 1 : overview.bare, patch_sigma);
   revalue_past (
       verdict, cut ? sigma : sigma * sqrt (fmax (pooled, 1)), overview.gain);
-  verdict->fixed_noise = cut ? 0 : get_fixed_noise (verdict, readings, own);
   /* Gaussian noise that was clipped would have gone about 0.7 sigma further. */
   verdict->next_clipping = (GpuClipping){ 0.7f * sigma * levels[0],
     0.7f * sigma * levels[GPU_BANDS - 1] };

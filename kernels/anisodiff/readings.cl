@@ -24,6 +24,22 @@ pool_variance (local const Band *bands, int center)
   return weights / inverses;
 }
 
+/* The share of sigma's variance that the changes show. Near black, clipping
+ * hides some, so those blocks count as showing all. */
+INLINE float
+get_changing_share (local const Band *bands, float band_width, float sigma)
+{
+  float blocks = 8, variances = 8;
+
+  for (int i = 0; i < GPU_BANDS; i++) {
+    bool is_clipped = band_middle (i, band_width) <= 2 * sigma;
+
+    blocks += bands[i].steady;
+    variances += bands[i].steady * (is_clipped ? 1 : bands[i].upper_variance);
+  }
+  return variances / blocks;
+}
+
 /* From 0 to 1, how surely some detail has lasted from the past. */
 INLINE float
 measure_solidity (global const GpuBandCounts *counts, int blocks)
@@ -78,6 +94,7 @@ typedef struct {
   float smear_noise;
   float unevenness;
   float liveliness;
+  float changing_share;
   int brightest;
 } Readings;
 
@@ -115,6 +132,9 @@ take_readings (local Readings *readings, global GpuChangeCounts *counts,
   clear_counts (counts);
   if (my_item () == items_in_group () / 2)
     readings->light = fit_light (readings->bands, get_band_width (last));
+  if (my_item () == items_in_group () / 4)
+    readings->changing_share =
+        get_changing_share (readings->bands, get_band_width (last), unit);
   for (int i = my_item (); i <= GPU_BANDS; i += items_in_group ())
     readings->variances[i] = pool_variance (readings->bands, i);
   barrier (CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);

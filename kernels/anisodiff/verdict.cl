@@ -1,6 +1,7 @@
 /* Judges the changes of a whole frame: a cut, the noise and the light.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
+#include "fixed.cl"
 #include "levels.cl"
 #include "repeats.cl"
 
@@ -119,6 +120,11 @@ judge_changes (global GpuChangeCounts *counts, global const GpuNoise *noises,
   judge_repeat (verdict,
       is_guide (averaging) ? readings.liveliness > LIVELY / 4
                            : guide->is_repeat);
+  if (cut || averaging.noise_index < 0)
+    verdict->fixed_noise = 0;
+  else if (!verdict->is_repeat)
+    verdict->fixed_noise =
+        get_fixed_noise (&readings, noises[averaging.noise_index]);
   if (readings.brightest > 0)
     verdict->unused_bits = clz (readings.brightest | UCHAR_MAX) - 16;
 }
