@@ -163,6 +163,10 @@ class FixedNoiseTest(HardSceneTest):
     def test_clipped_noise_is_no_pattern(self):
         self.assert_gain(4.7, clip("Cartoon"), 20 * white())
 
+    def test_sharpened_noise_is_no_pattern(self):
+        noise = np.array([2 * frame - cv2.GaussianBlur(frame, (0, 0), 1) for frame in white()])
+        self.assert_gain(6, 20 + 0.5 * still("Street"), 4 * noise)
+
     def test_fine_texture_is_no_pattern(self):
         fur = moved(photograph("baboon.jpg"), pan=(0, 0))
         self.assert_gain(10, fur.astype(np.float32), 5 * white())
