@@ -72,3 +72,16 @@ correct_noise (global GpuVerdict *verdict, Overview overview,
   verdict->next_clipping = (GpuClipping){ 0.7f * sigma * levels[0],
     0.7f * sigma * levels[GPU_BANDS - 1] };
 }
+
+/* Noise that does not average out, in sigmas: a pattern, or all that a frame
+ * repeats. Of the latter's variance, up to half may be texture. A quiet part of
+ * a lively picture lowers pooled too, but says nothing of the rest. */
+INLINE float
+get_fixed_noise (local const Readings *readings, GpuNoise own)
+{
+  float pooled = readings->variances[GPU_BANDS];
+  float repeated = sqrt (fmax (1 - 2 * pooled, 0)) *
+      ramp (readings->liveliness, LIVELY, LIVELY - 0.2f);
+
+  return fmax (repeated, get_pattern_noise (readings->changing_share, own));
+}

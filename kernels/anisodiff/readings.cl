@@ -2,6 +2,7 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "changes.cl"
+#include "pattern.cl"
 
 constant float weights_by_distance[GPU_BANDS] = { 1, 1e-1f, 1e-2f, 1e-3f, 1e-4f,
   1e-5f, 1e-6f, 1e-7f };
@@ -22,27 +23,6 @@ pool_variance (local const Band *bands, int center)
     inverses += weight / bands[i].variance;
   }
   return weights / inverses;
-}
-
-/* The share of sigma's variance that the changes show. Near black, clipping
- * hides some, so those blocks count as showing all. Sums of 2 x 2 hide the
- * noise of a camera that sharpens, the more the finer it is. */
-INLINE float
-get_changing_share (local const Band *bands, float band_width, float sigma)
-{
-  float blocks = 8, variances = 8, fineness = 8;
-
-  for (int i = 0; i < GPU_BANDS; i++) {
-    bool is_clipped = band_middle (i, band_width) <= 2 * sigma;
-
-    blocks += bands[i].steady;
-    variances += bands[i].steady * (is_clipped ? 1 : bands[i].upper_variance);
-    fineness += bands[i].fineness;
-  }
-
-  float sharpness = fmax (fineness / (1.1f * blocks), 1);
-
-  return variances / blocks * sharpness * sharpness * sharpness;
 }
 
 /* From 0 to 1, how surely some detail has lasted from the past. */

@@ -1,7 +1,6 @@
 /* Judges the changes of a whole frame: a cut, the noise and the light.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "fixed.cl"
 #include "levels.cl"
 #include "repeats.cl"
 

@@ -167,6 +167,10 @@ class FixedNoiseTest(HardSceneTest):
         noise = np.array([2 * frame - cv2.GaussianBlur(frame, (0, 0), 1) for frame in white()])
         self.assert_gain(6, 20 + 0.5 * still("Street"), 4 * noise)
 
+    def test_noise_that_grows_with_brightness_is_no_pattern(self):
+        scene = 20 + 0.5 * still("Portrait")
+        self.assert_gain(7, scene, 0.1 * (scene - 15) * white())
+
     def test_fine_texture_is_no_pattern(self):
         fur = moved(photograph("baboon.jpg"), pan=(0, 0))
         self.assert_gain(10, fur.astype(np.float32), 5 * white())
