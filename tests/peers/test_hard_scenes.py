@@ -1,6 +1,7 @@
 # Scenes that could mislead the temporal average, and what it must gain on each.
 # SPDX-License-Identifier: LGPL-2.1-or-later
 import unittest
+from itertools import accumulate
 
 import cv2
 import numpy as np
@@ -30,6 +31,11 @@ def grain(size, seed=2):
     """A new texture in each frame, with a standard deviation of 1."""
     frames = np.array([cv2.GaussianBlur(frame, (0, 0), size) for frame in white(seed)])
     return frames / frames.std()
+
+
+def lingering(frames, old, new):
+    """Mixes each frame with the mix before it, by these weights."""
+    return np.array(list(accumulate(frames, lambda last, frame: old * last + new * frame)))
 
 
 def dots(share, shape=SHAPE):
@@ -88,9 +94,7 @@ class NoNoiseTest(HardSceneTest):
         self.assert_gain(-3, np.where(Y > 160, 110 + wake, still("Street")), 0)
 
     def test_clean_smoke(self):
-        smoke = grain(12)
-        for frame in range(1, FRAMES):
-            smoke[frame] = 0.97 * smoke[frame - 1] + 0.24 * smoke[frame]
+        smoke = lingering(grain(12), 0.97, 0.24)
         self.assert_gain(-1, 80 + 10 * smoke, 0)
 
     def test_a_faint_cut_in_a_clean_stream(self):
@@ -155,9 +159,7 @@ class FixedNoiseTest(HardSceneTest):
                 self.assert_gain(least, 20 + light * still(name), 5 * white() + 4 * white(2)[0])
 
     def test_noise_that_a_camera_has_averaged(self):
-        noise = 7 * white()
-        for frame in range(1, FRAMES):
-            noise[frame] = 0.8 * noise[frame - 1] + 0.6 * noise[frame]
+        noise = lingering(7 * white(), 0.8, 0.6)
         self.assert_gain(-1, 20 + 0.3 * still("Portrait"), noise)
 
     def test_clipped_noise_is_no_pattern(self):
