@@ -60,8 +60,8 @@ record_light (global GpuVerdict *verdict, GpuLight rest)
 /* The shorter the past, the more noise is left. After a long one, a fifth of
  * the iterations remove it: twice as many gain 0.1 dB, for 8% more time. Only a
  * picture that is nearly all bare, such as a wall, gains much from more. Chroma
- * is often bare, but more than two fifths blur what detail it has. No past
- * lessens the last frame's fixed noise. */
+ * is often bare, but more than two fifths blur what detail it has. Fixed noise,
+ * as the last frame showed it, is left however long the past is. */
 INLINE void
 plan_diffusion (
     global GpuVerdict *verdict, GpuAveraging averaging, float gain, float bare)

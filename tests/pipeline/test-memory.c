@@ -63,19 +63,6 @@ GST_START_TEST (test_freed_memory_serves_only_what_it_suits)
 }
 GST_END_TEST
 
-static GstPadProbeReturn
-ask_for_a_prefix (G_GNUC_UNUSED GstPad *pad, GstPadProbeInfo *info,
-    G_GNUC_UNUSED gpointer data)
-{
-  GstQuery *query = GST_PAD_PROBE_INFO_QUERY (info);
-
-  if (GST_QUERY_TYPE (query) != GST_QUERY_ALLOCATION)
-    return GST_PAD_PROBE_OK;
-  gst_query_add_allocation_param (
-      query, NULL, &(GstAllocationParams){ .prefix = 3 });
-  return GST_PAD_PROBE_HANDLED;
-}
-
 /* As 1.22's compositor does, with each allocator that it is offered. */
 GST_START_TEST (test_an_allocator_that_upstream_keeps_holds_no_frames)
 {
@@ -105,6 +92,19 @@ GST_START_TEST (test_an_allocator_that_upstream_keeps_holds_no_frames)
   ck_assert_uint_lt (cl_probe_live_bytes (), frame);
 }
 GST_END_TEST;
+
+static GstPadProbeReturn
+ask_for_a_prefix (G_GNUC_UNUSED GstPad *pad, GstPadProbeInfo *info,
+    G_GNUC_UNUSED gpointer data)
+{
+  GstQuery *query = GST_PAD_PROBE_INFO_QUERY (info);
+
+  if (GST_QUERY_TYPE (query) != GST_QUERY_ALLOCATION)
+    return GST_PAD_PROBE_OK;
+  gst_query_add_allocation_param (
+      query, NULL, &(GstAllocationParams){ .prefix = 3 });
+  return GST_PAD_PROBE_HANDLED;
+}
 
 GST_START_TEST (test_downstream_may_ask_for_a_prefix)
 {
