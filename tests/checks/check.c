@@ -296,6 +296,15 @@ check_flat (Rig *rig, Plane plane, gdouble value)
 }
 
 void
+check_within_one (Rig *rig, Plane actual, Plane expected, const gchar *what)
+{
+  FOR_EACH_SAMPLE (expected, x, y)
+    if (fabs (AT (actual, x, y) - AT (expected, x, y)) > 1)
+      ck_abort_msg ("%s: (%d, %d) is %g, not %g as %s", rig->situation->str, x,
+          y, AT (actual, x, y), AT (expected, x, y), what);
+}
+
+void
 check_impulse (Rig *rig, gdouble height, const gdouble expected[9])
 {
   g_autoptr (Picture) in = picture_new ("GRAY16_LE", 9, 9, PATTERN_BLACK);

@@ -48,6 +48,9 @@ void check_rigs_agree (Rig *const *rigs, gint n_rigs, const gchar *format,
 
 /* Fails unless every sample of @plane is @value. */
 void check_flat (Rig *rig, Plane plane, gdouble value);
+/* Fails unless the planes are within 1 of each other. @what names @expected. */
+void check_within_one (
+    Rig *rig, Plane actual, Plane expected, const gchar *what);
 /* Runs one bright sample on black, and checks the 3x3 samples around it. */
 void check_impulse (Rig *rig, gdouble height, const gdouble expected[9]);
 /* Fails unless the output is not biased against the reference, as truncation

@@ -127,10 +127,8 @@ check_edges (Rig *rig, const Kind *kind, Plane mosaic)
     AT (luma->components[0], x, y) *=
         picture_peak (luma) / ((1 << kind->depth) - 1);
   reference_sobel (rig->settings, luma, BOUND_NONE, expected);
-  FOR_EACH_SAMPLE (mosaic, x, y)
-    if (fabs (AT (out->components[0], x, y) -
-            AT (expected->components[0], x, y)) > 1)
-      ck_abort_msg ("%s: wrong at (%d, %d)", rig->situation->str, x, y);
+  check_within_one (
+      rig, out->components[0], expected->components[0], "in the reference");
 }
 
 static void

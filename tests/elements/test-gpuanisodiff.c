@@ -84,9 +84,8 @@ GST_START_TEST (test_the_measured_kappa_is_in_the_unit_of_the_property)
       message_double (message, "kappa"), settings[__i__]);
   g_autoptr (Picture) out = rig_filter (fixed, in);
 
-  FOR_EACH_SAMPLE (out->components[0], x, y)
-    fail_if (ABS (AT (out->components[0], x, y) -
-                 AT (expected->components[0], x, y)) > 1);
+  check_within_one (
+      fixed, out->components[0], expected->components[0], "with auto-kappa");
 }
 GST_END_TEST;
 

@@ -86,9 +86,6 @@ check_no_past (const Shoot *shoot)
 
   reference_diffusion (shoot->rig->settings, shoot->noisy, expected);
   for (gint c = 0; c < expected->n_components; c++)
-    FOR_EACH_SAMPLE (expected->components[c], x, y)
-      if (fabs (AT (shoot->out->components[c], x, y) -
-              AT (expected->components[c], x, y)) > 1)
-        ck_abort_msg ("%s: component %d at (%d, %d) has a past",
-            shoot->rig->situation->str, c, x, y);
+    check_within_one (shoot->rig, shoot->out->components[c],
+        expected->components[c], "with no past");
 }

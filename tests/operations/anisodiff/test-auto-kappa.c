@@ -71,11 +71,8 @@ GST_START_TEST (test_kappa_follows_each_frames_noise_and_is_the_one_used)
     rig_set (fixed, "kappa=%.17g", kappa);
     g_autoptr (Picture) expected = check_and_read (fixed, in);
 
-    FOR_EACH_SAMPLE (out->components[0], x, y)
-      if (fabs (AT (out->components[0], x, y) -
-              AT (expected->components[0], x, y)) > 1)
-        ck_abort_msg ("%s: (%d, %d) is not that of kappa=%g",
-            rig->situation->str, x, y, kappa);
+    check_within_one (
+        fixed, out->components[0], expected->components[0], "with that kappa");
   }
 }
 GST_END_TEST;
@@ -102,11 +99,8 @@ GST_START_TEST (test_each_component_has_its_own_kappa)
     g_autoptr (Picture) expected = rig_filter (rig, alone);
 
     fail_unless ((pop_kappa (rig, alone) == reported) == (c == 0));
-    FOR_EACH_SAMPLE (plane, x, y)
-      if (fabs (AT (out->components[c], x, y) -
-              AT (expected->components[0], x, y)) > 1)
-        ck_abort_msg (
-            "component %d at (%d, %d) is not as it is alone", c, x, y);
+    check_within_one (rig, out->components[c], expected->components[0],
+        "in the component alone");
   }
 }
 GST_END_TEST;
