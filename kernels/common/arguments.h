@@ -10,13 +10,14 @@ typedef int cl_int;
 typedef uint cl_uint;
 typedef float cl_float;
 /* In halves, because a device may lack 64-bit integers. */
-typedef struct __attribute__ ((aligned (8))) {
+typedef struct {
   uint low;
   int high;
 } GpuInt64;
 #else
 #include <CL/cl.h>
-typedef cl_long GpuInt64;
+/* Aligned as its halves are, so that a struct is the same on every host. */
+typedef cl_long GpuInt64 __attribute__ ((aligned (4)));
 #endif
 
 /* What lies outside a picture whose row begins a b c. */
