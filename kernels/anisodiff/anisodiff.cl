@@ -135,7 +135,7 @@ round_steadily (Job job, int x, int y, float_n state)
 
   /* Adding this rounds to a multiple of 256. */
   if (IN_DEPTH > 8)
-    way -= way + 0x1.8p31f - 0x1.8p31f;
+    way -= round_to_float (way + 0x1.8p31f) - 0x1.8p31f;
   value += fabs (way) < job.tolerance ? way : (float_n) 0;
   *last = CONVERT (uchar, round_to_samples (job.to, value));
   return count_known (state) == 0 ? state : value;

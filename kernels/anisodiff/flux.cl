@@ -85,7 +85,7 @@ apply_gaussian (float_n *d, float_n kappa_term)
   for (int i = 0; i < WAYS; i++) {
     float_n square = LESSER (d[i] * d[i], limit);
 
-    whole[i] = rounder - square * kappa_term;
+    whole[i] = round_to_float (rounder - square * kappa_term);
     part[i] = (rounder - whole[i]) - square * kappa_term;
     power[i] = 0.00132647461f;
   }

@@ -158,6 +158,20 @@ divide (float_n dividends, float_n divisors)
 #endif
 }
 
+/* For a sum that is meant to lose its lower bits. The registers of 32-bit x86
+ * are wider than a float, and would keep them. */
+INLINE float_n
+round_to_float (float_n value)
+{
+#ifdef __i386__
+  volatile float_n stored = value;
+
+  return stored;
+#else
+  return value;
+#endif
+}
+
 /* Lets the compiler keep a column in the same register as its address. */
 #ifdef __x86_64__
 #define ASSUME(condition) __builtin_assume (condition)

@@ -175,7 +175,7 @@ small_determinant (int_n xx, int_n xy, int_n yy)
   float_n rough = CONVERT (float, xx) * CONVERT (float, yy) -
       CONVERT (float, xy) * CONVERT (float, xy);
 
-  return rough - low + rounder - rounder + low;
+  return round_to_float (rough - low + rounder) - rounder + low;
 }
 
 /* Of every other column, from x + offset on. */

@@ -47,7 +47,8 @@ GST_START_TEST (test_the_value_range_is_exact_at_the_formats_limits)
         G_MAXINT32 },
     { 0, 1, 16777216, 16777217, G_MAXINT32, 2147483648.0, G_MAXUINT32 - 1,
         G_MAXUINT32 },
-    { -INFINITY, -G_MAXFLOAT, -0.0, 0, 0.1F, 16777216, G_MAXFLOAT, INFINITY },
+    { -INFINITY, -G_MAXFLOAT, -0.0, 0, (gfloat) 0.1, 16777216, G_MAXFLOAT,
+        INFINITY },
   };
   gint format = __i__ / N_VARIANTS;
   g_autoptr (Rig) rig = picker_new (__i__ % N_VARIANTS);
