@@ -253,6 +253,9 @@ gpu_operation_reserve_image (GpuOperation *operation, GpuQueue *queue,
   if (make_way (operation, scratch, sizeof (cl_ushort) * width * height))
     scratch->mem = clCreateImage (operation->device->context, CL_MEM_READ_WRITE,
         &format, &shape, NULL, &status);
+  /* PoCL's answer to a size past its limit. */
+  if (status == CL_INVALID_OPERATION)
+    status = CL_INVALID_IMAGE_SIZE;
   if (!gpu_check (status, "allocate an image", &error))
     gpu_queue_fail (queue, error);
   return scratch->mem;

@@ -127,6 +127,21 @@ GST_START_TEST (test_image_variant_needs_images)
 }
 GST_END_TEST
 
+GST_START_TEST (test_frame_too_large_for_an_image)
+{
+  use_pocl ();
+  /* In GiB. PoCL's images then reach 8192. */
+  g_setenv ("POCL_MEMORY_LIMIT", "1", TRUE);
+  g_autoptr (Player) player = player_new (
+      "videotestsrc num-buffers=1 ! video/x-raw,format=GRAY8,width=8193,height=2"
+      " ! gpusobel kernel-variant=image ! fakesink");
+  g_autofree gchar *error = player_try (player);
+
+  assert_mentions (error, "too large");
+  assert_mentions (error, "kernel-variant");
+}
+GST_END_TEST
+
 GST_START_TEST (test_restart_after_a_short_buffer)
 {
   g_autoptr (Player) player = player_new (SOURCE
@@ -158,6 +173,7 @@ failure_suite (void)
       N_ELEMENTS * N_MEMORY_MODELS);
   tcase_add_test (tests, test_each_branch_names_its_own_cause);
   tcase_add_test (tests, test_image_variant_needs_images);
+  tcase_add_test (tests, test_frame_too_large_for_an_image);
   tcase_add_loop_test (tests, test_restart_after_a_short_buffer, 0, N_ELEMENTS);
   return suite;
 }
