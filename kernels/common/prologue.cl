@@ -19,3 +19,10 @@ forbid_inlining (void)
 #else
 #define BEGIN_KERNEL
 #endif
+
+/* A lone work-item has none to wait for. Its barriers can make PoCL 6 drop the
+ * code that follows them. */
+#if GROUP == 1
+#undef barrier
+#define barrier(flags) ((void) 0)
+#endif
