@@ -20,6 +20,15 @@ forbid_inlining (void)
 #define BEGIN_KERNEL
 #endif
 
+/* Newer LLVM inlines none of PoCL's library into a kernel that flushes
+ * denormals, and a call to these two would double the time of some loops. */
+#if defined(POCL_DEVICE_ADDRESS_BITS) && __clang_major__ >= 18
+#undef sqrt
+#undef fabs
+#define sqrt __builtin_elementwise_sqrt
+#define fabs __builtin_elementwise_abs
+#endif
+
 /* A lone work-item has none to wait for. Its barriers can make PoCL 6 drop the
  * code that follows them. */
 #if GROUP == 1
