@@ -186,6 +186,9 @@ mask_to_bits (short_n mask)
 #if HAS_AVX2
   return __builtin_ia32_pmovmskb128 (
       __builtin_astype (convert_char16 (mask), sse_bytes));
+#elif defined(__aarch64__) && __clang_major__ >= 15
+  return __builtin_reduce_add (
+      AS (ushort, mask) & (ushort_n) 1 << LANE_INDEX (ushort));
 #else
   ushort_n bits = AS (ushort, mask) & (ushort_n) 1 << LANE_INDEX (ushort);
   ushort lanes[] = { SPLIT (bits) }, all = 0;
