@@ -27,6 +27,8 @@ note_habits (GpuDeviceInfo *info, const char *driver, cl_uint vendor)
   gboolean is_pocl = g_str_equal (driver, "Portable Computing Language");
 
   info->binaries_cost_a_build = is_pocl;
+  info->binaries_may_abort =
+      is_pocl && g_str_has_prefix (info->driver_version, "6.");
   info->workers_crowd = is_pocl && !is_gpu (info);
   info->wrap_alignment = info->wrap_granularity = 1;
   if (!is_gpu (info))

@@ -26,6 +26,8 @@ typedef struct {
   /* PoCL compiles every kernel once more to hand out a binary, and holds up all
    * running kernels meanwhile. */
   gboolean binaries_cost_a_build;
+  /* With LLVM 18, that compilation in PoCL 6 can end the process. */
+  gboolean binaries_may_abort;
   /* See gpu_queue_spread_workers (). */
   gboolean workers_crowd;
   /* Its driver keeps a core busy for as long as a call waits. */

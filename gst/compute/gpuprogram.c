@@ -177,6 +177,8 @@ build (gpointer data, G_GNUC_UNUSED GpuCancel abandoned, GError **error)
   gpu_log ("Built a program in %" G_GINT64_FORMAT " ms: %s",
       (g_get_monotonic_time () - start) / 1000, program->options);
 
+  if (program->info.binaries_may_abort)
+    return TRUE;
   if (program->info.binaries_cost_a_build)
     program->store_at_exit = gpu_disk_cache_is_writable ();
   else

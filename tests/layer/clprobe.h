@@ -39,6 +39,8 @@ typedef enum {
   CL_PROBE_REFUSES_CALLBACKS = 1 << 12,
   /* A program that is made from a binary does not build. */
   CL_PROBE_REFUSES_BINARIES = 1 << 13,
+  /* The driver's version is 6. Without this it is 0, whichever is installed. */
+  CL_PROBE_VERSION_6 = 1 << 14,
 } ClProbeDisguise;
 
 #define CL_PROBE_BUILD_LOG "the compiler is out of order"

@@ -92,10 +92,10 @@ disguise_device_info (
     cl_device_id device, cl_device_info name, gsize size, gpointer value)
 {
   if (name == CL_DRIVER_VERSION) {
-    g_autofree gchar *suffix = g_strdup_printf (
-        "+%u.%u", g_atomic_int_get (&current), g_atomic_int_get (&n_updates));
+    g_autofree gchar *real = g_strdup (value);
 
-    g_strlcat (value, suffix, size);
+    g_snprintf (value, size, "%d.%u.%u+%s", looks (CL_PROBE_VERSION_6) ? 6 : 0,
+        g_atomic_int_get (&current), g_atomic_int_get (&n_updates), real);
   }
   if (looks (CL_PROBE_DISCRETE | CL_PROBE_SHARED) &&
       name == CL_DEVICE_HOST_UNIFIED_MEMORY)

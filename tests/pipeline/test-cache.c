@@ -72,6 +72,15 @@ GST_START_TEST (test_a_binary_that_the_driver_refuses_is_no_error)
 }
 GST_END_TEST
 
+GST_START_TEST (test_pocl_6_is_asked_for_no_binary)
+{
+  use_pocl ();
+  cl_probe_disguise (CL_PROBE_VERSION_6);
+  assert_next_process_builds (FROM_SOURCE);
+  assert_next_process_builds (FROM_SOURCE);
+}
+GST_END_TEST
+
 GST_START_TEST (test_an_empty_name_turns_the_cache_off)
 {
   g_setenv ("GST_GPUFILTERS_CACHE_DIR", "", TRUE);
@@ -161,6 +170,7 @@ cache_suite (void)
   tcase_add_test (tests, test_an_unwritable_cache_is_no_error);
   tcase_add_test (tests, test_processes_share_the_cache);
   tcase_add_test (tests, test_a_binary_that_the_driver_refuses_is_no_error);
+  tcase_add_test (tests, test_pocl_6_is_asked_for_no_binary);
   tcase_add_test (tests, test_an_empty_name_turns_the_cache_off);
   return suite;
 }
