@@ -132,6 +132,32 @@ describe_plugin (void)
   return file;
 }
 
+/* The file lists the formats of GStreamer 1.22. A later one knows more. */
+static void
+excuse_newer_formats (GKeyFile *built, GKeyFile *promised)
+{
+  static const gchar *const pads[] = { "sink", "src" };
+  g_auto (GStrv) groups = g_key_file_get_groups (built, NULL);
+
+  for (GStrv group = groups; *group; group++) {
+    for (gsize i = 0; i < G_N_ELEMENTS (pads); i++) {
+      g_autofree gchar *now =
+          g_key_file_get_string (built, *group, pads[i], NULL);
+      g_autofree gchar *listed =
+          g_key_file_get_string (promised, *group, pads[i], NULL);
+
+      if (!now || !listed)
+        continue;
+
+      g_autoptr (GstCaps) all = gst_caps_from_string (now);
+      g_autoptr (GstCaps) some = gst_caps_from_string (listed);
+
+      if (gst_caps_is_subset (some, all))
+        g_key_file_set_string (built, *group, pads[i], listed);
+    }
+  }
+}
+
 /* Prints each entry of @file that @other lacks, and returns how many there are.
  */
 static guint
@@ -165,6 +191,8 @@ matches_file (GKeyFile *built, const gchar *path)
 
   if (!g_key_file_load_from_file (promised, path, G_KEY_FILE_NONE, &error))
     g_error ("%s: %s", path, error->message);
+  if (GST_CHECK_VERSION (1, 23, 0))
+    excuse_newer_formats (built, promised);
 
   guint differences = print_extra_entries (promised, built, "promised");
 

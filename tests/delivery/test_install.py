@@ -74,7 +74,10 @@ class Install(unittest.TestCase):
                       self.shell(f"apt-get install --simulate --reinstall {package}"))
         depends = self.shell(f"dpkg-deb --field {package} Depends")
         names = {entry.split()[0].removesuffix("t64") for entry in depends.split(",")}
-        self.assertCountEqual(names, [
+        # For the detection metas of GStreamer 1.24 and later.
+        analytics = self.shell("pkgconf --atleast-version=1.24 gstreamer-1.0 && "
+                               "echo libgstreamer-plugins-bad1.0-0 || true").split()
+        self.assertCountEqual(names, analytics + [
             "libc6", "libglib2.0-0", "libgstreamer1.0-0", "libgstreamer-plugins-base1.0-0",
             "ocl-icd-libopencl1", "pocl-opencl-icd"])
         self.assertEqual(self.shell(f"dpkg-deb --field {package} Version").strip(),
