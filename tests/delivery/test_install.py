@@ -53,7 +53,9 @@ class Install(unittest.TestCase):
     def test_clone_in_another_prefix_names_the_variable(self):
         output = self.install(f"--prefix={self.folder}/prefix")
         self.check_plugin(re.search(r"export GST_PLUGIN_PATH=([^\s']+)", output)[1])
-        self.shell("""XDG_CACHE_HOME=$PWD/cache gst-launch-1.0 videotestsrc num-buffers=1 ! \\
+        # The layer hides PoCL's version, since 6 is asked for no binaries.
+        self.shell(f"""export OPENCL_LAYERS='{os.environ["BUILD_DIR"]}/tests/layer/libclprobe.so'
+            XDG_CACHE_HOME=$PWD/cache gst-launch-1.0 videotestsrc num-buffers=1 ! \\
             video/x-raw,format=GRAY8 ! gpusobel ! fakesink""")
         self.assertTrue(list(self.folder.glob("cache/gst-gpufilters/*")))
         self.assertRegex(self.shell("prefix/bin/gst-gpufilters-devices"), r"\b0\b")
