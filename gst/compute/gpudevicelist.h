@@ -12,10 +12,10 @@ typedef struct {
   char name[1024];
   char version[1024];
   char driver_version[1024];
-  cl_uint compute_units;
   cl_ulong local_memory;
   cl_ulong max_allocation;
   size_t max_group_size;
+  cl_uint compute_units;
   cl_bool shares_memory;
   /* See gpu_storage_new_coherent (). */
   gboolean has_coherent_memory;
