@@ -145,10 +145,13 @@ enqueue_unmap (GpuBuffer *buffer, cl_mem mem, GError **error)
 void
 gpu_buffer_free (GpuBuffer *buffer)
 {
+  /* For ThreadSanitizer, which does not see GStreamer's reference counts. */
+  g_mutex_lock (&buffer->lock);
   /* The contents are going, so a failure to hand them back loses nothing. */
   if (buffer->host)
     enqueue_unmap (
         buffer, buffer->staging ? buffer->staging : buffer->mem, NULL);
+  g_mutex_unlock (&buffer->lock);
   gpu_fence_unref (buffer->fence);
   g_clear_pointer (&buffer->staging, clReleaseMemObject);
   clReleaseMemObject (buffer->mem);
