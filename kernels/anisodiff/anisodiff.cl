@@ -89,12 +89,15 @@ state_from_floats (Job job, int x, int y, uint_n floats)
 {
   float_n state = state_from_inner_floats (job, floats);
 
-  if (!HOLES || job.border != GPU_BORDER_ZERO)
+  if (!HOLES)
     return state;
-  return AS (uint, x + LANE_INDEX (int)) >= (uint) job.from.width ||
-          (int_n) (y < 0 || y >= job.from.height)
-      ? zero_border (job)
-      : state;
+
+  /* Not a branch: PoCL 5 and 6 at times share its result in a work-group. */
+  int_n outside = AS (uint, x + LANE_INDEX (int)) >= (uint) job.from.width ||
+      (int_n) ((uint) y >= (uint) job.from.height);
+
+  return outside && (int_n) (job.border == GPU_BORDER_ZERO) ? zero_border (job)
+                                                            : state;
 }
 
 /* Only the first row of each run has strengths. x is a multiple of LANES. */
