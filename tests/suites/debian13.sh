@@ -9,4 +9,4 @@ need_packages git mmdebstrap
 as_root env "SOURCE=$ROOT" mmdebstrap --variant=apt \
   --customize-hook='git -c safe.directory="*" clone --quiet "$SOURCE" "$1/source"' \
   --customize-hook='chroot "$1" env -i HOME=/root PATH=/usr/sbin:/usr/bin \
-    sh -c "/source/run test docs install faults load && /source/run test"' trixie /dev/null
+    sh -c "/source/run test && /source/run test docs install faults load"' trixie /dev/null
