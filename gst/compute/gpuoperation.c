@@ -243,14 +243,15 @@ cl_mem
 gpu_operation_reserve_image (GpuOperation *operation, GpuQueue *queue,
     GpuScratch *scratch, int width, int height)
 {
-  const cl_image_format format = { CL_R, CL_UNSIGNED_INT16 };
+  /* A driver need not have images of fewer channels. */
+  const cl_image_format format = { CL_RGBA, CL_UNSIGNED_INT16 };
   const cl_image_desc shape = { .image_type = CL_MEM_OBJECT_IMAGE2D,
     .image_width = width,
     .image_height = height };
   cl_int status = CL_SUCCESS;
   GError *error = NULL;
 
-  if (make_way (operation, scratch, sizeof (cl_ushort) * width * height))
+  if (make_way (operation, scratch, sizeof (cl_ushort4) * width * height))
     scratch->mem = clCreateImage (operation->device->context, CL_MEM_READ_WRITE,
         &format, &shape, NULL, &status);
   /* PoCL's answer to a size past its limit. */

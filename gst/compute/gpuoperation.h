@@ -147,7 +147,7 @@ cl_mem gpu_operation_reserve (
 /* Likewise, but it is all zeros afterwards. */
 void gpu_operation_reserve_zeros (
     GpuOperation *operation, GpuQueue *queue, GpuScratch *scratch, gsize size);
-/* Likewise, an image of 16-bit samples. */
+/* Likewise, an image whose texels hold four 16-bit samples. */
 cl_mem gpu_operation_reserve_image (GpuOperation *operation, GpuQueue *queue,
     GpuScratch *scratch, int width, int height);
 /* Gives its memory back before the format changes. */

@@ -4,15 +4,29 @@
 constant sampler_t nearest = CLK_NORMALIZED_COORDS_FALSE |
     CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
 
+/* A texel holds four samples of a row. */
 kernel void
 store_luma (global const uchar *source, GpuView view, write_only image2d_t luma)
 {
   Surface from = open_surface (source, view, IN);
-  int x = get_global_id (0), y = get_global_id (1);
+  int x = 4 * get_global_id (0), y = get_global_id (1);
+  uint4 texel = 0;
 
-  if (x < from.width && y < from.height)
-    write_imageui (luma, (int2) (x, y),
-        (uint4) fetch_sample (from, x, y, GPU_BORDER_CLAMP));
+  if (x >= from.width || y >= from.height)
+    return;
+#pragma unroll 1
+  for (int i = 0; i < 4; i++)
+    texel = (uint4) (texel.y, texel.z, texel.w,
+        fetch_sample (from, x + i, y, GPU_BORDER_CLAMP));
+  write_imageui (luma, (int2) (x / 4, y), texel);
+}
+
+INLINE uint
+read_luma (read_only image2d_t luma, int x, int y)
+{
+  uint4 texel = read_imageui (luma, nearest, (int2) (x / 4, y));
+
+  return x & 2 ? (x & 1 ? texel.w : texel.z) : (x & 1 ? texel.y : texel.x);
 }
 
 /* run_stencil (), with the samples from luma. No sampler mirrors without
@@ -26,14 +40,15 @@ run_stencil_on_image (
   Recent recent = { .cells = { (uint_n) 0 } };
 
   for (int y = tile.rows.first - 2 * RADIUS; y < tile.rows.end; y++) {
-    int2 at = (int2) (0, border_index (y + RADIUS, from.height, border));
+    int source = border_index (y + RADIUS, from.height, border);
     TileRow row = { { 0 } };
 
 #pragma unroll 1
     for (int i = -RADIUS; i < LANES + RADIUS; i++) {
-      at.x = border_index (tile.x + i, from.width, border);
+      int x = border_index (tile.x + i, from.width, border);
+
       append_sample (
-          &row, at.x < 0 || at.y < 0 ? 0 : read_imageui (luma, nearest, at).x);
+          &row, x < 0 || source < 0 ? 0 : read_luma (luma, x, source));
     }
     take_row (&recent, row,
         gather_cells (from, tile.x, y + RADIUS, GPU_BORDER_CLAMP));

@@ -251,8 +251,8 @@ void
 check_every_size (Rig *rig, const gchar *format, Pattern pattern)
 {
   static const gint far_boundaries[] = { 256, 512, 2048, 4096 };
-  /* OpenCL promises no longer images, and PoCL has none on a small machine. */
-  gint longest =
+  /* OpenCL promises no taller images, and PoCL has none on a small machine. */
+  gint tallest =
       settings_is (rig->settings, "kernel-variant", "image") ? 8192 : 16384;
 
   for (gint width = 1; width <= 8; width++)
@@ -266,8 +266,8 @@ check_every_size (Rig *rig, const gchar *format, Pattern pattern)
     for (gint past = -1; past <= 3; past++)
       check_pattern (rig, format, far_boundaries[i] + past, 3, pattern);
   check_pattern (rig, format, 261, 131, pattern);
-  check_pattern (rig, format, longest, 2, pattern);
-  check_pattern (rig, format, 2, longest, pattern);
+  check_pattern (rig, format, 16384, 2, pattern);
+  check_pattern (rig, format, 2, tallest, pattern);
 }
 
 void

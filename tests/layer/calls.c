@@ -288,7 +288,7 @@ WRAPPER (cl_mem, clCreateImage, cl_context context, cl_mem_flags flags,
     const cl_image_format *format, const cl_image_desc *shape, void *host,
     cl_int *error)
 {
-  cl_int refusal = disguise_check_image ();
+  cl_int refusal = disguise_check_image (format);
 
   if (refusal)
     return refuse (refusal, error);

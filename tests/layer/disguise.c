@@ -176,8 +176,11 @@ disguise_check_buffer (gsize size, gboolean wraps)
 }
 
 cl_int
-disguise_check_image (void)
+disguise_check_image (const cl_image_format *format)
 {
+  /* OpenCL promises whole numbers in no other order. */
+  if (format->image_channel_order != CL_RGBA)
+    return CL_IMAGE_FORMAT_NOT_SUPPORTED;
   return looks (CL_PROBE_SMALL) ? CL_INVALID_OPERATION : CL_SUCCESS;
 }
 

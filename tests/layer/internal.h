@@ -46,7 +46,7 @@ void disguise_kernel_info (cl_kernel_work_group_info name, gpointer value);
 /* Goes in front of every program's source. */
 const gchar *disguise_preamble (void);
 cl_int disguise_check_buffer (gsize size, gboolean wraps);
-cl_int disguise_check_image (void);
+cl_int disguise_check_image (const cl_image_format *format);
 cl_int disguise_check_launch (cl_command_queue queue, cl_kernel kernel,
     cl_uint dimensions, const gsize *local);
 

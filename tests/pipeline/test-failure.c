@@ -133,7 +133,7 @@ GST_START_TEST (test_frame_too_large_for_an_image)
   /* In GiB. PoCL's images then reach 8192. */
   g_setenv ("POCL_MEMORY_LIMIT", "1", TRUE);
   g_autoptr (Player) player = player_new (
-      "videotestsrc num-buffers=1 ! video/x-raw,format=GRAY8,width=8193,height=2"
+      "videotestsrc num-buffers=1 ! video/x-raw,format=GRAY8,width=2,height=8193"
       " ! gpusobel kernel-variant=image ! fakesink");
   g_autofree gchar *error = player_try (player);
 

@@ -40,13 +40,19 @@ gpu_exact_gradient_configure (GpuExactGradient *self, GpuOperation *operation,
     self->for_tally = add_pass (self, kind, GPU_OUTPUT_TALLY);
 }
 
+static int
+count_texels (int width)
+{
+  return gpu_divide_up (width, 4);
+}
+
 void
 gpu_exact_gradient_begin (
     GpuExactGradient *self, GpuQueue *queue, const GpuFrame *frame)
 {
   if (self->operation->limits.variant == GPU_VARIANT_IMAGE)
-    gpu_operation_reserve_image (
-        self->operation, queue, &self->image, frame->width, frame->height);
+    gpu_operation_reserve_image (self->operation, queue, &self->image,
+        count_texels (frame->width), frame->height);
 }
 
 static void
@@ -61,8 +67,8 @@ launch_pass (GpuExactGradient *self, GpuQueue *queue, const GpuExactPass *pass,
 
   if (pass->store_luma)
     GPU_LAUNCH (queue, pass->store_luma,
-        gpu_kernel_cover (
-            pass->store_luma, from->view.width, from->view.height),
+        gpu_kernel_cover (pass->store_luma, count_texels (from->view.width),
+            from->view.height),
         GPU_SURFACE_ARGS (from), GPU_ARG (self->image.mem));
   gpu_queue_launch (queue, pass->sobel,
       gpu_kernel_cover_stencil (pass->sobel, &from->view, self->radius), args,
