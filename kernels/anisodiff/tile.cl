@@ -392,14 +392,17 @@ block_from_cells (Job job, BlockCells cells)
   return block;
 }
 
-/* The cells are read once and written once, however many of their components
- * are diffused. */
+/* Cells that give several components wait in registers, and are read and
+ * written once. Others are read at the end if their holes or other bits are
+ * needed: they would take as many registers as the block. */
 INLINE void
 diffuse (Job job, global const GpuNoise *noises, local float4 *rims)
 {
   Place at = my_place (job);
   bool reads_state = AVERAGED || job.diffusion.from_state;
-  bool keeps_source = HOLES || shares_cells (job.from);
+  bool keeps_source = !AVERAGED && shares_cells (job.from);
+  bool needs_source = (HOLES || shares_cells (job.from)) && at.is_written &&
+      !job.diffusion.to_state;
   BlockCells cells = { .row = { (uint4) 0 } };
   Block block = { .row = { (float4) 0 } };
 
@@ -411,8 +414,7 @@ diffuse (Job job, global const GpuNoise *noises, local float4 *rims)
     block = fetch_state (job, at);
   else if (!keeps_source)
     block = block_from_cells (job, fetch_block (job.from, at, job.border));
-  if (keeps_source &&
-      (!reads_state || (at.is_written && !job.diffusion.to_state)))
+  if (keeps_source && (!reads_state || needs_source))
     cells = fetch_block (job.from, at, job.border);
 
   for (int c = 0; c < count_components (job); c++) {
@@ -421,6 +423,8 @@ diffuse (Job job, global const GpuNoise *noises, local float4 *rims)
       block = block_from_cells (job, cells);
 
     iterate (&block, job, at, rims);
+    if (!keeps_source && needs_source)
+      cells = fetch_block (job.from, at, GPU_BORDER_CLAMP);
 #pragma unroll
     for (int r = 0; r < ROWS; r++)
       if (AVERAGED ? !job.diffusion.to_state && writes_row (at, r) : false)

@@ -79,16 +79,16 @@ leaves_bytes_out (const GpuFormat *format, int n_diffused)
 }
 
 /* Three tiles fit into one of NVIDIA's multiprocessors at 80 registers, and two
- * at 128. Left alone, its compiler takes a tile's room more. With holes, either
- * limit makes it spill. */
+ * at 128. Left alone, its compiler takes a tile's room more. With holes in
+ * cells that give several components, either limit makes it spill. */
 static int
 get_max_registers (const int *mode, GpuPacking packing)
 {
   gboolean shares_cells = packing.pitch > gpu_divide_up (packing.depth, 8);
 
-  if (mode[MODE_HOLES])
+  if (mode[MODE_HOLES] && shares_cells && !mode[MODE_AVERAGED])
     return 0;
-  return shares_cells || mode[MODE_AVERAGED] ? 128 : 80;
+  return shares_cells || mode[MODE_AVERAGED] || mode[MODE_HOLES] ? 128 : 80;
 }
 
 static void
