@@ -29,6 +29,7 @@ note_habits (GpuDeviceInfo *info, const char *driver, cl_uint vendor)
   info->binaries_cost_a_build = is_pocl;
   info->binaries_may_abort =
       is_pocl && g_str_has_prefix (info->driver_version, "6.");
+  info->is_rusticl = g_str_equal (driver, "rusticl");
   info->workers_crowd = is_pocl && !is_gpu (info);
   info->wrap_alignment = info->wrap_granularity = 1;
   if (!is_gpu (info))
@@ -41,9 +42,11 @@ note_habits (GpuDeviceInfo *info, const char *driver, cl_uint vendor)
   }
   if (g_str_has_prefix (info->name, "Mali"))
     info->wrap_alignment = 0;
-  /* Its maps copy, so explicit transfers are no worse and can be fewer. */
-  if (g_str_equal (driver, "rusticl"))
+  if (info->is_rusticl) {
+    /* Its maps copy, so explicit transfers are no worse and can be fewer. */
     info->shares_memory = CL_FALSE;
+    info->inlines_all = TRUE;
+  }
 }
 
 /* A GPU that offers it may pay with its caches. A device of OpenCL 1.2 does not

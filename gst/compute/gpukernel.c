@@ -41,6 +41,10 @@ gpu_kernel_new (GpuDevice *device, const GpuLimits *limits,
       device->info.limits_registers)
     g_string_append_printf (
         options, " -cl-nv-maxrregcount=%d", recipe->max_registers);
+  if (device->info.is_rusticl)
+    g_string_append (options, " -DRUSTICL");
+  if (device->info.inlines_all)
+    g_string_append (options, " -DDRIVER_INLINES");
   if (recipe->defines)
     g_string_append_printf (options, " %s", recipe->defines);
 

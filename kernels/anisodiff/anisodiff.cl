@@ -30,8 +30,12 @@ typedef struct {
 INLINE Surface
 open_floats (global const float *floats, int width, int height, int pitch)
 {
-  return (Surface){ (global uchar *) floats, pitch * sizeof (float), width,
-    height, { 0, 0, 0 }, OWN, false };
+  GpuView view = { 0 };
+
+  view.stride = pitch * sizeof (float);
+  view.width = width;
+  view.height = height;
+  return open_surface ((global const uchar *) floats, view, OWN);
 }
 
 INLINE Surface

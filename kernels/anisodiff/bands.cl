@@ -145,6 +145,7 @@ typedef struct {
   int blocks;
   int bin;
   int below; /* blocks */
+  int unused;
 } Climb;
 
 /* Goes on until this share of the blocks is below, and gives the bin with its

@@ -105,8 +105,8 @@ add_up_block (const BlockSums *sums, local float4 *exchange)
       sums->sharp, sums->sharp_both, sums->sharp_change, sums->flat, exchange);
   float4 d = add_four (sums->squares, sums->cubes, 0, 0, exchange);
 
-  return (Totals){ SPLIT_4 (a), SPLIT_4 (b), SPLIT_4 (c), d.s0, d.s1,
-    sums->origin.s0 };
+  return (Totals){ a.s0, a.s1, a.s2, a.s3, b.s0, b.s1, b.s2, b.s3, c.s0, c.s1,
+    c.s2, c.s3, d.s0, d.s1, sums->origin.s0 };
 }
 
 /* Interpolation wears down the finest detail of a past that moves, so the

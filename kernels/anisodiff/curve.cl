@@ -39,8 +39,10 @@ fit_curve (global GpuNoiseCurve *curve, local const float *noises, float width)
 INLINE float_n
 noise_at (global const GpuNoiseCurve *curve, float_n brightness)
 {
-  float_n sums[2] = { curve->base, 0 };
+  float_n sums[2];
 
+  sums[0] = curve->base;
+  sums[1] = 0;
 #pragma unroll
   for (int i = 0; i < GPU_BANDS; i++)
     sums[i % 2] += curve->bends[i] *

@@ -59,14 +59,14 @@ typedef struct {
 
 /* Takes the probes within reach of the line before. */
 INLINE Fit
-fit_probes (
-    local const Probe *probes, GpuLight before, float reach, float sigma)
+fit_probes (local const Probe *probes, int n_probes, GpuLight before,
+    float reach, float sigma)
 {
   float count = 1e-3f, levels = 0, rises = 0, squares = 0, products = 0,
         distances = 0;
 
 #pragma unroll 1
-  for (int i = 0; i < PROBES; i++) {
+  for (int i = 0; i < n_probes; i++) {
     Probe probe = probes[i];
     float distance = fabs (probe.rise - added_light (before, probe.level).s0);
 
@@ -92,17 +92,17 @@ fit_probes (
  * within half a sigma. The result is no light at all unless it is large, and
  * explains most of the probes. */
 INLINE GpuLight
-fit_exposure (local const Probe *probes, float sigma)
+fit_exposure (local const Probe *probes, int n_probes, float sigma)
 {
   const GpuLight none = { 0, 0 };
-  Fit fit = fit_probes (probes, none, FLT_MAX, sigma);
+  Fit fit = fit_probes (probes, n_probes, none, FLT_MAX, sigma);
   float all = fit.probes;
 
   if (fit.distance < 0.3f * sigma || all < 8)
     return none;
 #pragma unroll 1
   for (int pass = 0; pass < 4; pass++)
-    fit = fit_probes (probes, fit.light,
+    fit = fit_probes (probes, n_probes, fit.light,
         fmax (pass < 3 ? 2 * fit.distance : 0, 0.5f * sigma), sigma);
 
   /* A cut to an unrelated shot has a gain near -1. */
@@ -121,12 +121,12 @@ find_exposure (global const uchar *source, GpuView view, global float *changes,
   float sigma = get_sigma (noises, averaging, verdict->held);
   bool has_probes = !averaging.fresh && from.width >= PROBE_COLUMNS &&
       from.height >= PROBE_ROWS;
+  /* With a constant count, Rusticl would unroll the fits, and spill. */
+  int n_probes = has_probes ? PROBES : 0;
 
-  for (int i = my_item (); i < PROBES; i += items_in_group ())
-    probes[i] = has_probes
-        ? read_probe (from, (Picture){ changes, shape }, i, sigma)
-        : (Probe){ NAN, 0 };
+  for (int i = my_item (); i < n_probes; i += items_in_group ())
+    probes[i] = read_probe (from, (Picture){ changes, shape }, i, sigma);
   barrier (CLK_LOCAL_MEM_FENCE);
   if (my_item () == 0)
-    verdict->exposure = fit_exposure (probes, sigma);
+    verdict->exposure = fit_exposure (probes, n_probes, sigma);
 }

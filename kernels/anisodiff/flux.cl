@@ -60,8 +60,9 @@ apply_gaussian (float_n *d, float_n kappa_term)
 #pragma unroll
   for (int i = 0; i < WAYS; i++) {
     float_n exponent = -d[i] * d[i] * kappa_term;
-    float lanes[] = { SPLIT (exponent) };
+    float lanes[LANES];
 
+    SPLIT (lanes, 0, exponent);
 #pragma unroll
     for (int lane = 0; lane < LANES; lane++)
       __asm__("ex2.approx.ftz.f32 %0, %0;" : "+f"(lanes[lane]));
@@ -104,8 +105,13 @@ INLINE Ways
 get_differences (
     float_n here, float_n right, float_n below, float_n below_right)
 {
-  return (Ways){ { fill_holes (right - here, 0), fill_holes (below - here, 0),
-      fill_holes (below_right - here, 0), fill_holes (below - right, 0) } };
+  Ways d;
+
+  d.to[EAST] = fill_holes (right - here, 0);
+  d.to[SOUTH] = fill_holes (below - here, 0);
+  d.to[FALLING] = fill_holes (below_right - here, 0);
+  d.to[RISING] = fill_holes (below - right, 0);
+  return d;
 }
 
 /* The conduction c (d) of each difference, up to a constant factor. */
@@ -152,8 +158,10 @@ shift_in (float_n before, float_n v)
   return (
       float_n) (shift_in_half (before.hi, v.lo), shift_in_half (v.lo, v.hi));
 #else
-  float lanes[] = { SPLIT (before), SPLIT (v) };
+  float lanes[2 * LANES];
 
+  SPLIT (lanes, 0, before);
+  SPLIT (lanes, LANES, v);
   return (float_n) (JOIN (lanes, LANES - 1));
 #endif
 }

@@ -21,7 +21,7 @@ round_off (float2 v)
 /* The weights of the pixels -2 to 3, for a point between pixels 0 and 1. */
 typedef struct {
   float of[6];
-  bool second_is_nearer;
+  int second_is_nearer;
 } Taps;
 
 /* The average is interpolated again on every frame. A softer filter, such as a
@@ -38,9 +38,16 @@ get_taps (float part)
   /* These two make it exact on a ramp. */
   float second = part + 2 * far_left + left - 2 * right - 3 * far_right;
   float first = 1 - far_left - left - second - right - far_right;
+  Taps taps;
 
-  return (
-      Taps){ { far_left, left, first, second, right, far_right }, part > 0.5f };
+  taps.of[0] = far_left;
+  taps.of[1] = left;
+  taps.of[2] = first;
+  taps.of[3] = second;
+  taps.of[4] = right;
+  taps.of[5] = far_right;
+  taps.second_is_nearer = part > 0.5f;
+  return taps;
 }
 
 typedef struct {
@@ -84,14 +91,18 @@ open_column (Picture picture, int x, float2 motion)
 {
   int2 whole = round_down (motion);
   float2 part = motion - convert_float2 (whole);
+  Column column;
 
-  /* A list of zeros for the rows would crash Rusticl 22. */
-  return (Column){ .picture = picture,
-    .x = within_apron (picture.shape, x + whole.x),
-    .whole = whole,
-    .part = part,
-    .across = get_taps (part.x),
-    .down = get_taps (part.y) };
+  column.picture = picture;
+  column.x = within_apron (picture.shape, x + whole.x);
+  column.whole = whole;
+  column.part = part;
+  column.across = get_taps (part.x);
+  column.down = get_taps (part.y);
+#pragma unroll
+  for (int i = 0; i < 6; i++)
+    column.rows.at[i] = 0;
+  return column;
 }
 
 /* Gives the last of the six rows that make row y. */
@@ -100,9 +111,11 @@ interpolate_across (const Column *column, int y)
 {
   global const float *p =
       address_of (column->picture, column->x, y + column->whole.y + 3);
-  Six pixels = { { read_floats (p - 2), read_floats (p - 1), read_floats (p),
-      read_floats (p + 1), read_floats (p + 2), read_floats (p + 3) } };
+  Six pixels;
 
+#pragma unroll
+  for (int i = 0; i < 6; i++)
+    pixels.at[i] = read_floats (p + i - 2);
   prefetch_ahead (p);
   return apply_taps (column->across, pixels);
 }
@@ -111,10 +124,10 @@ interpolate_across (const Column *column, int y)
 INLINE void
 move_to_row (Column *column, int y)
 {
-  Six old = column->rows;
-
-  column->rows = (Six){ { old.at[1], old.at[2], old.at[3], old.at[4], old.at[5],
-      interpolate_across (column, y) } };
+#pragma unroll
+  for (int i = 0; i < 5; i++)
+    column->rows.at[i] = column->rows.at[i + 1];
+  column->rows.at[5] = interpolate_across (column, y);
 }
 
 INLINE float_n

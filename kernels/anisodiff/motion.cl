@@ -38,9 +38,12 @@ add_down (Picture picture, int x, int y)
 INLINE float_n
 add_across (float_n before, float_n first, float_n second)
 {
-  float lanes[] = { SPLIT (before), SPLIT (first), SPLIT (second) };
+  float lanes[3 * LANES];
   float left[LANES], middle[LANES], right[LANES];
 
+  SPLIT (lanes, 0, before);
+  SPLIT (lanes, LANES, first);
+  SPLIT (lanes, 2 * LANES, second);
 #pragma unroll
   for (int i = 0; i < LANES; i++) {
     left[i] = lanes[LANES + 2 * i - 1];

@@ -41,8 +41,9 @@ count_gradients (Histogram histogram, float_n gradients, int side)
 {
   /* Holes get a bin below 0. */
   int_n all = bins_of (fill_holes (gradients, -0.5f));
-  int bins[] = { SPLIT (all) };
+  int bins[LANES];
 
+  SPLIT (bins, 0, all);
 #pragma unroll
   for (int lane = 0; lane < BLOCK; lane++) {
     int bin = side ? bins[LANES - BLOCK + lane] : bins[lane];

@@ -51,9 +51,10 @@ shows_steps (float level, GpuBars bars)
 INLINE float_n
 weigh_columns (const float_n *rows, int i)
 {
-  float weights[] = { SPLIT_8 (cosines[i]) };
+  float weights[8];
   float_n columns = -0.0f;
 
+  SPLIT_8 (weights, 0, cosines[i]);
 #pragma unroll
   for (int y = 0; y < BLOCK; y++)
     columns += weights[y] * rows[y];
@@ -87,7 +88,9 @@ count_waves (
       continue;
 
     int8 sizes = convert_int8 (ABSOLUTE (own) * (1 / JPEG_LEVEL) + 0.5f);
-    int bins[] = { SPLIT_8 (LESSER (sizes, (int8) (SIZES - 1))) };
+    int bins[8];
+
+    SPLIT_8 (bins, 0, LESSER (sizes, (int8) (SIZES - 1)));
 #pragma unroll
     for (int wave = 0; wave < WAVES; wave++)
       count_in_bin (counts + wave * SIZES, bins[1 + wave]);

@@ -25,8 +25,9 @@ report_hashes (global GpuVerdict *verdict, uint_n hashes, local uint *of_group)
   uint place = get_global_id (1) * get_global_size (0) + get_global_id (0);
   uint_n mixed = (hashes + (place * LANES + LANE_INDEX (uint))) * 0x85ebca6bu;
   uint_n done = (mixed ^ mixed >> 15) * 0xc2b2ae35u;
-  uint lanes[] = { SPLIT (done) }, own = 0;
+  uint lanes[LANES], own = 0;
 
+  SPLIT (lanes, 0, done);
 #pragma unroll
   for (int i = 0; i < LANES; i++)
     own += lanes[i];

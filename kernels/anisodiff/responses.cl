@@ -101,8 +101,10 @@ measure_columns (Surface from, GpuRange valid, GpuBars bars, int x, int y)
 INLINE float_n
 repeat (float8 eight)
 {
-  float lanes[] = { SPLIT_8 (eight), SPLIT_8 (eight) };
+  float lanes[16];
 
+  SPLIT_8 (lanes, 0, eight);
+  SPLIT_8 (lanes, 8, eight);
   return (float_n) (JOIN (lanes, 0));
 }
 
@@ -119,8 +121,9 @@ add_across (const float_n *v)
 INLINE float8
 take_side (float_n sums, int side)
 {
-  float lanes[] = { SPLIT (sums) }, first[BLOCK], last[BLOCK];
+  float lanes[LANES], first[BLOCK], last[BLOCK];
 
+  SPLIT (lanes, 0, sums);
 #pragma unroll
   for (int i = 0; i < BLOCK; i++) {
     first[i] = lanes[i * SIDES];
@@ -134,10 +137,16 @@ add_up_columns (const Columns *sums)
 {
   const float_n halves = repeat ((float8) (1, 1, 1, 1, -1, -1, -1, -1));
   const float_n ends = repeat ((float8) (1, 1, -1, -1, -1, -1, 1, 1));
-  const float_n all[] = { sums->fine, sums->middle, sums->flat, sums->level,
-    sums->pixels, sums->halves * halves, sums->halves * ends,
-    sums->ends * halves };
+  float_n all[8];
 
+  all[0] = sums->fine;
+  all[1] = sums->middle;
+  all[2] = sums->flat;
+  all[3] = sums->level;
+  all[4] = sums->pixels;
+  all[5] = sums->halves * halves;
+  all[6] = sums->halves * ends;
+  all[7] = sums->ends * halves;
   return add_across (all);
 }
 

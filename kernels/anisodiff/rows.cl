@@ -18,9 +18,11 @@ read_three (Surface from, int x, int y, float_n *three)
 {
   ushort_n first = load_samples (from, x & -LANES, y);
   ushort_n second = load_samples (from, (x & -LANES) + LANES, y);
-  ushort both[] = { SPLIT (first), SPLIT (second) };
+  ushort both[2 * LANES];
   float lanes[LANES + 2];
 
+  SPLIT (both, 0, first);
+  SPLIT (both, LANES, second);
 #pragma unroll
   for (int i = 0; i < LANES + 2; i++) {
     ushort aligned = both[i], offset = both[i + GPU_NOISE_OFFSET];

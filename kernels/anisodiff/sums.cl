@@ -15,8 +15,9 @@ add_eight (float8 eight)
 INLINE float
 add_lanes (float_n all)
 {
-  float lanes[] = { SPLIT (all) };
+  float lanes[LANES];
 
+  SPLIT (lanes, 0, all);
 #if LANES == 16
   return add_eight (
       (float8) (JOIN_8 (lanes, 0)) + (float8) (JOIN_8 (lanes, 8)));

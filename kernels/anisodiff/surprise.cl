@@ -50,7 +50,11 @@ add_across (const float_n *middle)
 {
   float_n sum = *middle;
 #if TILED
-  float lanes[] = { SPLIT (middle[-1]), SPLIT (*middle), SPLIT (middle[1]) };
+  float lanes[3 * LANES];
+
+#pragma unroll
+  for (int i = 0; i < 3; i++)
+    SPLIT (lanes, i * LANES, middle[i - 1]);
 #endif
 
 #pragma unroll

@@ -88,9 +88,10 @@ read_block_row (local float4 *rims, const Block *block, int r)
   int down = r < 0 ? -1 : r == ROWS, row = (r + ROWS) % ROWS;
   float4 here =
       down ? find_rim (rims, 0, down)[r < 0 ? BOTTOM : TOP] : block->row[row];
-  float lanes[] = { SPLIT (here),
-    read_row_end (find_rim (rims, 1, down), row, false) };
+  float lanes[LANES + 1];
 
+  SPLIT (lanes, 0, here);
+  lanes[LANES] = read_row_end (find_rim (rims, 1, down), row, false);
   return (BlockRow){ here, (float4) (JOIN (lanes, 1)),
     (float4) read_row_end (find_rim (rims, -1, down), row, true) };
 }

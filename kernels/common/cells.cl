@@ -107,8 +107,9 @@ read_quad (Cells cells, int i)
   /* The four bytes too many are those of another quad. */
   int skipped = i == 0 ? 0 : 4;
   uchar16 read = as_uchar16 (read_words (cells, 12 * i - skipped, 16));
-  uchar bytes[] = { SPLIT_16 (read) }, spread[16];
+  uchar bytes[16], spread[16];
 
+  SPLIT_16 (bytes, 0, read);
 #pragma unroll
   for (int k = 0; k < 16; k++)
     spread[k] = bytes[skipped + k / 4 * 3 + LESSER (k % 4, 2)];
@@ -225,8 +226,9 @@ read_any (Cells cells)
 INLINE void
 write_any (Cells cells, uint_n all)
 {
-  uint lanes[] = { SPLIT (all) };
+  uint lanes[LANES];
 
+  SPLIT (lanes, 0, all);
   if (PITCH_OF (cells) <= 2) {
     write_narrow (cells, CONVERT (ushort, all));
     return;
@@ -253,15 +255,19 @@ read_cells (global const uchar *p, int pitch)
 INLINE uint_n
 append_lane (uint_n all, uint last)
 {
-  uint lanes[] = { SPLIT (all), last };
+  uint lanes[LANES + 1];
 
+  SPLIT (lanes, 0, all);
+  lanes[LANES] = last;
   return (uint_n) (JOIN (lanes, 1));
 }
 
 INLINE uint_n
 prepend_lane (uint first, uint_n all)
 {
-  uint lanes[] = { first, SPLIT (all) };
+  uint lanes[LANES + 1];
 
+  lanes[0] = first;
+  SPLIT (lanes, 1, all);
   return (uint_n) (JOIN (lanes, 0));
 }

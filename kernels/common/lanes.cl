@@ -8,7 +8,14 @@
 #ifdef __x86_64__
 #pragma clang diagnostic ignored "-Wpsabi"
 #endif
+
+/* From version 17 on, LLVM's inliner leaves casts from structs to their first
+ * members. Unless its optimiser follows, those keep the structs in memory. */
+#if defined(DRIVER_INLINES) && !defined(__OPTIMIZE__) && __clang_major__ >= 17
+#define INLINE static inline
+#else
 #define INLINE static inline __attribute__ ((always_inline))
+#endif
 
 #define PASTE_NOW(a, b) a##b
 #define PASTE(a, b) PASTE_NOW (a, b)
@@ -55,12 +62,19 @@ typedef VECTOR (float) float_n;
     PASTE (type, HALF_LANES) side[2]; \
   }
 
-/* SPLIT lists a vector's lanes, to fill an array. JOIN lists as many entries of
- * an array from a given one on, to make a vector. */
-#define SPLIT_4(v) (v).s0, (v).s1, (v).s2, (v).s3
-#define SPLIT_8(v) SPLIT_4 (v), (v).s4, (v).s5, (v).s6, (v).s7
-#define SPLIT_16(v) \
-  SPLIT_8 (v), (v).s8, (v).s9, (v).sa, (v).sb, (v).sc, (v).sd, (v).se, (v).sf
+/* SPLIT stores a vector's lanes in an array from a given entry on: Rusticl
+ * keeps an array with a list of initial values in memory. JOIN lists as many
+ * entries, to make a vector. */
+#define SPLIT_4(a, i, v) \
+  ((a)[i] = (v).s0, (a)[(i) + 1] = (v).s1, (a)[(i) + 2] = (v).s2, \
+      (a)[(i) + 3] = (v).s3)
+#define SPLIT_8(a, i, v) \
+  (SPLIT_4 (a, i, v), (a)[(i) + 4] = (v).s4, (a)[(i) + 5] = (v).s5, \
+      (a)[(i) + 6] = (v).s6, (a)[(i) + 7] = (v).s7)
+#define SPLIT_16(a, i, v) \
+  (SPLIT_8 (a, i, v), (a)[(i) + 8] = (v).s8, (a)[(i) + 9] = (v).s9, \
+      (a)[(i) + 10] = (v).sa, (a)[(i) + 11] = (v).sb, (a)[(i) + 12] = (v).sc, \
+      (a)[(i) + 13] = (v).sd, (a)[(i) + 14] = (v).se, (a)[(i) + 15] = (v).sf)
 #define JOIN_4(a, i) (a)[i], (a)[(i) + 1], (a)[(i) + 2], (a)[(i) + 3]
 #define JOIN_8(a, i) JOIN_4 (a, i), JOIN_4 (a, (i) + 4)
 #define JOIN_16(a, i) JOIN_8 (a, i), JOIN_8 (a, (i) + 8)
@@ -131,8 +145,9 @@ INLINE float_n
 square_root (float_n all)
 {
 #if IS_NVIDIA
-  float lanes[] = { SPLIT (all) };
+  float lanes[LANES];
 
+  SPLIT (lanes, 0, all);
 #pragma unroll
   for (int i = 0; i < LANES; i++)
     __asm__("sqrt.approx.ftz.f32 %0, %0;" : "+f"(lanes[i]));
@@ -147,8 +162,9 @@ INLINE float_n
 divide (float_n dividends, float_n divisors)
 {
 #if IS_NVIDIA
-  float lanes[] = { SPLIT (divisors) };
+  float lanes[LANES];
 
+  SPLIT (lanes, 0, divisors);
 #pragma unroll
   for (int i = 0; i < LANES; i++)
     __asm__("rcp.approx.ftz.f32 %0, %0;" : "+f"(lanes[i]));
@@ -191,8 +207,9 @@ mask_to_bits (short_n mask)
       AS (ushort, mask) & (ushort_n) 1 << LANE_INDEX (ushort));
 #else
   ushort_n bits = AS (ushort, mask) & (ushort_n) 1 << LANE_INDEX (ushort);
-  ushort lanes[] = { SPLIT (bits) }, all = 0;
+  ushort lanes[LANES], all = 0;
 
+  SPLIT (lanes, 0, bits);
 #pragma unroll
   for (int i = 0; i < LANES; i++)
     all |= lanes[i];
@@ -229,8 +246,10 @@ bits_to_mask (ushort bits)
 INLINE float_n
 add_in_twos (float_n a, float_n b)
 {
-  float both[] = { SPLIT (a), SPLIT (b) }, even[LANES], odd[LANES];
+  float both[2 * LANES], even[LANES], odd[LANES];
 
+  SPLIT (both, 0, a);
+  SPLIT (both, LANES, b);
 #pragma unroll
   for (int i = 0; i < LANES; i++) {
     even[i] = both[2 * i];

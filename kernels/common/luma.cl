@@ -73,13 +73,16 @@ luma_of_rgb (global const uchar *red, GpuView red_view,
     global const uchar *green, GpuView green_view, global const uchar *blue,
     GpuView blue_view, global uchar *target, GpuView target_view)
 {
-  Colours colours = { { open_surface (red, red_view, IN),
-      open_surface (green, green_view, IN),
-      open_surface (blue, blue_view, IN) } };
-  Colours trusted = { { trust (colours.of[0]), trust (colours.of[1]),
-      trust (colours.of[2]) } };
+  Colours colours, trusted;
   Surface to = open_surface (target, target_view, OUT);
   Range rows = my_view_rows (to.height), columns = my_columns (to.width, LANES);
+
+  colours.of[0] = open_surface (red, red_view, IN);
+  colours.of[1] = open_surface (green, green_view, IN);
+  colours.of[2] = open_surface (blue, blue_view, IN);
+#pragma unroll
+  for (int c = 0; c < 3; c++)
+    trusted.of[c] = trust (colours.of[c]);
 
   for (int y = rows.first; y < rows.end; y++) {
     int x = columns.first;

@@ -35,3 +35,25 @@ forbid_inlining (void)
 #undef barrier
 #define barrier(flags) ((void) 0)
 #endif
+
+/* Up to Mesa 25 at least, Rusticl drops a store to a struct that is copied and
+ * then stored to again with no branch in between, as in an unrolled loop. So
+ * each turn of a loop gets a branch, on a copy that Rusticl sees through only
+ * once the danger is over. */
+#if defined(RUSTICL) && !defined(__OPTIMIZE__)
+static inline bool
+is_never (void)
+{
+  struct {
+    int one;
+  } copied = { 1 };
+
+  return copied.one != 1;
+}
+
+#pragma clang diagnostic ignored "-Wkeyword-macro"
+#pragma clang diagnostic ignored "-Wdangling-else"
+/* clang-format off */
+#define for(...) for (__VA_ARGS__) if (is_never ()) {} else
+/* clang-format on */
+#endif

@@ -66,8 +66,9 @@ find_my_step (local uint *words, int step_bytes)
 INLINE void
 put_step (local uint *words, int step_bytes, uchar16 bytes)
 {
-  ushort pairs[] = { SPLIT_8 (as_ushort8 (bytes)) };
+  ushort pairs[8];
 
+  SPLIT_8 (pairs, 0, as_ushort8 (bytes));
 #pragma unroll
   for (int i = 0; i < 8; i++)
     if (2 * i < step_bytes)

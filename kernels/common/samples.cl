@@ -25,10 +25,18 @@ INLINE Surface
 open_surface (global const uchar *memory, GpuView view, GpuPacking packing)
 {
   size_t offset = (size_t) view.offset.high << 16 << 16 | view.offset.low;
+  Surface surface;
 
-  return (Surface){ (global uchar *) memory + offset, view.stride, view.width,
-    view.height, { view.shift[0], view.shift[1], view.shift[2] }, packing,
-    false };
+  surface.first_row = (global uchar *) memory + offset;
+  surface.stride = view.stride;
+  surface.width = view.width;
+  surface.height = view.height;
+#pragma unroll
+  for (int i = 0; i < 3; i++)
+    surface.shift[i] = view.shift[i];
+  surface.packing = packing;
+  surface.is_trusted = surface.unused = false;
+  return surface;
 }
 
 INLINE global uchar *

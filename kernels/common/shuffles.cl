@@ -105,9 +105,10 @@ add_products_evens_first (short_n a, short_n b, short_n c, short_n d)
 #else
   int_n sums =
       CONVERT (int, a) * CONVERT (int, b) + CONVERT (int, c) * CONVERT (int, d);
-  int lanes[] = { SPLIT (sums) };
+  int lanes[LANES];
   PARTS (int) parted;
 
+  SPLIT (lanes, 0, sums);
 #pragma unroll
   for (int i = 0; i < LANES; i++)
     parted.lane[i % 2 * HALF_LANES + i / 2] = lanes[i];

@@ -94,9 +94,10 @@ INLINE Margin
 find_margin (int x, int width, int border)
 {
   int inside = LESSER (GREATER (x, 0), width - 1);
-  Margin margin = { inside & -4, { 0 },
-    x != inside && border == GPU_BORDER_ZERO ? 0 : UINT_MAX };
+  Margin margin;
 
+  margin.first = inside & -4;
+  margin.mask = x != inside && border == GPU_BORDER_ZERO ? 0 : UINT_MAX;
 #pragma unroll
   for (int i = 0; i < RADIUS; i++) {
     int mirrored = 2 * inside - (x + i);
@@ -105,6 +106,18 @@ find_margin (int x, int width, int border)
     margin.chosen[i] = (x == inside ? x + i : beyond) & 3;
   }
   return margin;
+}
+
+typedef struct {
+  Margin left;
+  Margin right;
+} Margins;
+
+INLINE Margins
+find_margins (int x, int width, int border)
+{
+  return (Margins){ find_margin (x - RADIUS, width, border),
+    find_margin (x + LANES, width, border) };
 }
 
 INLINE TAP
@@ -118,19 +131,21 @@ read_margin (Surface from, const Margin *margin, int i, int y)
 
 /* The vector at x is whole and aligned. */
 INLINE void
-read_row (Recent *recent, Surface from, const Margin *margins, int x, int y)
+read_row (Recent *recent, Surface from, const Margins *margins, int x, int y)
 {
   ushort_n samples = read_samples (trust (from), x, y);
-  ushort own[] = { SPLIT (samples) };
+  ushort own[LANES];
   TileRow row;
 
+  SPLIT (own, 0, samples);
 #pragma unroll
   for (int i = 0; i < LANES; i++)
     row.at[RADIUS + i] = own[i];
 #pragma unroll
   for (int i = 0; i < RADIUS; i++) {
-    row.at[i] = read_margin (trust (from), &margins[0], i, y);
-    row.at[RADIUS + LANES + i] = read_margin (trust (from), &margins[1], i, y);
+    row.at[i] = read_margin (trust (from), &margins->left, i, y);
+    row.at[RADIUS + LANES + i] =
+        read_margin (trust (from), &margins->right, i, y);
   }
   take_row (recent, row, load_cells (trust (from), x, y));
 }
@@ -185,18 +200,17 @@ run_stencil (
   Recent recent = { .cells = { (uint_n) 0 } };
   int top = tile.rows.first;
   bool reads_vectors = has_plain_margins (from, tile.x);
-  const Margin margins[] = { find_margin (tile.x - RADIUS, from.width, border),
-    find_margin (tile.x + LANES, from.width, border) };
+  const Margins margins = find_margins (tile.x, from.width, border);
 
   /* Most tiles need no test in their loop. */
   if (get_fast_case (filter) == 1 && is_whole_tile (from, tile, border)) {
 #pragma unroll UNROLLED_ROWS
     for (int i = -RADIUS; i < RADIUS; i++)
-      read_row (&recent, from, margins, tile.x,
+      read_row (&recent, from, &margins, tile.x,
           near_row (top + i, from.height, border));
 #pragma unroll UNROLLED_ROWS
     for (int i = 0; i < TILE_ROWS; i++) {
-      read_row (&recent, from, margins, tile.x,
+      read_row (&recent, from, &margins, tile.x,
           near_row (top + i + RADIUS, from.height, border));
       finish_row (&recent, filter, (Spot){ tile.x, 1, top + i });
     }
@@ -207,7 +221,7 @@ run_stencil (
     int source = border_index (y + RADIUS, from.height, border);
 
     if (reads_vectors && source >= 0)
-      read_row (&recent, from, margins, tile.x, source);
+      read_row (&recent, from, &margins, tile.x, source);
     else
       gather_row (&recent, from, border, tile.x, y + RADIUS);
     if (y >= top)

@@ -9,15 +9,16 @@
 
 typedef struct {
   Values values;
-  int side;
   global uint *keys; /* one for each block */
+  int side;
+  int unused;
 } Search;
 
 INLINE Search
 open_search (global const uchar *source, GpuView view, GpuRanking ranking,
     int side, global uint *keys)
 {
-  return (Search){ { open_surface (source, view, IN), ranking }, side, keys };
+  return (Search){ { open_surface (source, view, IN), ranking }, keys, side };
 }
 
 /* On a GPU the side is a power of two. */

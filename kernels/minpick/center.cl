@@ -112,12 +112,12 @@ weigh (GpuRanking ranking, Levels levels, rank_n narrow_ranks)
 INLINE float
 add_lanes (float_n all)
 {
-  PARTS (float) parts = { all };
-  float sum = 0;
+  float lanes[LANES], sum = 0;
 
+  SPLIT (lanes, 0, all);
 #pragma unroll
   for (int i = 0; i < LANES; i++)
-    sum += parts.lane[i];
+    sum += lanes[i];
   return sum;
 }
 

@@ -54,6 +54,7 @@ better_of (Key a, Key b)
 typedef struct {
   global uint *ranks;
   int length;
+  int unused;
 } Keys;
 
 /* Row y of a table that has length keys in each. */

@@ -5,10 +5,11 @@
 
 typedef struct {
   Values values;
-  int columns;
   /* A word for each share of each tile, with a bit set for a pixel that is out.
    */
   global uint *ruled_out;
+  int columns;
+  int unused;
 } Search;
 
 #include "greedy_tile.cl"
@@ -49,7 +50,7 @@ scan (global const uchar *source, GpuView view, GpuRanking ranking,
 {
   local Key ballots[GROUP / SHARES + 1];
   Values values = { open_surface (source, view, IN), ranking };
-  Search search = { values, tiles.columns, ruled_out };
+  Search search = { values, ruled_out, tiles.columns };
   int column = get_group_id (0) * get_local_size (1) + get_local_id (1);
   int row = get_group_id (1), left = column * SIDE, top = row * SIDE;
   local Key *ballot = ballots + get_local_id (1);
@@ -113,8 +114,8 @@ pick (global const uchar *source, GpuView view, GpuRanking ranking,
     GpuPickRound round, global uint *results, global uint *ruled_out)
 {
   local Ballots ballots;
-  Search search = { { open_surface (source, view, IN), ranking }, tiles.columns,
-    ruled_out };
+  Search search = { { open_surface (source, view, IN), ranking }, ruled_out,
+    tiles.columns };
 
   /* The host's value, as a constant that the compiler can fold. */
   tiles.shift = GPU_PICK_TILE_SHIFT;

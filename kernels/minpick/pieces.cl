@@ -6,17 +6,18 @@
 /* A piece is a vector of pixels of one row, step columns apart. Only the piece
  * that wins is searched for its pixel. */
 typedef struct {
+  rank_n ranks;
   uint rank;
   uint place; /* of its first pixel */
-  rank_n ranks;
   uint out;
+  int unused;
 } Lead;
 
 INLINE Lead
 open_lead (Values values)
 {
   return (
-      Lead){ values.ranking.worst, NO_KEY.place, (rank_n) LAST_RANK, UINT_MAX };
+      Lead){ (rank_n) LAST_RANK, values.ranking.worst, NO_KEY.place, UINT_MAX };
 }
 
 /* Bit i of out rules out lane i. Pieces must come in reverse raster
@@ -30,7 +31,7 @@ challenge (Lead *lead, rank_n ranks, uint out, int x, int y)
   uint rank = lowest_lane (allowed);
 
   if ((rank <= lead->rank) & ((out & all) != all))
-    *lead = (Lead){ rank, make_key (0, x, y).place, allowed, out };
+    *lead = (Lead){ allowed, rank, make_key (0, x, y).place, out };
 }
 
 INLINE Key

@@ -23,6 +23,7 @@ typedef VECTOR (RANK_MASK) mask_n;
 typedef struct {
   Surface from;
   GpuRanking ranking;
+  int unused;
 } Values;
 
 #if IS_MATRIX
@@ -59,7 +60,7 @@ has_aligned_rows (Surface from)
 INLINE uint_n
 gather_values (Surface from, int x, int y, int step, bool is_plain)
 {
-  PARTS (uint) values;
+  uint values[LANES];
 
 #pragma unroll
   for (int i = 0; i < LANES; i++) {
@@ -68,11 +69,11 @@ gather_values (Surface from, int x, int y, int step, bool is_plain)
         cell_address (
             from, is_plain ? column : LESSER (column, from.width - 1), y);
 
-    values.lane[i] = ON_TILES && (is_plain || has_aligned_rows (from))
+    values[i] = ON_TILES && (is_plain || has_aligned_rows (from))
         ? *(global const uint *) at
         : read_cell (at, 4);
   }
-  return values.all;
+  return (uint_n) (JOIN (values, 0));
 }
 
 /* Columns past the row's end repeat its last. inside promises that there are
@@ -100,12 +101,12 @@ load_ranks (Values values, int x, int y, bool inside)
 INLINE RANK
 lowest_lane (rank_n ranks)
 {
-  PARTS (RANK) parts = { ranks };
-  RANK lowest = parts.lane[0];
+  RANK lanes[LANES], lowest = ranks.s0;
 
+  SPLIT (lanes, 0, ranks);
 #pragma unroll
   for (int i = 1; i < LANES; i++)
-    lowest = LESSER (lowest, parts.lane[i]);
+    lowest = LESSER (lowest, lanes[i]);
   return lowest;
 }
 

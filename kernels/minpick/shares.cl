@@ -88,11 +88,13 @@ best_of_rest (Values values, int left, int top, Key pick, bool is_plain)
     int x = left + first_column (i), y = top + (uint) i / PIECES_ACROSS;
 
     if ((is_plain | (x < from.width)) & (y < from.height)) {
-      PARTS (uint) ranks = { load_piece (values, x, y, is_plain) };
+      uint_n piece = load_piece (values, x, y, is_plain);
+      uint ranks[LANES];
 
+      SPLIT (ranks, 0, piece);
 #pragma unroll
       for (int lane = LANES - 1; lane >= 0; lane--) {
-        Key key = { ranks.lane[lane], make_key (0, x, y).place + lane * STEP };
+        Key key = { ranks[lane], make_key (0, x, y).place + lane * STEP };
 
         if (is_better (pick, key) & (key.rank <= best.rank) &
             (is_plain | (x + lane * STEP < from.width)))
@@ -119,8 +121,9 @@ load_words (Values values, int x, int y, bool is_plain)
 INLINE uint
 lower_by_piece (uint least, uint_n words, int i, uint out)
 {
-  uint lanes[] = { SPLIT (words) };
+  uint lanes[LANES];
 
+  SPLIT (lanes, 0, words);
 #pragma unroll
   for (int lane = 0; lane < LANES; lane++)
     if (!(out & 1u << (i * LANES + lane)))

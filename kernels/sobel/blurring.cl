@@ -13,6 +13,7 @@ enum {
 typedef struct {
   Surface from;
   float level; /* is taken off every sample */
+  int unused;
   global const float *weights;
   global float *planes;
   GpuBlurredPlane plane;
@@ -140,5 +141,5 @@ INLINE Filter
 open_filter (Surface from, int border, global const float *weights,
     global float *planes, GpuBlurredPlane plane)
 {
-  return (Filter){ from, find_level (from, border), weights, planes, plane };
+  return (Filter){ from, find_level (from, border), 0, weights, planes, plane };
 }

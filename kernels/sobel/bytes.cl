@@ -8,8 +8,10 @@
 
 /* A tile's row, and the word on each side that holds its margin. */
 typedef struct {
-  uint own[2];
-  uint sides[2];
+  uint first;
+  uint second;
+  uint left;
+  uint right;
 } RowWords;
 
 typedef struct {
@@ -64,25 +66,25 @@ pack_two (const float *levels)
 }
 
 INLINE RowWords
-read_row_words (Surface from, const Margin *margins, int x, int y)
+read_row_words (Surface from, Margins margins, int x, int y)
 {
   uint4 own = read_words (find_cells (from, x, y), 0, LANES);
 
-  return (RowWords){ { own.x, own.y },
-    { read_words (find_cells (from, margins[0].first, y), 0, 4).x,
-        read_words (find_cells (from, margins[1].first, y), 0, 4).x } };
+  return (RowWords){ own.x, own.y,
+    read_words (find_cells (from, margins.left.first, y), 0, 4).x,
+    read_words (find_cells (from, margins.right.first, y), 0, 4).x };
 }
 
 INLINE FloatsAcross
-pass_words_across (RowWords words, const Margin *margins)
+pass_words_across (RowWords words, Margins margins)
 {
   float row[LANES + 2];
 
-  row[0] = bias_byte (words.sides[0], margins[0].chosen[0]);
-  row[LANES + 1] = bias_byte (words.sides[1], margins[1].chosen[0]);
+  row[0] = bias_byte (words.left, margins.left.chosen[0]);
+  row[LANES + 1] = bias_byte (words.right, margins.right.chosen[0]);
 #pragma unroll
   for (int i = 0; i < LANES; i++)
-    row[1 + i] = bias_byte (words.own[i / 4], i % 4);
+    row[1 + i] = bias_byte (i < 4 ? words.first : words.second, i % 4);
 
   float_n left = (float_n) (JOIN (row, 0)), right = (float_n) (JOIN (row, 2));
 
@@ -99,8 +101,9 @@ shade_words (FloatsAcross above, FloatsAcross here, FloatsAcross below,
       (float) smoother (1) * (above.derived + below.derived);
   float_n gy = below.smoothed - above.smoothed;
   float_n all = float_level_of_size (size_of_floats (gx, gy), shading);
-  float levels[] = { SPLIT (all) };
+  float levels[LANES];
 
+  SPLIT (levels, 0, all);
   return (uint4) (pick_bytes (pack_two (levels), pack_two (levels + 2), 0x5410),
       pick_bytes (pack_two (levels + 4), pack_two (levels + 6), 0x5410), 0, 0);
 }
@@ -116,8 +119,7 @@ try_bytes (const Filter *filter, int border)
       !is_whole_tile (from, tile, border))
     return false;
 
-  const Margin margins[] = { find_margin (tile.x - 1, from.width, border),
-    find_margin (tile.x + LANES, from.width, border) };
+  const Margins margins = find_margins (tile.x, from.width, border);
   int top = tile.rows.first;
   RowWords words[TILE_ROWS + 2];
 

@@ -21,6 +21,7 @@ typedef struct {
   GpuBlurred planes;
   global strength *map;
   float tolerance;
+  int unused;
 } Filter;
 
 #include "window.cl"

@@ -29,8 +29,9 @@ read_floats (global const float *address)
 INLINE void
 store_floats (global float *row, int x, int width, float_n values)
 {
-  float lanes[] = { SPLIT (values) };
+  float lanes[LANES];
 
+  SPLIT (lanes, 0, values);
   if (STREAMS ? true : x + LANES <= width) {
     *(global float_n *) (row + x) = values;
     return;

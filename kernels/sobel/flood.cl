@@ -28,6 +28,7 @@ typedef struct {
   int words;
   int budget;
   int depth;
+  int unused;
 } Flood;
 
 /* Makes edges of the weak pixels in reach, and of the runs that they are part

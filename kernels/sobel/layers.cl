@@ -57,8 +57,10 @@ INLINE float_n
 read_shifted (Layer at, int columns)
 {
   float_n a = at[columns >> 2], b = at[(columns + 3) >> 2];
-  float lanes[] = { SPLIT (a), SPLIT (b) };
+  float lanes[2 * LANES];
 
+  SPLIT (lanes, 0, a);
+  SPLIT (lanes, LANES, b);
   return (float_n) (JOIN (lanes, columns & 3));
 }
 

@@ -44,8 +44,9 @@ find_mask_rows (
 INLINE float_n
 spread (float_n values, int subsampling)
 {
-  float own[] = { SPLIT (values) }, twice[LANES], four_times[LANES];
+  float own[LANES], twice[LANES], four_times[LANES];
 
+  SPLIT (own, 0, values);
 #pragma unroll
   for (int i = 0; i < LANES; i++) {
     twice[i] = own[i / 2];

@@ -40,8 +40,9 @@ count_digits (global const strength *map, GpuMapArea area,
       /* The others go to a spare bin, because a branch costs more. */
       digits = counts ? digits : (uint_n) DIGITS + LANE_INDEX (uint);
 
-      uint lanes[] = { SPLIT (digits) };
+      uint lanes[LANES];
 
+      SPLIT (lanes, 0, digits);
 #pragma unroll
       for (int i = 0; i < LANES; i++)
         count_in (bins + lanes[i]);

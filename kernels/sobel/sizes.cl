@@ -173,16 +173,18 @@ count_sizes_at_points (global const strength *map, GpuMapArea area,
                  : step * LANES + LANE_INDEX (uint));
       uint_n places =
           place_points (picture, map_stride (area.map_width), numbers);
-      int cells[] = { SPLIT (places) };
+      int cells[LANES];
 
+      SPLIT (cells, 0, places);
 #pragma unroll
       for (int i = 0; i < LANES; i++)
         cells[i] = map_row (map, area.map_width, 0)[cells[i]];
 
       int_n all =
           find_bins (per_unit * to_sizes (area, (int_n) (JOIN (cells, 0))));
-      int lanes[] = { SPLIT (all) };
+      int lanes[LANES];
 
+      SPLIT (lanes, 0, all);
 #pragma unroll
       for (int i = 0; i < LANES; i++)
         count_as (bins + lanes[i], is_outer ? OUTER_POINT : 1);

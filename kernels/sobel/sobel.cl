@@ -32,6 +32,7 @@ typedef struct {
   Surface to;
   GpuShading shading;
   GpuArea area; /* what the tally takes */
+  int unused;
   LaneTally tally;
 } Filter;
 
@@ -56,9 +57,10 @@ pass_down (const Across *rows)
 {
   /* By the distance from the middle row. A pair still fits the narrower type.
    */
-  tap_n derived[RADIUS + 1] = { rows[RADIUS].derived }, smoothed[RADIUS + 1];
+  tap_n derived[RADIUS + 1], smoothed[RADIUS + 1];
   sum_n gx, gy;
 
+  derived[0] = rows[RADIUS].derived;
 #pragma unroll
   for (int i = 1; i <= RADIUS; i++) {
     derived[i] = rows[RADIUS + i].derived + rows[RADIUS - i].derived;

@@ -80,11 +80,12 @@ merge_in_group (GpuTally own, local GpuTally *tallies)
 INLINE void
 store_tally (LaneTally tally, local GpuTally *tallies, global GpuTally *parts)
 {
-  float largest[] = { SPLIT (tally.largest) };
-  float total[] = { SPLIT (tally.sizes.total + tally.sizes.recent) };
-  float squares[] = { SPLIT (tally.squares.total + tally.squares.recent) };
+  float largest[LANES], total[LANES], squares[LANES];
   GpuTally own = { 0, 0, 0 };
 
+  SPLIT (largest, 0, tally.largest);
+  SPLIT (total, 0, tally.sizes.total + tally.sizes.recent);
+  SPLIT (squares, 0, tally.squares.total + tally.squares.recent);
 #pragma unroll
   for (int i = 0; i < LANES; i++)
     own = merge (own, (GpuTally){ largest[i], total[i], squares[i] });

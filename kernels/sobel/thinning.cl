@@ -25,9 +25,11 @@ read_cells_at (MapRow row, ptrdiff_t x, int step)
 {
 #if TILED
   strength_n aligned = *(global const strength_n *) (row.cells + x);
-  strength lanes[] = { row.cells[x - 1], SPLIT (aligned),
-    row.cells[x + LANES] };
+  strength lanes[LANES + 2];
 
+  lanes[0] = row.cells[x - 1];
+  SPLIT (lanes, 1, aligned);
+  lanes[LANES + 1] = row.cells[x + LANES];
   return (strength_n) (JOIN (lanes, 1 + step));
 #else
   return UNALIGNED (global const, strength_n, row.cells + x + step);

@@ -13,9 +13,10 @@
 #include "streams.cl"
 
 typedef struct {
-  GpuWindow shape;
   global float *memory;
+  GpuWindow shape;
   Range columns; /* this work-item's */
+  int unused;
 } Window;
 
 /* In the first two, y may be as far as the radius outside the picture. */
@@ -39,7 +40,7 @@ open_window (GpuWindow shape, global float *memory)
 {
   if (STREAMS)
     memory += get_global_id (1) * shape.ring_rows * LAYERS * shape.stride;
-  return (Window){ shape, memory + GPU_FLOAT_MARGIN,
+  return (Window){ memory + GPU_FLOAT_MARGIN, shape,
     my_stream_columns (shape.width, LANES) };
 }
 

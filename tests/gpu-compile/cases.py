@@ -18,6 +18,7 @@ class Case:
     loads: float = None  # in frames
     serial: tuple = ()  # parts of the names of kernels whose work-items must be short
     launches: int = None  # also asks for one stall, one upload and one download
+    private_bytes: int = 1280  # of a work-item on Rusticl, which spills past 128 registers
     frames: int = 1  # that are run; the last is counted
     flat: bool = False  # a picture of one level, in which every value ties
     checked: bool = False  # always compared with the real driver's output
@@ -31,22 +32,22 @@ def one_pass(elements, format, **budgets):
 
 
 CASES = [
-    one_pass("gpusobel", "GRAY8", instructions=25, checked=True),
+    one_pass("gpusobel", "GRAY8", instructions=25, private_bytes=0, checked=True),
     one_pass("gpusobel mask-size=7", "GRAY8", instructions=75),
-    one_pass("gpusobel", "RGBA", instructions=60),
+    one_pass("gpusobel", "RGBA", instructions=60, private_bytes=0),
     one_pass("gpusobel mask-size=7", "RGBA", size=SMALL),
     one_pass("gpusobel", "NV12"),
     one_pass("gpusobel mask-size=5 norm=l1", "GRAY16_LE"),
     one_pass("gpusobel output=direction", "YUY2"),
     Case("gpusobel output=x normalize=true post-messages=true", "GRAY8", SMALL),
-    Case("gpusobel output=canny", "GRAY8"),
+    Case("gpusobel output=canny", "GRAY8", private_bytes=0),
     Case("gpusobel output=canny overlay=true", "NV12", SMALL),
     Case("gpusobel output=canny sigma=1.4 auto-threshold=true", "GRAY8", SMALL,
          serial=("choose_thresholds", "count_sizes")),
     one_pass("gpusobel sigma=1.4", "GRAY8", checked=True),
     Case("gpusobel sigma=1.6 mask-size=7", "RGBA", SMALL, loads=3),
     Case("gpusobel sigma=3", "GRAY8", SMALL),
-    one_pass("gpusobel output=corners", "GRAY8", checked=True),
+    one_pass("gpusobel output=corners", "GRAY8", private_bytes=0, checked=True),
     one_pass("gpusobel output=corners corner-window=15", "GRAY16_LE"),
     one_pass("gpusobel output=corners sigma=1", "NV12", size=SMALL),
     Case("gpusobel output=corners components=all normalize=true normalize-clip=0.01", "I420",
@@ -55,7 +56,7 @@ CASES = [
     one_pass("gpusobel", "Y212_BE", size=SMALL),
     Case("gpusobel", "v210", (960, 512)),
 
-    one_pass("gpuanisodiff", "GRAY8", instructions=250, checked=True),
+    one_pass("gpuanisodiff", "GRAY8", instructions=250, private_bytes=128, checked=True),
     one_pass("gpuanisodiff", "NV12"),
     one_pass("gpuanisodiff conduction=exponential", "RGBA", size=SMALL, checked=True),
     Case("gpuanisodiff conduction=tukey neighbors=4 iterations=12 min-value=1", "GRAY16_LE", SMALL),
@@ -66,7 +67,7 @@ CASES = [
     Case("gpuanisodiff temporal=16 auto-kappa=true min-value=1", "GRAY16_LE", (512, 256), frames=2,
          serial=("survey", "judge_changes")),
 
-    one_pass("gpuminpick", "GRAY8", serial=("",), launches=2, checked=True),
+    one_pass("gpuminpick", "GRAY8", serial=("",), launches=2, private_bytes=0, checked=True),
     one_pass("gpuminpick", "GRAY8", serial=("",), flat=True),
     one_pass("gpuminpick order=largest min-distance=32", "GRAY16_LE"),
     one_pass("gpuminpick", "RGBA", serial=("",)),

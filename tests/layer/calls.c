@@ -65,6 +65,8 @@ WRAPPER (cl_int, clBuildProgram, cl_program program, cl_uint n_devices,
   wait_for_the_compiler (options);
   /* The plugin keeps its kernels' warnings from users, but not from tests. */
   g_string_replace (strict, " -w ", " -Werror ", 1);
+  if (g_getenv ("CL_PROBE_BUILD_OPTIONS"))
+    g_string_append_printf (strict, " %s", g_getenv ("CL_PROBE_BUILD_OPTIONS"));
 
   G_GNUC_UNUSED g_autoptr (GMutexLocker) turn = oclgrind_lock_compiler ();
   return driver.clBuildProgram (
