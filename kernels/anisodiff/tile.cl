@@ -415,7 +415,8 @@ diffuse (Job job, global const GpuNoise *noises, local float4 *rims)
     block = fetch_state (job, at);
   else if (!keeps_source)
     block = block_from_cells (job, fetch_block (job.from, at, job.border));
-  if (keeps_source && (!reads_state || needs_source))
+  if (keeps_source &&
+      (!reads_state || (at.is_written && !job.diffusion.to_state)))
     cells = fetch_block (job.from, at, job.border);
 
   for (int c = 0; c < count_components (job); c++) {
