@@ -42,11 +42,9 @@ note_habits (GpuDeviceInfo *info, const char *driver, cl_uint vendor)
   }
   if (g_str_has_prefix (info->name, "Mali"))
     info->wrap_alignment = 0;
-  if (info->is_rusticl) {
-    /* Its maps copy, so explicit transfers are no worse and can be fewer. */
+  /* Its maps copy, so explicit transfers are no worse and can be fewer. */
+  if (info->is_rusticl)
     info->shares_memory = CL_FALSE;
-    info->inlines_all = TRUE;
-  }
 }
 
 /* A GPU that offers it may pay with its caches. A device of OpenCL 1.2 does not

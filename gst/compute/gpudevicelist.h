@@ -25,9 +25,6 @@ typedef struct {
   gboolean limits_registers;
   /* See prologue.cl. */
   gboolean is_rusticl;
-  /* Rusticl inlines every function for a GPU. On llvmpipe it leaves some, and
-   * can crash on them. */
-  gboolean inlines_all;
   /* PoCL compiles every kernel once more to hand out a binary, and holds up all
    * running kernels meanwhile. */
   gboolean binaries_cost_a_build;

@@ -43,7 +43,8 @@ gpu_kernel_new (GpuDevice *device, const GpuLimits *limits,
         options, " -cl-nv-maxrregcount=%d", recipe->max_registers);
   if (device->info.is_rusticl)
     g_string_append (options, " -DRUSTICL");
-  if (device->info.inlines_all)
+  /* On llvmpipe it leaves some functions as calls, and can crash on them. */
+  if (device->info.is_rusticl && device->info.type & CL_DEVICE_TYPE_GPU)
     g_string_append (options, " -DDRIVER_INLINES");
   if (recipe->defines)
     g_string_append_printf (options, " %s", recipe->defines);

@@ -117,7 +117,17 @@ read_quad (Cells cells, int i)
 #endif
 }
 
-/* From whole words, and with no array that a GPU would index on its stack. */
+/* With no array that a GPU would index on its stack. */
+INLINE uint
+choose_lane (uint4 four, int chosen)
+{
+  uint odd = -(chosen & 1), high = -(chosen >> 1);
+
+  return bitselect (
+      bitselect (four.x, four.y, odd), bitselect (four.z, four.w, odd), high);
+}
+
+/* From whole words. */
 INLINE uint
 read_one_of_four (Cells cells, int chosen)
 {
@@ -131,10 +141,8 @@ read_one_of_four (Cells cells, int chosen)
   uint4 four = PITCH_OF (cells) == 2
       ? (uint4) (two.x, two.x >> 16, two.y, two.y >> 16)
       : read_quad (cells, 0);
-  uint odd = -(chosen & 1), high = -(chosen >> 1);
 
-  return bitselect (
-      bitselect (four.x, four.y, odd), bitselect (four.z, four.w, odd), high);
+  return choose_lane (four, chosen);
 }
 
 INLINE void

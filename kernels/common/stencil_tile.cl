@@ -134,13 +134,9 @@ INLINE void
 read_row (Recent *recent, Surface from, const Margins *margins, int x, int y)
 {
   ushort_n samples = read_samples (trust (from), x, y);
-  ushort own[LANES];
   TileRow row;
 
-  SPLIT (own, 0, samples);
-#pragma unroll
-  for (int i = 0; i < LANES; i++)
-    row.at[RADIUS + i] = own[i];
+  SPLIT (row.at, RADIUS, samples);
 #pragma unroll
   for (int i = 0; i < RADIUS; i++) {
     row.at[i] = read_margin (trust (from), &margins->left, i, y);

@@ -24,9 +24,7 @@ store_luma (global const uchar *source, GpuView view, write_only image2d_t luma)
 INLINE uint
 read_luma (read_only image2d_t luma, int x, int y)
 {
-  uint4 texel = read_imageui (luma, nearest, (int2) (x / 4, y));
-
-  return x & 2 ? (x & 1 ? texel.w : texel.z) : (x & 1 ? texel.y : texel.x);
+  return choose_lane (read_imageui (luma, nearest, (int2) (x / 4, y)), x % 4);
 }
 
 /* run_stencil (), with the samples from luma. No sampler mirrors without
