@@ -7,6 +7,7 @@
 #include "../common/samples.cl"
 #include "flux.cl"
 #include "hidden.cl"
+#include "studio.cl"
 
 /* The state is the picture in floats, as one launch leaves it for the next.
  * With AVERAGED, the first launch takes the temporal means for its old state,
@@ -22,6 +23,8 @@ typedef struct {
   Conductance law;
   float kappa_factor;
   float tolerance; /* see round_steadily () */
+  float black_gap;
+  float white_gap;
   int border;
   int unused; /* Rusticl keeps a struct with padding in memory. */
 } Job;
@@ -137,7 +140,8 @@ round_steadily (Job job, int x, int y, float_n state)
   GpuPadded shape = job.diffusion.average;
   global uchar_n *last = (global uchar_n *) (job.last_results + shape.origin +
       y * shape.pitch + x);
-  float_n value = fill_holes (state, 0);
+  float_n value = HOLES ? fill_holes (state, 0)
+                        : close_gaps (state, job.black_gap, job.white_gap);
   float_n way = CONVERT (float, CONVERT (int, *last)) - value;
 
   /* Adding this rounds to a multiple of 256. */
@@ -190,6 +194,8 @@ anisodiff (global const uchar *source, GpuView source_view,
     .diffusion = diffusion,
     .kappa_factor = AVERAGED ? verdict->kappa_factor : 1,
     .tolerance = is_steady ? fmin (0.5f + verdict->sigma / 16, 0.95f) : 0,
+    .black_gap = AVERAGED ? verdict->clipping.black.gap : 0,
+    .white_gap = AVERAGED ? verdict->clipping.white.gap : 0,
     /* A reflected picture stays reflected as it diffuses, so the border is
      * fetched once for all iterations. Next to the picture, the symmetric one
      * is the same as clamp. Only zeros have to be restored after each. */

@@ -121,6 +121,7 @@ typedef struct {
   cl_float kappa; /* before the host's factor for the diffusion's settings */
   cl_float sigma; /* the noise's standard deviation */
   cl_float doubt; /* how likely the frame hides some of its noise, 0 to 1 */
+  cl_float jpeg; /* how surely it has been through JPEG, 0 to 1 */
 } GpuNoise;
 
 /* The temporal average */
@@ -175,10 +176,16 @@ typedef struct {
   GpuRange valid;
 } GpuAveraging;
 
-/* How far beyond its range a sample at either end of it is taken to lie. */
+/* See clipping.cl. */
 typedef struct {
-  cl_float below;
-  cl_float above;
+  cl_float reach; /* of the clipped samples, from the end of the range */
+  cl_float shift; /* how far outwards they are moved */
+  cl_float gap; /* see close_gaps () */
+} GpuClippedEnd;
+
+typedef struct {
+  GpuClippedEnd black;
+  GpuClippedEnd white;
 } GpuClipping;
 
 /* The blocks whose changes are measured: every step-th, across and down. */
@@ -262,11 +269,19 @@ typedef struct {
   cl_int skewness; /* a sum, like those of GpuBandCounts */
 } GpuSpeckCounts;
 
+/* Sums, like those of GpuBandCounts; see count_depths (). */
+typedef struct {
+  cl_int share;
+  cl_int depth;
+  cl_int noise;
+} GpuDepthCounts;
+
 typedef struct {
   GpuBandCounts bands[GPU_BANDS];
   GpuPatchCounts patches;
   GpuSmearCounts smears;
   GpuSpeckCounts specks;
+  GpuDepthCounts depths[2]; /* beyond black, and beyond white */
   GpuLensZone zones[GPU_LENS_ZONES];
   cl_int brightest; /* the mean of a block, at 16 bits */
 } GpuChangeCounts;

@@ -5,6 +5,7 @@
 #include "../common/grid.cl"
 #include "../common/samples.cl"
 #include "bands.cl"
+#include "clipping.cl"
 #include "crew.cl"
 #include "curve.cl"
 #include "hidden.cl"
@@ -32,6 +33,9 @@ typedef struct {
   float_n sharp_both; /* the samples' with the changes' */
   float_n sharp_change; /* the changes' with themselves */
   float_n flat; /* samples that equal the one below */
+  /* Samples that reach the studio's level, but for flat bars, and how far. */
+  float_n reaching;
+  float_n depth;
   /* Powers of the samples, less origin. */
   float_n squares;
   float_n cubes;
@@ -68,6 +72,7 @@ add_row (BlockSums *sums, Picture changes, int x, int y, float_n count,
   float_n weight = count > 0 ? known / 4 : (float_n) 0;
   float_n share = count / (4 * count + 4);
   float_n height = fill_holes (samples - sums->origin, 0);
+  float_n depth = get_depths (samples, sums->origin.s0);
 
   sums->single += 2 * share * (here * here + under * under);
   sums->low += share * low * low;
@@ -78,6 +83,8 @@ add_row (BlockSums *sums, Picture changes, int x, int y, float_n count,
   sums->pixels += weight;
   sums->rise += count > 0 ? low / 4 : (float_n) 0;
   sums->flat += sharp == 0 ? weight : (float_n) 0;
+  sums->reaching += depth >= 0 && sharp != 0 ? weight : (float_n) 0;
+  sums->depth += depth > 0 ? weight * depth : (float_n) 0;
   sums->squares += weight * height * height;
   sums->cubes += weight * height * height * height;
   sums->sharp += weight * sharp * sharp;
@@ -90,7 +97,8 @@ add_row (BlockSums *sums, Picture changes, int x, int y, float_n count,
 /* BlockSums, over all lanes of the crew. */
 typedef struct {
   float single, low, share, detail, new_detail, level, pixels, rise;
-  float sharp, sharp_both, sharp_change, flat, squares, cubes, origin;
+  float sharp, sharp_both, sharp_change, flat, reaching, depth;
+  float squares, cubes, origin;
 } Totals;
 
 /* The whole work-group calls this. */
@@ -103,10 +111,11 @@ add_up_block (const BlockSums *sums, local float4 *exchange)
       sums->new_detail, sums->level, sums->pixels, sums->rise, exchange);
   float4 c = add_four (
       sums->sharp, sums->sharp_both, sums->sharp_change, sums->flat, exchange);
-  float4 d = add_four (sums->squares, sums->cubes, 0, 0, exchange);
+  float4 d = add_four (
+      sums->reaching, sums->depth, sums->squares, sums->cubes, exchange);
 
   return (Totals){ a.s0, a.s1, a.s2, a.s3, b.s0, b.s1, b.s2, b.s3, c.s0, c.s1,
-    c.s2, c.s3, d.s0, d.s1, sums->origin.s0 };
+    c.s2, c.s3, d.s0, d.s1, d.s2, d.s3, sums->origin.s0 };
 }
 
 /* Interpolation wears down the finest detail of a past that moves, so the
@@ -125,11 +134,10 @@ measure_blur (Totals totals)
  * clipped seems to change by up to a sigma, whenever GpuClipping does. unit is
  * the variance of the noise, times the block's pixels. */
 INLINE bool
-is_blank (Totals totals, float unit)
+is_blank (Totals totals, GpuClipping clipping, float unit)
 {
-  float level = totals.level / totals.pixels;
-  bool is_clipped =
-      totals.detail == 0 && (level < 0.5f || level > (1 << IN_DEPTH) - 1.5f);
+  bool is_clipped = totals.detail == 0 &&
+      is_clipped_level (clipping, totals.level / totals.pixels);
 
   return totals.low + totals.detail <
       (is_clipped ? 4 : 2 * LEAST_VARIANCE) * unit;
@@ -143,7 +151,8 @@ report_block (global GpuChangeCounts *counts, global const GpuVerdict *last,
       last->lens_slope, get_square_radius (shape, middle.x, middle.y))
                         .s0;
   float unit = totals.pixels * sigma * sigma * lens_gain * lens_gain;
-  if (totals.pixels < GPU_CHANGE_BLOCK_WIDTH || is_blank (totals, unit))
+  if (totals.pixels < GPU_CHANGE_BLOCK_WIDTH ||
+      is_blank (totals, last->next_clipping, unit))
     return (GpuBlockRise){ 0, 0, 0, 0, 0 };
 
   float rise = totals.rise / totals.pixels;
@@ -186,6 +195,11 @@ report_block (global GpuChangeCounts *counts, global const GpuVerdict *last,
       (Moments){ totals.origin, level + rise - totals.origin,
           totals.squares / totals.pixels, totals.cubes / totals.pixels },
       get_band_width (last) * GPU_BANDS / 256);
+  /* With holes, a mean may not leave the valid range. */
+  if (!HOLES)
+    count_depths (counts->depths + is_bright (totals.origin),
+        totals.reaching / totals.pixels, totals.depth / (totals.pixels * sigma),
+        sqrt (totals.single / totals.pixels) / sigma);
   if (IN_DEPTH == 16)
     atomic_max (&counts->brightest, (int) (level + rise));
   return (GpuBlockRise){ rise, sqrt (8 * totals.share) / lens_gain, level, band,
@@ -236,7 +250,7 @@ measure_changes (global const uchar *source, GpuView view,
   bool is_inside =
       left + GPU_CHANGE_BLOCK_WIDTH <= shape.width && bottom <= shape.height;
   float origin = is_inside ? find_origin (from, left, top, averaging.valid) : 0;
-  BlockSums sums = { 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, origin };
+  BlockSums sums = { 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, origin };
   float_n above = 0, change_above = 0;
   local float4 exchange[GROUP];
 

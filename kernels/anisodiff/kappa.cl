@@ -93,6 +93,7 @@ correct_for_jpeg (
   noise.kappa = mix (noise.kappa, kappa, trust);
   noise.sigma = fmax (noise.sigma, 0.6f * trust * sigma);
   noise.doubt *= 1 - trust;
+  noise.jpeg = trust;
   return noise;
 }
 
@@ -125,5 +126,5 @@ reduce_to_hint (GpuNoise noise, float bars_sigma)
 {
   float hint = fmin (noise.sigma / 8, BYTE_LEVEL);
 
-  return (GpuNoise){ bars_sigma, fmax (hint, bars_sigma), 1 };
+  return (GpuNoise){ bars_sigma, fmax (hint, bars_sigma), 1, 0 };
 }

@@ -34,7 +34,7 @@ assume_noise (
     levels[i] = 1;
   verdict->held = NO_HELD_NOISE;
   verdict->lens_slope = 0;
-  verdict->next_clipping = (GpuClipping){ 0, 0 };
+  verdict->next_clipping = NO_CLIPPING;
   revalue_past (verdict, verdict->sigma, overview.gain);
 }
 
@@ -68,9 +68,8 @@ correct_noise (global GpuVerdict *verdict, Overview overview,
       hand_on_noise (own, verdict->held, cut ? 1 : overview.bare, patch_sigma);
   revalue_past (
       verdict, cut ? sigma : sigma * sqrt (fmax (pooled, 1)), overview.gain);
-  /* Gaussian noise that was clipped would have gone about 0.7 sigma further. */
-  verdict->next_clipping = (GpuClipping){ 0.7f * sigma * levels[0],
-    0.7f * sigma * levels[GPU_BANDS - 1] };
+  verdict->next_clipping =
+      find_clipping (readings->depths, levels, sigma, own.jpeg);
 }
 
 /* Noise that does not average out, in sigmas: a pattern, or all that a frame

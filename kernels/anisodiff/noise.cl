@@ -259,7 +259,7 @@ finish_survey (global GpuSurvey *survey, GpuBlockGrid grid,
 
   if (my_item () == 0) {
     /* What passed for bars may be a page, and its noise the only to be seen. */
-    GpuNoise noise = { survey->bars.sigma, survey->bars.sigma, 1 };
+    GpuNoise noise = { survey->bars.sigma, survey->bars.sigma, 1, 0 };
 
     if (rank > 0) {
       noise.sigma = choose_sigma (figures);

@@ -16,7 +16,7 @@ hold_noise (GpuNoise own, GpuHeldNoise last)
   float kept = 0.96f * fmax (own.doubt, last.patchiness);
 
   return (GpuNoise){ fmax (own.kappa, kept * last.kappa),
-    fmax (own.sigma, kept * last.sigma), own.doubt };
+    fmax (own.sigma, kept * last.sigma), own.doubt, own.jpeg };
 }
 
 INLINE float

@@ -64,6 +64,7 @@ clear_counts (global GpuChangeCounts *counts)
     counts->patches = (GpuPatchCounts){ 0 };
     counts->smears = (GpuSmearCounts){ 0 };
     counts->specks = (GpuSpeckCounts){ 0, 0 };
+    counts->depths[0] = counts->depths[1] = (GpuDepthCounts){ 0, 0, 0 };
     counts->brightest = 0;
   }
 }
@@ -80,6 +81,7 @@ typedef struct {
   float unevenness;
   float liveliness;
   float changing_share;
+  GpuDepthCounts depths[2];
   int brightest;
 } Readings;
 
@@ -99,6 +101,8 @@ take_readings (local Readings *readings, global GpuChangeCounts *counts,
     readings->unevenness =
         symmetry * measure_unevenness (&counts->patches, blocks);
     readings->liveliness = liveliness;
+    readings->depths[0] = counts->depths[0];
+    readings->depths[1] = counts->depths[1];
     readings->brightest = counts->brightest;
   }
   if (my_item () == items_in_group () / 2)

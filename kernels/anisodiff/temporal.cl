@@ -5,18 +5,6 @@
 #include "exposure.cl"
 #include "verdict.cl"
 
-/* Samples at the ends of their range stand for values beyond them. Taken as
- * they are, they would average to grey blacks and dull whites. */
-INLINE float_n
-unclip (Surface from, ushort_n stored, GpuRange valid, GpuClipping clipping)
-{
-  float_n samples = mark_holes (CONVERT (float, stored), valid);
-  float peak = sample_max (from);
-
-  samples = samples == 0 ? (float_n) -clipping.below : samples;
-  return samples == peak ? (float_n) (peak + clipping.above) : samples;
-}
-
 kernel void
 import_frame (global const uchar *source, GpuView view, global float *frame,
     GpuPadded shape, GpuAveraging averaging, global GpuVerdict *verdicts)
@@ -37,13 +25,13 @@ import_frame (global const uchar *source, GpuView view, global float *frame,
       ushort_n samples = load_samples (trust (from), x, y);
 
       hashes = add_to_hashes (hashes, samples, averaging.valid);
-      *vector_at (to, x, y) = unclip (from, samples, averaging.valid, clipping);
+      *vector_at (to, x, y) = unclip (samples, averaging.valid, clipping);
     }
     if (x < columns.end) {
       ushort_n samples = load_samples (from, x, y);
 
       hashes = add_to_hashes (hashes, samples, averaging.valid);
-      *vector_at (to, x, y) = unclip (from, samples, averaging.valid, clipping);
+      *vector_at (to, x, y) = unclip (samples, averaging.valid, clipping);
     }
     extend_stretch (to, columns, y);
   }
@@ -77,8 +65,7 @@ merge_vector (const Merger *merger, Surface from, int x, int y, Blend blend)
   GpuRange valid = merger->averaging.valid;
   float frames = merger->averaging.frames;
   float fading = GPU_COUNT_STEPS * frames / (frames + 1);
-  float_n samples =
-      unclip (from, load_samples (from, x, y), valid, merger->clipping);
+  float_n samples = unclip (load_samples (from, x, y), valid, merger->clipping);
   float_n change =
       get_change (merger, x, y, fill_holes (samples, HOLE_LEVEL), blend);
   float_n worth = get_worth (merger,
@@ -101,8 +88,8 @@ merge_vector (const Merger *merger, Surface from, int x, int y, Blend blend)
 INLINE void
 merge_vector (const Merger *merger, Surface from, int x, int y, Blend blend)
 {
-  float_n samples = unclip (from, load_samples (from, x, y),
-      merger->averaging.valid, merger->clipping);
+  float_n samples = unclip (
+      load_samples (from, x, y), merger->averaging.valid, merger->clipping);
 
   store_mean (merger, x, y,
       samples -
@@ -188,7 +175,7 @@ merge (global const uchar *source, GpuView view, global float *changes,
     .counts = counts,
     .lags = lags,
     .averaging = averaging,
-    .clipping = cut ? (GpuClipping){ 0, 0 } : verdict->clipping,
+    .clipping = verdict->clipping,
     .light = { verdict->light.offset, verdict->light.gain + stripe },
     .verdict = verdict,
     .variance = verdict->sigma * verdict->sigma,

@@ -106,7 +106,9 @@ judge_changes (global GpuChangeCounts *counts, global const GpuNoise *noises,
   record_cut (verdict, overview, cut);
   verdict->sigma = get_sigma (noises, averaging, verdict->held);
   record_light (verdict, readings.light);
-  verdict->clipping = verdict->next_clipping;
+  verdict->clipping = cut ? NO_CLIPPING
+                          : follow_clipping (verdict->clipping,
+                                verdict->next_clipping, averaging.frames);
   plan_diffusion (verdict, averaging, cut ? 1 : overview.gain, overview.bare);
   if (averaging.noise_index < 0)
     assume_noise (verdict, overview, levels);

@@ -8,7 +8,7 @@ import numpy as np
 
 from footage import (
     FIRST_RATED, FRAMES, HEIGHT, NO_TUNING, WIDTH, Case, back_and_forth, clean_clip, demosaiced,
-    dimmed, moved, through_h264, through_h265, with_noise, with_spread_noise)
+    dimmed, moved, through_h264, through_h265, through_jpeg, with_noise, with_spread_noise)
 from plugin import Element, photograph
 
 SHAPE = FRAMES, HEIGHT, WIDTH
@@ -158,6 +158,9 @@ class FixedNoiseTest(HardSceneTest):
             with self.subTest(name):
                 self.assert_gain(least, 20 + light * still(name), 5 * white() + 4 * white(2)[0])
 
+    def test_a_sensors_pattern_just_over_the_studios_black(self):
+        self.assert_gain(1, 24 + 0.05 * still("Face"), 3 * white() + 3 * white(2)[0])
+
     def test_noise_that_a_camera_has_averaged(self):
         noise = lingering(7 * white(), 0.8, 0.6)
         self.assert_gain(-1, 20 + 0.3 * still("Portrait"), noise)
@@ -212,6 +215,22 @@ class CodecTest(HardSceneTest):
         coded = through_h264(to_bytes(clean + noise - noise.mean((0, 2), keepdims=True)),
                              "-b:v 110k -g 20", colour=True)
         self.assert_gain(2, clean, coded - clean, np.s_[FRAMES:, HEIGHT:], colour=True)
+
+
+class ClippingTest(HardSceneTest):
+    def setUp(self):
+        self.night = 130 * (clip("Face") / 255) ** 1.5
+
+    def test_jpeg_scatters_the_blacks(self):
+        noisy = np.array(list(map(through_jpeg, to_bytes(self.night + 12 * white()))))
+        self.assert_gain(4.4, self.night, noisy - self.night)
+
+    def test_h264_scatters_the_studios_black(self):
+        noisy = through_h264(16 + to_bytes(self.night + 12 * white()), "-qp 22")
+        self.assert_gain(3.6, 16 + self.night, noisy - (16 + self.night))
+
+    def test_a_sensors_faint_noise_at_black_is_not_clipped(self):
+        self.assert_gain(7.2, 18 + self.night, np.sqrt(1 + 2 * self.night) * white())
 
 
 class LightTest(HardSceneTest):

@@ -1,4 +1,4 @@
-foreach name : ['temporal', 'changes', 'disturbances']
+foreach name : ['temporal', 'changes', 'disturbances', 'clipping']
   operation_tests += {name: files('test-@0@.c'.format(name), 'scene.c', 'shoot.c')}
 endforeach
 foreach name : ['diffusion', 'auto-kappa', 'holes']

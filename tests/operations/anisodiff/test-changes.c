@@ -482,22 +482,6 @@ GST_START_TEST (test_a_texture_that_ripples_is_no_noise)
 }
 GST_END_TEST;
 
-GST_START_TEST (test_clipped_noise_does_not_lift_the_blacks)
-{
-  g_auto (Shoot) shoot =
-      shoot_start (__i__ / 2, "auto-kappa=true", "GRAY8", WIDTH, HEIGHT);
-  gdouble level = __i__ % 2 ? 250 : 5;
-
-  plane_fill (shoot.clean->components[0], level);
-  hold (&shoot, 2 * FRAMES, 2 * SIGMA);
-
-  gdouble before = plane_mean (shoot.noisy->components[0]) - level;
-  gdouble after = plane_mean (shoot.out->components[0]) - level;
-  fail_unless (fabs (before) > 5 && fabs (after) < 2,
-      "the mean was %g off, and is %g off", before, after);
-}
-GST_END_TEST;
-
 GST_START_TEST (test_a_repeated_frame_stays_denoised)
 {
   g_auto (Shoot) shoot = shoot_start (
@@ -586,8 +570,6 @@ add_tests (TCase *tests)
       tests, test_a_lamp_that_lights_a_part_is_no_cut, 0, N_VARIANTS);
   tcase_add_loop_test (
       tests, test_a_texture_that_ripples_is_no_noise, 0, N_VARIANTS);
-  tcase_add_loop_test (
-      tests, test_clipped_noise_does_not_lift_the_blacks, 0, 2 * N_VARIANTS);
   tcase_add_loop_test (
       tests, test_a_repeated_frame_stays_denoised, 0, N_VARIANTS);
   tcase_add_loop_test (
