@@ -19,12 +19,11 @@ typedef struct {
   Surface new_state;
   global const uchar *strengths;
   global uchar *last_results;
+  global const GpuClipping *clipping;
   GpuDiffusion diffusion;
   Conductance law;
   float kappa_factor;
   float tolerance; /* see round_steadily () */
-  float black_gap;
-  float white_gap;
   int border;
   int unused; /* Rusticl keeps a struct with padding in memory. */
 } Job;
@@ -140,8 +139,9 @@ round_steadily (Job job, int x, int y, float_n state)
   GpuPadded shape = job.diffusion.average;
   global uchar_n *last = (global uchar_n *) (job.last_results + shape.origin +
       y * shape.pitch + x);
-  float_n value = HOLES ? fill_holes (state, 0)
-                        : close_gaps (state, job.black_gap, job.white_gap);
+  float_n value = HOLES
+      ? fill_holes (state, 0)
+      : close_gaps (state, job.clipping->black.gap, job.clipping->white.gap);
   float_n way = CONVERT (float, CONVERT (int, *last)) - value;
 
   /* Adding this rounds to a multiple of 256. */
@@ -191,11 +191,10 @@ anisodiff (global const uchar *source, GpuView source_view,
     .new_state = open_floats (new_state, width, height, width),
     .strengths = strengths,
     .last_results = last_results,
+    .clipping = &verdict->clipping,
     .diffusion = diffusion,
     .kappa_factor = AVERAGED ? verdict->kappa_factor : 1,
     .tolerance = is_steady ? fmin (0.5f + verdict->sigma / 16, 0.95f) : 0,
-    .black_gap = AVERAGED ? verdict->clipping.black.gap : 0,
-    .white_gap = AVERAGED ? verdict->clipping.white.gap : 0,
     /* A reflected picture stays reflected as it diffuses, so the border is
      * fetched once for all iterations. Next to the picture, the symmetric one
      * is the same as clamp. Only zeros have to be restored after each. */

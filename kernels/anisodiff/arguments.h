@@ -141,6 +141,7 @@ enum {
   GPU_CHANGE_BINS = 48,
   GPU_CALM_BINS = 12, /* the first of them, up to half of sigma's variance */
   GPU_LENS_ZONES = 5,
+  GPU_SHOT_OCTAVES = 9, /* of brightness */
   GPU_CREW_COLUMNS = GPU_MOTION_CELL,
   GPU_CHANGE_BLOCK_WIDTH = GPU_CREW_COLUMNS,
   GPU_CHANGE_BLOCK_HEIGHT = 8,
@@ -242,6 +243,21 @@ typedef struct {
   cl_int inverse_variances; /* a sum */
 } GpuLensZone;
 
+/* The measured blocks of an octave of brightness; see shot.cl. */
+typedef struct {
+  cl_int blocks;
+  /* Sums, like those of GpuBandCounts. */
+  cl_int height;
+  cl_int strength; /* the logarithm of the variance */
+  cl_int square_strength;
+  cl_int fine_change;
+} GpuOctaveCounts;
+
+typedef struct {
+  GpuOctaveCounts octaves[GPU_SHOT_OCTAVES];
+  cl_int darkness; /* of the darkest block, from the top of the range */
+} GpuShotCounts;
+
 /* Where the blocks of some kind lie; see scatter.cl. */
 typedef struct {
   cl_int blocks;
@@ -283,6 +299,7 @@ typedef struct {
   GpuSpeckCounts specks;
   GpuDepthCounts depths[2]; /* beyond black, and beyond white */
   GpuLensZone zones[GPU_LENS_ZONES];
+  GpuShotCounts shot;
   cl_int brightest; /* the mean of a block, at 16 bits */
 } GpuChangeCounts;
 
@@ -292,6 +309,15 @@ typedef struct {
   cl_float base;
   cl_float bends[GPU_BANDS];
 } GpuNoiseCurve;
+
+/* A line of variance over brightness; see shot.cl. */
+typedef struct {
+  cl_float trust; /* 0 to 1 */
+  cl_float dark; /* the level at which it begins */
+  cl_float floor; /* the variance there */
+  cl_float slope;
+  cl_float pattern; /* the variance of what stays the same at the dark level */
+} GpuShotNoise;
 
 /* See light.cl. */
 typedef struct {
@@ -315,7 +341,7 @@ typedef struct {
   cl_int repeats; /* in a row, before this frame */
   cl_uint hash;
   cl_uint last_hash;
-  /* Of Overview in verdict.cl, for the next frame to compare with. */
+  /* Of Overview in readings.cl, for the next frame to compare with. */
   cl_float changed;
   cl_float unrest;
   cl_float solid;
@@ -325,8 +351,12 @@ typedef struct {
   cl_float past_value;
   cl_float sigma;
   cl_int unused_bits; /* see get_band_width () */
-  GpuNoiseCurve curve; /* relative to sigma */
+  GpuNoiseCurve curve; /* relative to sigma, the lens and shot noise */
   cl_float lens_slope; /* see lens.cl */
+  /* See shot.cl. */
+  GpuShotNoise shot;
+  GpuShotNoise next_shot;
+  cl_float darkest;
   cl_float sum_weight; /* see get_surprise () */
   cl_float rise_weights[GPU_BANDS]; /* see weigh_rise () */
   cl_float fixed_noise; /* the part of sigma that is the same in every frame */

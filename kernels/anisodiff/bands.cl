@@ -15,10 +15,12 @@ enum {
   SUM_STEPS = 256,
 };
 
-/* What a block has shown. The variances are of 2 x 2 sums, in that of sigma. */
+/* What a block has shown. The variances are of 2 x 2 sums, in that of
+ * sigma times scale. */
 typedef struct {
   float rise; /* in sigmas, like the past's level */
   float level;
+  float scale; /* of its noise, by the lens and by shot noise */
   float common; /* the variance that the rise accounts for */
   float varied; /* the rest */
   float excess; /* varied, over what the last frame's noise led one to expect */
@@ -96,7 +98,8 @@ count_block (global GpuBandCounts *counts, Block block)
   int bin = bin_of_variance (block.varied);
   /* Noise beyond sigma must not stir the blocks as a cut does. */
   float stir =
-      clamp (2 * block.rise * rsqrt (fmax (block.varied, 1)), -1.0f, 1.0f);
+      clamp (2 * block.rise / block.scale * rsqrt (fmax (block.varied, 1)),
+          -1.0f, 1.0f);
 
   add_to_sum (&counts->stir, stir);
   add_to_sum (&counts->square_stir, stir * stir);

@@ -5,6 +5,7 @@
 #include "lag.cl"
 #include "lens.cl"
 #include "light.cl"
+#include "shot.cl"
 #include "surprise.cl"
 
 /* The part of kappa that is still needed when the new frame has this weight.
@@ -126,6 +127,7 @@ choose_blend (
           *vector_at (merger->changes, x, middle),
       fill_holes (samples, 0));
   float_n noise = noise_at (&merger->verdict->curve, past) *
+      get_shot_gain (merger->verdict->shot, past, merger->variance) *
       get_lens_gain (merger->lens_slope,
           get_square_radius (
               merger->means.shape, x + LANE_INDEX (float), middle));

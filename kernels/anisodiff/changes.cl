@@ -14,6 +14,7 @@
 #include "noise_history.cl"
 #include "padded.cl"
 #include "patches.cl"
+#include "shot.cl"
 #include "smears.cl"
 #include "specks.cl"
 
@@ -143,23 +144,39 @@ is_blank (Totals totals, GpuClipping clipping, float unit)
       (is_clipped ? 4 : 2 * LEAST_VARIANCE) * unit;
 }
 
+#define NO_RISE ((GpuBlockRise){ 0, 0, 0, 0, 0 })
+
 INLINE GpuBlockRise
 report_block (global GpuChangeCounts *counts, global const GpuVerdict *last,
     GpuPadded shape, int2 middle, Totals totals, float sigma, float guide_noise)
 {
+  if (totals.pixels < GPU_CHANGE_BLOCK_WIDTH)
+    return NO_RISE;
+
   float lens_gain = get_lens_gain (
       last->lens_slope, get_square_radius (shape, middle.x, middle.y))
                         .s0;
-  float unit = totals.pixels * sigma * sigma * lens_gain * lens_gain;
-  if (totals.pixels < GPU_CHANGE_BLOCK_WIDTH ||
-      is_blank (totals, last->next_clipping, unit))
-    return (GpuBlockRise){ 0, 0, 0, 0, 0 };
+  float brightness = totals.level / totals.pixels;
+  float scale =
+      lens_gain * get_shot_gain (last->next_shot, brightness, sigma * sigma).s0;
+  float unit = totals.pixels * sigma * sigma * scale * scale;
+  float fine = (4 * totals.single - totals.low) / 3;
+  float fine_change = (totals.sharp_change + 1) / (totals.sharp + 1);
+  float flatness = totals.flat / totals.pixels;
+  Moments moments = { totals.origin, brightness - totals.origin,
+    totals.squares / totals.pixels, totals.cubes / totals.pixels };
+
+  count_shot_noise (&counts->shot, last,
+      (ShotSample){ brightness, fine / (totals.pixels * lens_gain * lens_gain),
+          get_variance (moments), fine_change, flatness });
+  if (is_blank (totals, last->next_clipping, unit))
+    return NO_RISE;
 
   float rise = totals.rise / totals.pixels;
   float common = 16 * totals.share * rise * rise;
   float varied = fmax (totals.low - common, LEAST_VARIANCE * unit);
   /* By the past, or the new noise would choose both the band and the rise. */
-  float level = totals.level / totals.pixels - rise;
+  float level = brightness - rise;
   int band = limit ((int) (level / get_band_width (last)), 0, GPU_BANDS - 1);
 
   float newness = totals.detail > 0 ? totals.new_detail / totals.detail : 0.5f;
@@ -169,20 +186,21 @@ report_block (global GpuChangeCounts *counts, global const GpuVerdict *last,
    * resemble their past, and change little in their finest detail. */
   if (newness > 0.85f)
     count_in_zone (counts->zones, shape, middle.x, middle.y,
-        (4 * totals.single - totals.low) / (3 * unit * expected * expected));
+        fine / (unit * expected * expected));
 
   float own_rise = rise - added_light (last->exposure, level).s0;
   Block block = {
     .rise = own_rise / sigma,
     .level = level / sigma,
+    .scale = scale,
     .common = 16 * totals.share * own_rise * own_rise / unit,
     .varied = varied / unit,
     .excess = varied / (unit * expected * expected),
     .fineness = clamp ((totals.single - common / 4) / varied, 0.0f, 2.0f),
     .gain = fmax (1 - 4 * totals.share / totals.pixels, 0),
     .newness = newness,
-    .fine_change = (totals.sharp_change + 1) / (totals.sharp + 1),
-    .flatness = totals.flat / totals.pixels,
+    .fine_change = fine_change,
+    .flatness = flatness,
   };
 
   int place = get_place (shape, middle);
@@ -191,10 +209,8 @@ report_block (global GpuChangeCounts *counts, global const GpuVerdict *last,
   count_patch (&counts->patches, block, place,
       guide_noise * guide_noise / (sigma * sigma));
   count_smear (&counts->smears, block, place, sigma);
-  count_specks (&counts->specks, block,
-      (Moments){ totals.origin, level + rise - totals.origin,
-          totals.squares / totals.pixels, totals.cubes / totals.pixels },
-      get_band_width (last) * GPU_BANDS / 256);
+  count_specks (
+      &counts->specks, block, moments, get_band_width (last) * GPU_BANDS / 256);
   /* With holes, a mean may not leave the valid range. */
   if (!HOLES)
     count_depths (counts->depths + is_bright (totals.origin),
@@ -202,7 +218,7 @@ report_block (global GpuChangeCounts *counts, global const GpuVerdict *last,
         sqrt (totals.single / totals.pixels) / sigma);
   if (IN_DEPTH == 16)
     atomic_max (&counts->brightest, (int) (level + rise));
-  return (GpuBlockRise){ rise, sqrt (8 * totals.share) / lens_gain, level, band,
+  return (GpuBlockRise){ rise, sqrt (8 * totals.share) / scale, level, band,
     measure_blur (totals) };
 }
 

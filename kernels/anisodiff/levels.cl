@@ -34,7 +34,6 @@ assume_noise (
     levels[i] = 1;
   verdict->held = NO_HELD_NOISE;
   verdict->lens_slope = 0;
-  verdict->next_clipping = NO_CLIPPING;
   revalue_past (verdict, verdict->sigma, overview.gain);
 }
 
@@ -48,7 +47,8 @@ correct_noise (global GpuVerdict *verdict, Overview overview,
   bool cut = verdict->cut;
   float sigma = verdict->sigma, pooled = readings->variances[GPU_BANDS];
   float single = get_single_variance (overview);
-  float patch_sigma = sqrt (single) * patch_noise;
+  /* A codec would not have left the line. */
+  float patch_sigma = sqrt (single) * patch_noise * (1 - verdict->shot.trust);
   /* The blocks that a codec repeats would otherwise set the bands' noise. */
   float least_level =
       ramp (pooled, 0.6f, 0.3f) * fmin (own.doubt * patch_sigma / sigma, 1);
@@ -68,19 +68,21 @@ correct_noise (global GpuVerdict *verdict, Overview overview,
       hand_on_noise (own, verdict->held, cut ? 1 : overview.bare, patch_sigma);
   revalue_past (
       verdict, cut ? sigma : sigma * sqrt (fmax (pooled, 1)), overview.gain);
-  verdict->next_clipping =
-      find_clipping (readings->depths, levels, sigma, own.jpeg);
 }
 
 /* Noise that does not average out, in sigmas: a pattern, or all that a frame
  * repeats. Of the latter's variance, up to half may be texture. A quiet part of
  * a lively picture lowers pooled too, but says nothing of the rest. */
 INLINE float
-get_fixed_noise (local const Readings *readings, GpuNoise own)
+get_fixed_noise (
+    local const Readings *readings, GpuNoise own, GpuShotNoise shot)
 {
   float pooled = readings->variances[GPU_BANDS];
   float repeated = sqrt (fmax (1 - 2 * pooled, 0)) *
       ramp (readings->liveliness, LIVELY, LIVELY - 0.2f);
+  /* Changes that are measured by the line of shot noise lack nothing. */
+  float lacking = fmin (shot.pattern / (own.sigma * own.sigma + 1e-6f), 1);
+  float changing = fmin (readings->changing_share, 1 - shot.trust * lacking);
 
-  return fmax (repeated, get_pattern_noise (readings->changing_share, own));
+  return fmax (repeated, get_pattern_noise (changing, own));
 }

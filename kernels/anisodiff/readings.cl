@@ -65,68 +65,9 @@ clear_counts (global GpuChangeCounts *counts)
     counts->smears = (GpuSmearCounts){ 0 };
     counts->specks = (GpuSpeckCounts){ 0, 0 };
     counts->depths[0] = counts->depths[1] = (GpuDepthCounts){ 0, 0, 0 };
+    counts->shot = (GpuShotCounts){ 0 };
     counts->brightest = 0;
   }
-}
-
-/* What the work-group reads from the counts. Variances are those of sums of
- * 2 x 2 changes, in units of the sigma that they were measured with. */
-typedef struct {
-  Band bands[GPU_BANDS];
-  float variances[GPU_BANDS + 1]; /* the last is of all bands alike */
-  GpuLight light; /* in sigmas */
-  float lens_slope;
-  float patch_noise;
-  float smear_noise;
-  float unevenness;
-  float liveliness;
-  float changing_share;
-  GpuDepthCounts depths[2];
-  int brightest;
-} Readings;
-
-/* The whole work-group calls this. It leaves the counts at zero. */
-INLINE void
-take_readings (local Readings *readings, global GpuChangeCounts *counts,
-    global const GpuVerdict *last, float unit, float guide_noise)
-{
-  int blocks = count_blocks (counts->bands);
-  float solidity = measure_solidity (counts->bands, blocks);
-  float liveliness = measure_liveliness (counts->bands, blocks);
-  float symmetry = measure_symmetry (counts->specks);
-
-  /* Far apart, so that a GPU runs the four side by side. */
-  if (my_item () == items_in_group () - 1) {
-    readings->lens_slope = correct_slope (last->lens_slope, counts->zones);
-    readings->unevenness =
-        symmetry * measure_unevenness (&counts->patches, blocks);
-    readings->liveliness = liveliness;
-    readings->depths[0] = counts->depths[0];
-    readings->depths[1] = counts->depths[1];
-    readings->brightest = counts->brightest;
-  }
-  if (my_item () == items_in_group () / 2)
-    readings->patch_noise =
-        symmetry * read_patches (&counts->patches, blocks, unit, guide_noise);
-  if (my_item () == items_in_group () / 4)
-    readings->smear_noise = symmetry * read_smears (&counts->smears, blocks);
-  for (int i = my_item (); i < GPU_BANDS; i += items_in_group ()) {
-    if (liveliness > LIVELY)
-      move_inert_blocks (counts->bands + i);
-    readings->bands[i] =
-        read_band (counts->bands + i, solidity, symmetry, unit);
-  }
-  barrier (CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-
-  clear_counts (counts);
-  if (my_item () == items_in_group () / 2)
-    readings->light = fit_light (readings->bands, get_band_width (last));
-  if (my_item () == items_in_group () / 4)
-    readings->changing_share =
-        get_changing_share (readings->bands, get_band_width (last), unit);
-  for (int i = my_item (); i <= GPU_BANDS; i += items_in_group ())
-    readings->variances[i] = pool_variance (readings->bands, i);
-  barrier (CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 }
 
 /* Figures of the whole picture. */
@@ -175,4 +116,76 @@ sum_up (local const Band *bands)
     .bare = bare / blocks,
     .solid = (solid + relit) / blocks,
   };
+}
+
+/* What the work-group reads from the counts. Variances are those of sums of
+ * 2 x 2 changes, in units of the sigma that they were measured with. */
+typedef struct {
+  Band bands[GPU_BANDS];
+  float variances[GPU_BANDS + 1]; /* the last is of all bands alike */
+  Overview overview;
+  GpuLight light; /* in sigmas */
+  float lens_slope;
+  float patch_noise;
+  float smear_noise;
+  float unevenness;
+  float liveliness;
+  float changing_share;
+  GpuDepthCounts depths[2];
+  Octave octaves[GPU_SHOT_OCTAVES];
+  GpuShotNoise shot;
+  float darkest;
+  int brightest;
+} Readings;
+
+/* The whole work-group calls this. It leaves the counts at zero. */
+INLINE void
+take_readings (local Readings *readings, global GpuChangeCounts *counts,
+    global const GpuVerdict *last, float unit, float guide_noise)
+{
+  int blocks = count_blocks (counts->bands);
+  float solidity = measure_solidity (counts->bands, blocks);
+  float liveliness = measure_liveliness (counts->bands, blocks);
+  float symmetry = measure_symmetry (counts->specks);
+
+  /* Far apart, so that a GPU runs the four side by side. */
+  if (my_item () == items_in_group () - 1) {
+    readings->lens_slope = correct_slope (last->lens_slope, counts->zones);
+    readings->unevenness =
+        symmetry * measure_unevenness (&counts->patches, blocks);
+    readings->liveliness = liveliness;
+    readings->depths[0] = counts->depths[0];
+    readings->depths[1] = counts->depths[1];
+    readings->darkest = read_darkest (&counts->shot);
+    readings->brightest = counts->brightest;
+  }
+  if (my_item () == items_in_group () / 2)
+    readings->patch_noise =
+        symmetry * read_patches (&counts->patches, blocks, unit, guide_noise);
+  if (my_item () == items_in_group () / 4)
+    readings->smear_noise = symmetry * read_smears (&counts->smears, blocks);
+  for (int i = items_in_group () - 1 - my_item (); i < GPU_SHOT_OCTAVES;
+       i += items_in_group ())
+    readings->octaves[i] = read_octave (counts->shot.octaves[i], last);
+  for (int i = my_item (); i < GPU_BANDS; i += items_in_group ()) {
+    if (liveliness > LIVELY)
+      move_inert_blocks (counts->bands + i);
+    readings->bands[i] =
+        read_band (counts->bands + i, solidity, symmetry, unit);
+  }
+  barrier (CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+
+  clear_counts (counts);
+  if (my_item () == items_in_group () / 8)
+    readings->overview = sum_up (readings->bands);
+  if (my_item () == items_in_group () * 3 / 4)
+    readings->shot = fit_shot_noise (readings->octaves);
+  if (my_item () == items_in_group () / 2)
+    readings->light = fit_light (readings->bands, get_band_width (last));
+  if (my_item () == items_in_group () / 4)
+    readings->changing_share =
+        get_changing_share (readings->bands, get_band_width (last), unit);
+  for (int i = my_item (); i <= GPU_BANDS; i += items_in_group ())
+    readings->variances[i] = pool_variance (readings->bands, i);
+  barrier (CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 }

@@ -13,13 +13,19 @@ typedef struct {
   float cubes;
 } Moments;
 
+INLINE float
+get_variance (Moments moments)
+{
+  return fmax (moments.squares - moments.mean * moments.mean, 0.01f);
+}
+
 /* Only blocks that could raise the noise count. step is 1/256 of the range. */
 INLINE void
 count_specks (
     global GpuSpeckCounts *counts, Block block, Moments moments, float step)
 {
   float mean = moments.mean;
-  float variance = fmax (moments.squares - mean * mean, 0.01f);
+  float variance = get_variance (moments);
   float spread = sqrt (variance);
   float skewness = (moments.cubes - mean * (3 * variance + mean * mean)) /
       (variance * spread);

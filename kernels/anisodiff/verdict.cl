@@ -57,6 +57,23 @@ record_light (global GpuVerdict *verdict, GpuLight rest)
         verdict->exposure.gain + verdict->sigma * rest.gain };
 }
 
+/* The line that this frame was measured by also merges it. The changes across a
+ * cut show none, but shot noise that is not yet known can pass for many cuts.
+ */
+INLINE void
+record_shot_noise (global GpuVerdict *verdict, local const Readings *readings,
+    GpuAveraging averaging, bool was_cut)
+{
+  bool is_known = averaging.noise_index >= 0 && !averaging.fresh &&
+      (!verdict->cut || was_cut);
+
+  verdict->shot = is_known ? verdict->next_shot : NO_SHOT_NOISE;
+  verdict->next_shot = is_known
+      ? hold_shot_noise (verdict->next_shot, readings->shot)
+      : NO_SHOT_NOISE;
+  verdict->darkest = readings->darkest;
+}
+
 /* The shorter the past, the more noise is left. After a long one, a fifth of
  * the iterations remove it: twice as many gain 0.1 dB, for 8% more time. Only a
  * picture that is nearly all bare, such as a wall, gains much from more. Chroma
@@ -76,6 +93,68 @@ plan_diffusion (
   verdict->kappa_factor = some < all ? pow (some / all, averaging.decline) : 1;
 }
 
+/* All that hangs on whether the frame is a cut. It leaves each band's noise in
+ * levels. */
+INLINE void
+pass_verdict (global GpuVerdict *verdict, global const GpuVerdict *guide,
+    local const Readings *readings, global const GpuNoise *noises,
+    GpuAveraging averaging, local float *levels)
+{
+  Overview overview = readings->overview;
+  bool was_cut = verdict->cut;
+  float smear_noise = get_smear_noise (readings, noises, averaging, guide);
+  /* After frames that only repeat, a codec renews all its noise at once. */
+  bool is_burst = smear_noise > 0 && overview.solid > 0.03f;
+  bool cut = averaging.fresh || (is_cut (overview, verdict) && !is_burst) ||
+      (is_guide (averaging) ? repeats_a_cut (verdict) : guide->cut);
+  /* Patches of noise can pass for a run of cuts, but leave some detail. */
+  bool is_same_shot = !cut || (was_cut && overview.solid > 0.05f);
+
+  record_cut (verdict, overview, cut);
+  verdict->sigma = get_sigma (noises, averaging, verdict->held);
+  record_light (verdict, readings->light);
+  record_shot_noise (verdict, readings, averaging, was_cut);
+  plan_diffusion (verdict, averaging, cut ? 1 : overview.gain, overview.bare);
+  if (averaging.noise_index < 0)
+    assume_noise (verdict, overview, levels);
+  else
+    correct_noise (verdict, overview, readings, noises[averaging.noise_index],
+        fmax (smear_noise, is_same_shot ? readings->patch_noise : 0), levels);
+  /* The past already holds part of a repeated frame's noise, so less of the
+   * picture is lively than in a new one. */
+  judge_repeat (verdict,
+      is_guide (averaging) ? readings->liveliness > LIVELY / 4
+                           : guide->is_repeat);
+}
+
+/* A fixed kappa may be far over the noise, and would then darken the blacks. */
+INLINE void
+record_clipping (global GpuVerdict *verdict, local const Readings *readings,
+    global const GpuNoise *noises, GpuAveraging averaging,
+    local const float *levels)
+{
+  verdict->clipping = verdict->cut
+      ? NO_CLIPPING
+      : follow_clipping (
+            verdict->clipping, verdict->next_clipping, averaging.frames);
+  if (averaging.noise_index < 0)
+    verdict->next_clipping = NO_CLIPPING;
+  else
+    verdict->next_clipping = find_clipping (readings->depths, levels,
+        verdict->sigma, noises[averaging.noise_index].jpeg);
+}
+
+INLINE void
+record_fixed_noise (global GpuVerdict *verdict, local const Readings *readings,
+    global const GpuNoise *noises, GpuAveraging averaging)
+{
+  if (verdict->cut || averaging.noise_index < 0)
+    verdict->fixed_noise = 0;
+  else if (!verdict->is_repeat)
+    verdict->fixed_noise = get_fixed_noise (
+        readings, noises[averaging.noise_index], verdict->shot);
+}
+
 /* One work-group turns the counts into the verdict that merge () obeys, and
  * leaves them at zero for the next frame. */
 kernel void
@@ -89,43 +168,18 @@ judge_changes (global GpuChangeCounts *counts, global const GpuNoise *noises,
 
   take_readings (
       &readings, counts, verdict, unit, get_guide_noise (verdicts, averaging));
-  if (my_item () != 0)
-    return;
+  if (my_item () == 0)
+    pass_verdict (verdict, verdicts + averaging.guide_index, &readings, noises,
+        averaging, levels);
+  barrier (CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 
-  Overview overview = sum_up (readings.bands);
-  global const GpuVerdict *guide = verdicts + averaging.guide_index;
-  bool was_cut = verdict->cut;
-  float smear_noise = get_smear_noise (&readings, noises, averaging, guide);
-  /* After frames that only repeat, a codec renews all its noise at once. */
-  bool is_burst = smear_noise > 0 && overview.solid > 0.03f;
-  bool cut = averaging.fresh || (is_cut (overview, verdict) && !is_burst) ||
-      (is_guide (averaging) ? repeats_a_cut (verdict) : guide->cut);
-  /* Patches of noise can pass for a run of cuts, but leave some detail. */
-  bool is_same_shot = !cut || (was_cut && overview.solid > 0.05f);
-
-  record_cut (verdict, overview, cut);
-  verdict->sigma = get_sigma (noises, averaging, verdict->held);
-  record_light (verdict, readings.light);
-  verdict->clipping = cut ? NO_CLIPPING
-                          : follow_clipping (verdict->clipping,
-                                verdict->next_clipping, averaging.frames);
-  plan_diffusion (verdict, averaging, cut ? 1 : overview.gain, overview.bare);
-  if (averaging.noise_index < 0)
-    assume_noise (verdict, overview, levels);
-  else
-    correct_noise (verdict, overview, &readings, noises[averaging.noise_index],
-        fmax (smear_noise, is_same_shot ? readings.patch_noise : 0), levels);
-  record_levels (verdict, overview, levels);
-  /* The past already holds part of a repeated frame's noise, so less of the
-   * picture is lively than in a new one. */
-  judge_repeat (verdict,
-      is_guide (averaging) ? readings.liveliness > LIVELY / 4
-                           : guide->is_repeat);
-  if (cut || averaging.noise_index < 0)
-    verdict->fixed_noise = 0;
-  else if (!verdict->is_repeat)
-    verdict->fixed_noise =
-        get_fixed_noise (&readings, noises[averaging.noise_index]);
-  if (readings.brightest > 0)
-    verdict->unused_bits = clz (readings.brightest | UCHAR_MAX) - 16;
+  if (my_item () == items_in_group () / 4)
+    record_fixed_noise (verdict, &readings, noises, averaging);
+  if (my_item () == items_in_group () / 2)
+    record_clipping (verdict, &readings, noises, averaging, levels);
+  if (my_item () == items_in_group () * 3 / 4) {
+    record_levels (verdict, readings.overview, levels);
+    if (readings.brightest > 0)
+      verdict->unused_bits = clz (readings.brightest | UCHAR_MAX) - 16;
+  }
 }

@@ -133,6 +133,17 @@ def dimmed(clean):
     return np.rint(16 + 0.3 * clean).astype(np.uint8)
 
 
+def in_a_spotlight(clean):
+    """In linear light, as a sensor has it, on a dark ground of level 6."""
+    y, x = np.ogrid[-HEIGHT / 2:HEIGHT / 2, -WIDTH / 2:WIDTH / 2]
+    return 6 + 200 * (clean / 255) ** 2.2 * np.exp(-((x / 110) ** 2 + (y / 90) ** 2) ** 2)
+
+
+def with_deep_shadows(clean):
+    """In the limited range."""
+    return 16 + 130 * (clean / 255) ** 2.2
+
+
 def lens_gains():
     """From 1 in the middle to 2.5 in the corners."""
     y, x = np.ogrid[-HEIGHT / 2:HEIGHT / 2, -WIDTH / 2:WIDTH / 2]
@@ -154,7 +165,11 @@ NOISES = {
     "enlarged": lambda clean, random: with_spread_noise(clean, 15, enlarged, random),
     "dim, QP 24": lambda clean, random: as_streamed(clean, 15, "-qp 24", random),
     "dim, CRF 26": lambda clean, random: as_streamed(clean, 20, "-crf 26", random),
+    "night": lambda clean, random: np.maximum(with_noise(clean, 10, random), 16),
+    "linear": lambda clean, random: with_noise(clean, np.sqrt(clean - 5.0), random),
 }
+# What becomes of a clip before the noises whose names begin so.
+LIGHTINGS = {"dim": dimmed, "night": with_deep_shadows, "linear": in_a_spotlight}
 
 
 class Case:
@@ -164,8 +179,8 @@ class Case:
         self.name = f"{clip}, {noise}"
         self.colour = noise == "colour"
         self.clean = clean_clip(clip, self.colour)
-        if noise.startswith("dim"):
-            self.clean = dimmed(self.clean)
+        if lighting := LIGHTINGS.get(noise.split(",")[0]):
+            self.clean = np.rint(lighting(self.clean)).astype(np.uint8)
         self.noisy = NOISES[noise](self.clean, np.random.default_rng(zlib.crc32(clip.encode())))
 
     def rated_part(self, frames):
@@ -210,5 +225,7 @@ GROUPS = {
                       for clip in MAIN_CLIPS], None),
     "Dim light": ([(clip, noise) for noise in ("dim, QP 24", "dim, CRF 26")
                    for clip in ("Street", "Face", "Portrait")], None),
+    "Dark scenes": ([(clip, noise) for noise in ("night", "linear")
+                     for clip in ("Street", "Face", "Portrait")], None),
     "Few bits": ([(clip, noise) for noise in ("CRF 28", "H.265") for clip in MAIN_CLIPS], None),
 }

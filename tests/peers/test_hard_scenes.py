@@ -8,7 +8,8 @@ import numpy as np
 
 from footage import (
     FIRST_RATED, FRAMES, HEIGHT, NO_TUNING, WIDTH, Case, back_and_forth, clean_clip, demosaiced,
-    dimmed, moved, through_h264, through_h265, through_jpeg, with_noise, with_spread_noise)
+    dimmed, in_a_spotlight, moved, through_h264, through_h265, through_jpeg, with_noise,
+    with_spread_noise)
 from plugin import Element, photograph
 
 SHAPE = FRAMES, HEIGHT, WIDTH
@@ -229,8 +230,35 @@ class ClippingTest(HardSceneTest):
         noisy = through_h264(16 + to_bytes(self.night + 12 * white()), "-qp 22")
         self.assert_gain(3.6, 16 + self.night, noisy - (16 + self.night))
 
-    def test_a_sensors_faint_noise_at_black_is_not_clipped(self):
-        self.assert_gain(7.2, 18 + self.night, np.sqrt(1 + 2 * self.night) * white())
+
+class ShotNoiseTest(HardSceneTest):
+    def setUp(self):
+        self.scene = in_a_spotlight(clip("Street"))
+        self.noise = np.sqrt(self.scene - 5) * white()
+
+    def test_between_bars(self):
+        inside = abs(X - 190) < 140
+        self.assert_gain(7.3, (self.scene + 14) * inside, self.noise * inside)
+
+    def test_beside_a_clean_caption(self):
+        caption = (Y > 250) & (X > 200)
+        letters = np.where(dots(0.5, SHAPE[1:]), 230, 10)
+        self.assert_gain(5, np.where(caption, letters, self.scene), self.noise * ~caption)
+
+    def test_with_a_sensors_pattern(self):
+        dim = 6 + (self.scene - 6) / 8
+        self.assert_gain(1, dim, np.sqrt(dim - 5) * white() + 1.5 * white(2)[0])
+
+    def test_a_ground_just_over_the_studios_black_is_not_clipped(self):
+        self.assert_gain(6.3, self.scene + 11, self.noise)
+
+    def test_it_ends_at_a_cut(self):
+        scene = cut(self.scene, in_a_spotlight(clip("Turning")))
+        self.assert_gain(0.6, scene, cut(self.noise, 0.7 * white()), np.s_[FIRST_RATED:14])
+
+    def test_a_shimmer_that_grows_with_brightness_is_none(self):
+        shimmer = 1 + 0.08 * grain(1)
+        self.assert_gain(-5, 6 + (self.scene - 6) * shimmer, 0)
 
 
 class LightTest(HardSceneTest):

@@ -54,6 +54,35 @@ GST_START_TEST (test_each_brightness_has_its_own_noise)
 }
 GST_END_TEST;
 
+/* A lit slope takes a quarter of the frame, and has up to 12 times the noise of
+ * the dark ground. */
+GST_START_TEST (test_shot_noise_is_followed_on_a_dark_ground)
+{
+  gboolean is_deep = __i__ >= N_VARIANTS;
+  gdouble unit = is_deep ? 16 : 1, ground = 6 * unit;
+  g_auto (Shoot) shoot = shoot_start (__i__ % N_VARIANTS, "auto-kappa=true",
+      is_deep ? "GRAY16_LE" : "GRAY8", 2 * WIDTH, 2 * HEIGHT);
+  Plane clean = shoot.clean->components[0];
+  Plane lit = plane_window (clean, 0, 0, WIDTH / 2, 2 * HEIGHT);
+
+  plane_fill (clean, ground);
+  FOR_EACH_SAMPLE (lit, x, y)
+    AT (lit, x, y) += 150 * unit * pow (0.5 * y / HEIGHT, 3);
+  for (gint frame = 0; frame < FRAMES; frame++) {
+    add_noise (&shoot, 0);
+    FOR_EACH_SAMPLE (clean, x, y) {
+      gdouble sigma = sqrt (unit * (unit + AT (clean, x, y) - ground));
+
+      AT (shoot.noisy->components[0], x, y) = MAX (
+          round (AT (clean, x, y) + sigma * random_normal (shoot.rand)), 0);
+    }
+    filter (&shoot);
+  }
+  check_error (&shoot, shoot.out->components[0], clean, 0,
+      0.32 * plane_error (shoot.noisy->components[0], clean));
+}
+GST_END_TEST;
+
 /* As where a camera makes up for its lens: threefold in the corners. */
 GST_START_TEST (test_noise_may_grow_towards_the_corners)
 {
@@ -528,6 +557,8 @@ add_tests (TCase *tests)
       tests, test_a_cut_may_leave_most_of_the_picture_alike, 0, N_VARIANTS);
   tcase_add_loop_test (
       tests, test_each_brightness_has_its_own_noise, 0, N_VARIANTS);
+  tcase_add_loop_test (
+      tests, test_shot_noise_is_followed_on_a_dark_ground, 0, 2 * N_VARIANTS);
   tcase_add_loop_test (
       tests, test_noise_may_grow_towards_the_corners, 0, N_VARIANTS);
   tcase_add_loop_test (
