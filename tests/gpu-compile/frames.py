@@ -100,9 +100,9 @@ def simulate(case):
     return play(case, before_frame, before_map), of_frame, take_records()
 
 
-def play_on_real_driver(case):
+def play_on_real_driver(case, stderr=None):
     return pickle.loads(subprocess.run([sys.executable, __file__], input=pickle.dumps(case),
-                                       stdout=subprocess.PIPE, check=True).stdout)
+                                       stdout=subprocess.PIPE, stderr=stderr, check=True).stdout)
 
 
 if __name__ == "__main__":

@@ -1,35 +1,36 @@
 # Plays each case on Rusticl's driver for AMD, whose card is a mock that runs nothing.
 # The tests' layer ends a process in which a kernel has too much private memory.
 # SPDX-License-Identifier: LGPL-2.1-or-later
-import dataclasses
 import os
+import re
 import subprocess
 import sys
 
 import frames
-from cases import CASES
+from cases import CASES, Case
 
 
-def fits(case):
+def find_fault(case):
+    """Returns what the process printed if it failed, and else None."""
     os.environ["CL_PROBE_MOST_PRIVATE_BYTES"] = str(case.private_bytes)
     try:
-        frames.play_on_real_driver(case)
-    except subprocess.CalledProcessError:
-        return False
-    return True
+        frames.play_on_real_driver(case, stderr=subprocess.PIPE)
+    except subprocess.CalledProcessError as error:
+        return f"{error.stderr.decode()}{error}"
+    return None
 
 
 def main():
     n_failed = 0
     for case in CASES:
-        passed = fits(case)
-        print(f"{'Passed' if passed else 'FAILED'}: {case}", flush=True)
-        n_failed += not passed
+        fault = find_fault(case)
+        print(f"FAILED: {case}: {fault}" if fault else f"Passed: {case}", flush=True)
+        n_failed += bool(fault)
 
-    print("Repacking indexes its arguments, so a limit of 0 must now stop it:", flush=True)
-    repacked = next(case for case in CASES if case.format == "v210")
-    if fits(dataclasses.replace(repacked, private_bytes=0)):
-        sys.exit("FAILED: the layer saw no private memory")
+    # The control: diffusion spills, so a limit of 0 must stop it.
+    fault = find_fault(Case("gpuanisodiff", "GRAY8", private_bytes=0))
+    if not re.search(r"anisodiff has \d+ bytes of private memory", fault or ""):
+        sys.exit(f"FAILED: the layer saw no private memory: {fault}")
     sys.exit(n_failed > 0)
 
 
