@@ -19,13 +19,11 @@ typedef struct {
   Surface new_state;
   global const uchar *strengths;
   global uchar *last_results;
-  global const GpuClipping *clipping;
+  global const GpuVerdict *verdict;
   GpuDiffusion diffusion;
   Conductance law;
   float kappa_factor;
-  float tolerance; /* see round_steadily () */
   int border;
-  int unused; /* Rusticl keeps a struct with padding in memory. */
 } Job;
 
 /* pitch is the floats from one row to the next. */
@@ -129,6 +127,12 @@ fetch_kappa_term (Job job, int x, int y)
       CONVERT (float, CONVERT (int, steps)));
 }
 
+INLINE float
+get_tolerance (global const GpuVerdict *verdict)
+{
+  return verdict->cut ? 0 : fmin (0.5f + verdict->sigma / 16, 0.95f);
+}
+
 /* A value near the middle between two samples would flicker, and so would the
  * edges that are found later. So it keeps its last result while that is within
  * the tolerance, which is under 1. The result's lowest byte is enough to tell.
@@ -139,15 +143,15 @@ round_steadily (Job job, int x, int y, float_n state)
   GpuPadded shape = job.diffusion.average;
   global uchar_n *last = (global uchar_n *) (job.last_results + shape.origin +
       y * shape.pitch + x);
-  float_n value = HOLES
-      ? fill_holes (state, 0)
-      : close_gaps (state, job.clipping->black.gap, job.clipping->white.gap);
+  float_n value = HOLES ? fill_holes (state, 0)
+                        : close_gaps (state, job.verdict->clipping.black.gap,
+                              job.verdict->clipping.white.gap);
   float_n way = CONVERT (float, CONVERT (int, *last)) - value;
 
   /* Adding this rounds to a multiple of 256. */
   if (IN_DEPTH > 8)
     way -= round_to_float (way + 0x1.8p31f) - 0x1.8p31f;
-  value += fabs (way) < job.tolerance ? way : (float_n) 0;
+  value += fabs (way) < get_tolerance (job.verdict) ? way : (float_n) 0;
   *last = CONVERT (uchar, round_to_samples (job.to, value));
   return count_known (state) == 0 ? state : value;
 }
@@ -176,7 +180,6 @@ anisodiff (global const uchar *source, GpuView source_view,
 {
   int width = source_view.width, height = source_view.height;
   global const GpuVerdict *verdict = verdicts + diffusion.verdict_index;
-  bool is_steady = AVERAGED && !verdict->cut;
 
   if (AVERAGED)
     diffusion.iterations =
@@ -191,10 +194,9 @@ anisodiff (global const uchar *source, GpuView source_view,
     .new_state = open_floats (new_state, width, height, width),
     .strengths = strengths,
     .last_results = last_results,
-    .clipping = &verdict->clipping,
+    .verdict = verdict,
     .diffusion = diffusion,
     .kappa_factor = AVERAGED ? verdict->kappa_factor : 1,
-    .tolerance = is_steady ? fmin (0.5f + verdict->sigma / 16, 0.95f) : 0,
     /* A reflected picture stays reflected as it diffuses, so the border is
      * fetched once for all iterations. Next to the picture, the symmetric one
      * is the same as clamp. Only zeros have to be restored after each. */

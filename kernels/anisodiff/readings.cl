@@ -60,12 +60,14 @@ clear_counts (global GpuChangeCounts *counts)
     counts->bands[i] = (GpuBandCounts){ 0 };
   for (int i = item; i < GPU_LENS_ZONES; i += items_in_group ())
     counts->zones[i] = (GpuLensZone){ 0, 0 };
+  for (int i = item; i < GPU_SHOT_OCTAVES; i += items_in_group ())
+    counts->shot.octaves[i] = (GpuOctaveCounts){ 0, 0, 0, 0, 0 };
   if (item == 0) {
     counts->patches = (GpuPatchCounts){ 0 };
     counts->smears = (GpuSmearCounts){ 0 };
     counts->specks = (GpuSpeckCounts){ 0, 0 };
     counts->depths[0] = counts->depths[1] = (GpuDepthCounts){ 0, 0, 0 };
-    counts->shot = (GpuShotCounts){ 0 };
+    counts->shot.darkness = 0;
     counts->brightest = 0;
   }
 }

@@ -425,12 +425,12 @@ diffuse (Job job, global const GpuNoise *noises, local float4 *rims)
       block = block_from_cells (job, cells);
 
     iterate (&block, job, at, rims);
+    if (!keeps_source && needs_source)
+      cells = fetch_block (job.from, at, GPU_BORDER_CLAMP);
 #pragma unroll
     for (int r = 0; r < ROWS; r++)
       if (AVERAGED ? !job.diffusion.to_state && writes_row (at, r) : false)
         block.row[r] = round_steadily (job, at.x, at.y + r, block.row[r]);
-    if (!keeps_source && needs_source)
-      cells = fetch_block (job.from, at, GPU_BORDER_CLAMP);
 #pragma unroll
     for (int r = 0; r < ROWS; r++)
       cells.row[r] = job.diffusion.to_state
