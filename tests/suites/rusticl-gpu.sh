@@ -11,7 +11,7 @@ export OCL_ICD_VENDORS=rusticl.icd
 
 # With this option llvmpipe inlines all functions itself, as the driver of a GPU does.
 RUSTICL_ENABLE=llvmpipe GALLIVM_PERF=nopt CL_PROBE_BUILD_OPTIONS=-disable-llvm-passes \
-  run_tests kernels hysteresis sobel-measures changes holes peaks bayer
+  run_tests kernels hysteresis sobel-measures changes clipping holes peaks bayer
 
 use_built_plugin
 # The scan of the other plugins must not meet the mock.
