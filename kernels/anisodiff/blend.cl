@@ -126,8 +126,11 @@ choose_blend (
   float_n past = fill_holes (fill_holes (samples, HOLE_LEVEL) -
           *vector_at (merger->changes, x, middle),
       fill_holes (samples, 0));
+  GpuShotNoise shot = merger->verdict->shot;
+  /* A bright dot that has gone must not leave its noise, and so a trail. */
+  float_n level = LESSER (2 * fill_holes (samples, past) - shot.dark, past);
   float_n noise = noise_at (&merger->verdict->curve, past) *
-      get_shot_gain (merger->verdict->shot, past, merger->variance) *
+      get_shot_gain (shot, level, merger->variance) *
       get_lens_gain (merger->lens_slope,
           get_square_radius (
               merger->means.shape, x + LANE_INDEX (float), middle));

@@ -252,6 +252,16 @@ class ShotNoiseTest(HardSceneTest):
     def test_a_ground_just_over_the_studios_black_is_not_clipped(self):
         self.assert_gain(6.3, self.scene + 11, self.noise)
 
+    def test_a_dot_leaves_no_trail_on_the_dark_ground(self):
+        dot = (Y == 22) & (X == 40 + 7 * TIME)
+        scene = self.scene + 40 * dot
+        with Element(f"gpuanisodiff {NO_TUNING}") as denoise:
+            output = np.array(list(map(
+                denoise.filter, to_bytes(scene + np.sqrt(scene - 5) * white()))))
+        added = (output - self.scene)[FIRST_RATED:]
+        self.assertGreater(added[dot[FIRST_RATED:]].mean(), 33)
+        self.assertLess(added[dot[FIRST_RATED - 1:-1]].mean(), 2)
+
     def test_it_ends_at_a_cut(self):
         scene = cut(self.scene, in_a_spotlight(clip("Turning")))
         self.assert_gain(0.6, scene, cut(self.noise, 0.7 * white()), np.s_[FIRST_RATED:14])
