@@ -58,14 +58,12 @@ record_light (global GpuVerdict *verdict, GpuLight rest)
 }
 
 /* The line that this frame was measured by also merges it. The changes across a
- * cut show none, but shot noise that is not yet known can pass for many cuts.
- */
+ * cut show none, and the new shot may be another camera's. */
 INLINE void
 record_shot_noise (global GpuVerdict *verdict, local const Readings *readings,
-    GpuAveraging averaging, bool was_cut)
+    GpuAveraging averaging)
 {
-  bool is_known = averaging.noise_index >= 0 && !averaging.fresh &&
-      (!verdict->cut || was_cut);
+  bool is_known = averaging.noise_index >= 0 && !verdict->cut;
 
   verdict->shot = is_known ? verdict->next_shot : NO_SHOT_NOISE;
   verdict->next_shot = is_known
@@ -113,7 +111,7 @@ pass_verdict (global GpuVerdict *verdict, global const GpuVerdict *guide,
   record_cut (verdict, overview, cut);
   verdict->sigma = get_sigma (noises, averaging, verdict->held);
   record_light (verdict, readings->light);
-  record_shot_noise (verdict, readings, averaging, was_cut);
+  record_shot_noise (verdict, readings, averaging);
   plan_diffusion (verdict, averaging, cut ? 1 : overview.gain, overview.bare);
   if (averaging.noise_index < 0)
     assume_noise (verdict, overview, levels);
