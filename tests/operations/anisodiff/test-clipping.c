@@ -38,16 +38,17 @@ GST_START_TEST (test_a_wall_keeps_its_level)
     const gchar *format;
     Wall wall;
     gdouble tolerance;
+    gdouble least_bias; /* of the input, or 0 if it is not checked */
   } cases[] = {
-    { "GRAY8", { 5, 20, 0, 255 }, 2 },
-    { "GRAY8", { 250, 20, 0, 255 }, 2 },
-    { "GRAY8", { 19, 10, 16, 235 }, 1 },
-    { "GRAY8", { 232, 10, 16, 235 }, 1 },
-    { "GRAY16_LE", { 19, 10, 16, 235 }, 1.3 },
+    { "GRAY8", { 5, 20, 0, 255 }, 2, 5 },
+    { "GRAY8", { 250, 20, 0, 255 }, 2, 5 },
+    { "GRAY8", { 19, 10, 16, 235 }, 1, 2 },
+    { "GRAY8", { 232, 10, 16, 235 }, 1, 2 },
+    { "GRAY16_LE", { 19, 10, 16, 235 }, 1.3, 2 },
     /* These pass the studio's levels. */
-    { "GRAY8", { 19, 5, 0, 255 }, 0.3 },
-    { "GRAY8", { 232, 5, 0, 255 }, 0.3 },
-    { "GRAY8", { 24, 25, 0, 255 }, 1 },
+    { "GRAY8", { 19, 5, 0, 255 }, 0.3, 0 },
+    { "GRAY8", { 232, 5, 0, 255 }, 0.3, 0 },
+    { "GRAY8", { 24, 25, 0, 255 }, 1, 0 },
   };
 
   for (gsize i = 0; i < COUNT (cases); i++) {
@@ -58,6 +59,11 @@ GST_START_TEST (test_a_wall_keeps_its_level)
       add_clipped_noise (&shoot, cases[i].wall);
       filter (&shoot);
     }
+
+    gdouble bias = plane_mean (shoot.noisy->components[0]) / get_unit (&shoot) -
+        cases[i].wall.level;
+    fail_unless (cases[i].least_bias == 0 || fabs (bias) > cases[i].least_bias,
+        "clipping moved wall %" G_GSIZE_FORMAT " by only %g", i, bias);
 
     gdouble level = plane_mean (shoot.out->components[0]) / get_unit (&shoot);
     fail_unless (fabs (level - cases[i].wall.level) < cases[i].tolerance,
