@@ -350,7 +350,7 @@ typedef struct {
   cl_float past_noise;
   cl_float past_value;
   cl_float sigma;
-  cl_int unused_bits; /* see get_band_width () */
+  cl_int unused_bits; /* see get_used_range () */
   GpuNoiseCurve curve; /* relative to sigma, the lens and shot noise */
   cl_float lens_slope; /* see lens.cl */
   /* See shot.cl. */

@@ -209,8 +209,7 @@ report_block (global GpuChangeCounts *counts, global const GpuVerdict *last,
   count_patch (&counts->patches, block, place,
       guide_noise * guide_noise / (sigma * sigma));
   count_smear (&counts->smears, block, place, sigma);
-  count_specks (
-      &counts->specks, block, moments, get_band_width (last) * GPU_BANDS / 256);
+  count_specks (&counts->specks, block, moments, get_used_range (last) / 256);
   /* With holes, a mean may not leave the valid range. */
   if (!HOLES)
     count_depths (counts->depths + is_bright (totals.origin),

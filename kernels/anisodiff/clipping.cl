@@ -10,7 +10,6 @@
 #include "holes.cl"
 #include "studio.cl"
 
-#define PEAK ((1 << IN_DEPTH) - 1)
 #define NO_CLIPPING ((GpuClipping){ { 0, 0, 0 }, { 0, 0, 0 } })
 
 /* About how far clipped Gaussian noise would have gone on, in sigmas. */

@@ -6,9 +6,15 @@
 
 /* Samples of 16 bits often use only the lower ones. The last frame tells. */
 INLINE float
+get_used_range (global const GpuVerdict *verdict)
+{
+  return 1 << IN_DEPTH >> verdict->unused_bits;
+}
+
+INLINE float
 get_band_width (global const GpuVerdict *verdict)
 {
-  return (float) (1 << IN_DEPTH >> verdict->unused_bits) / GPU_BANDS;
+  return get_used_range (verdict) / GPU_BANDS;
 }
 
 INLINE float

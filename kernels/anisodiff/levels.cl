@@ -27,23 +27,23 @@ record_levels (
 
 /* With a fixed kappa, its sigma holds at every brightness. */
 INLINE void
-assume_noise (
-    global GpuVerdict *verdict, Overview overview, local float *levels)
+assume_noise (global GpuVerdict *verdict, local const Readings *readings,
+    local float *levels)
 {
   for (int i = 0; i < GPU_BANDS; i++)
     levels[i] = 1;
   verdict->held = NO_HELD_NOISE;
   verdict->lens_slope = 0;
-  revalue_past (verdict, verdict->sigma, overview.gain);
+  revalue_past (verdict, verdict->sigma, readings->overview.gain);
 }
 
 /* With auto-kappa, the changes correct own, which is what the frame showed by
  * itself. Those across a cut tell nothing. */
 INLINE void
-correct_noise (global GpuVerdict *verdict, Overview overview,
-    local const Readings *readings, GpuNoise own, float patch_noise,
-    local float *levels)
+correct_noise (global GpuVerdict *verdict, local const Readings *readings,
+    GpuNoise own, float patch_noise, local float *levels)
 {
+  Overview overview = readings->overview;
   bool cut = verdict->cut;
   float sigma = verdict->sigma, pooled = readings->variances[GPU_BANDS];
   float single = get_single_variance (overview);

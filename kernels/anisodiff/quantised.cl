@@ -5,6 +5,7 @@
  * step. Most of the finer ones become 0, but the step, and the share of them
  * that were beyond half of it, still tell the standard deviation. */
 
+#include "../common/byte_level.cl"
 #include "histogram.cl"
 #include "responses.cl"
 
@@ -36,7 +37,7 @@ constant float8 cosines[1 + WAVES] = {
 };
 
 /* One of JPEG's 256 levels, in samples. */
-#define JPEG_LEVEL (((1 << IN_DEPTH) - 1) / 255.0f)
+#define JPEG_LEVEL (PEAK / 255.0f)
 
 /* Clipped noise is weaker, and is no longer made of steps. A block with a hole
  * has no level. */

@@ -30,7 +30,7 @@ get_shot_gain (GpuShotNoise shot, float_n level, float variance)
 INLINE float
 get_first_octave (global const GpuVerdict *last)
 {
-  return get_band_width (last) * GPU_BANDS / (1 << GPU_SHOT_OCTAVES);
+  return get_used_range (last) / (1 << GPU_SHOT_OCTAVES);
 }
 
 /* What a block has shown of the line. */
@@ -60,7 +60,7 @@ count_shot_noise (global GpuShotCounts *counts, global const GpuVerdict *last,
   global GpuOctaveCounts *octave = counts->octaves +
       LESSER (ilogb (1 + fmax (height, 0)), GPU_SHOT_OCTAVES - 1);
 
-  atomic_max (&counts->darkness, (int) ((1 << IN_DEPTH) - plain_level));
+  atomic_max (&counts->darkness, (int) (PEAK + 1 - plain_level));
   atomic_inc (&octave->blocks);
   add_to_sum (&octave->height, clamp (height, -512.0f, 512.0f));
   add_to_sum (&octave->strength, strength);
@@ -71,7 +71,7 @@ count_shot_noise (global GpuShotCounts *counts, global const GpuVerdict *last,
 INLINE float
 read_darkest (global const GpuShotCounts *counts)
 {
-  return counts->darkness > 0 ? (1 << IN_DEPTH) - counts->darkness : 0;
+  return counts->darkness > 0 ? PEAK + 1 - counts->darkness : 0;
 }
 
 typedef struct {

@@ -3,6 +3,7 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "bands.cl"
+#include "studio.cl"
 
 /* The means of the first three powers of a block's samples, less origin. With
  * an origin among the samples, floats are precise enough. */
@@ -29,9 +30,10 @@ count_specks (
   float spread = sqrt (variance);
   float skewness = (moments.cubes - mean * (3 * variance + mean * mean)) /
       (variance * spread);
-  /* Noise is lopsided too where black, at 0 or 16, cuts it off. */
+  float black = STUDIO_BLACK / BYTE_LEVEL * step;
+  /* Noise is lopsided too where black, or 0, cuts it off. */
   bool is_clipped =
-      spread < 20 * step && moments.origin + mean < 16 * step + 1.5f * spread;
+      spread < 20 * step && moments.origin + mean < black + 1.5f * spread;
 
   if (is_bare (block) && block.varied > 2) {
     atomic_inc (&counts->blocks);

@@ -114,9 +114,9 @@ pass_verdict (global GpuVerdict *verdict, global const GpuVerdict *guide,
   record_shot_noise (verdict, readings, averaging);
   plan_diffusion (verdict, averaging, cut ? 1 : overview.gain, overview.bare);
   if (averaging.noise_index < 0)
-    assume_noise (verdict, overview, levels);
+    assume_noise (verdict, readings, levels);
   else
-    correct_noise (verdict, overview, readings, noises[averaging.noise_index],
+    correct_noise (verdict, readings, noises[averaging.noise_index],
         fmax (smear_noise, is_same_shot ? readings->patch_noise : 0), levels);
   /* The past already holds part of a repeated frame's noise, so less of the
    * picture is lively than in a new one. */
