@@ -61,14 +61,14 @@ def moving_frames(degrees):
 
 
 def time_ours(element, buffers):
-    source, sink = map(element.pipeline.get_by_name, ("in", "out"))
+    source = element.pipeline.get_by_name("in")
     source.set_property("caps", Gst.Caps.from_string(
         "video/x-raw,format=I420,width=1920,height=1080,framerate=30/1"))
     seconds = []
     for buffer in itertools.islice(itertools.cycle(buffers), TIMED_FRAMES):
         start = time.perf_counter()
         source.emit("push-buffer", buffer)
-        sink.emit("pull-sample")
+        element.pull()
         seconds.append(time.perf_counter() - start)
     return statistics.median(seconds)
 

@@ -51,11 +51,14 @@ class Element:
         source = self.pipeline.get_by_name("in")
         source.set_property("caps", Gst.Caps.from_string(caps))
         source.emit("push-buffer", Gst.Buffer.new_wrapped(data))
+        self.buffer = self.pull()
+
+    def pull(self):
         sample = self.pipeline.get_by_name("out").emit("try-pull-sample", 120 * Gst.SECOND)
         if sample is None:
             error = self.pipeline.get_bus().pop_filtered(Gst.MessageType.ERROR)
             raise RuntimeError(error.parse_error() if error else "no output")
-        self.buffer = sample.get_buffer()
+        return sample.get_buffer()
 
     def filter(self, image):
         """Takes and returns a grey or BGR image."""
