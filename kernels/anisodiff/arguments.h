@@ -138,6 +138,7 @@ enum {
   GPU_COUNT_STEPS = 3, /* of a byte, in one frame of a sample's count */
   GPU_STRENGTH_STEPS = 32, /* of a byte, in the whole of kappa */
   GPU_BANDS = 8, /* of brightness */
+  GPU_CPU_TALLIES = 8, /* of GpuChangeCounts; see tallies.cl */
   GPU_CHANGE_BINS = 48,
   GPU_CALM_BINS = 12, /* the first of them, up to half of sigma's variance */
   GPU_LENS_ZONES = 5,

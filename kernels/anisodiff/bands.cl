@@ -5,6 +5,7 @@
 #include "arguments.h"
 #include "../common/byte_level.cl"
 #include "../common/ramp.cl"
+#include "tallies.cl"
 
 /* A block's variance, relative to the frame's noise, is binned by the leading
  * bits of its float: 4 bins an octave, from 1/16 to 256. */
@@ -83,13 +84,13 @@ variance_of_bin (float bin)
 INLINE void
 count_variance (global int *bins, float variance)
 {
-  atomic_inc (bins + LESSER (bin_of_variance (variance), GPU_CHANGE_BINS - 1));
+  tally_one (bins + LESSER (bin_of_variance (variance), GPU_CHANGE_BINS - 1));
 }
 
 INLINE void
 add_to_sum (global int *sum, float term)
 {
-  atomic_add (sum, (int) rint (term * SUM_STEPS));
+  tally_add (sum, (int) rint (term * SUM_STEPS));
 }
 
 INLINE void
@@ -105,21 +106,21 @@ count_block (global GpuBandCounts *counts, Block block)
   add_to_sum (&counts->square_stir, stir * stir);
   /* Even coarse noise does not move a whole block, as a dissolve does. */
   if (bin >= GPU_CHANGE_BINS || block.common > fmax (2, 0.5f * block.varied)) {
-    atomic_inc (&counts->changed);
-    atomic_add (&counts->relit, vote_on_light (block));
+    tally_one (&counts->changed);
+    tally_add (&counts->relit, vote_on_light (block));
     return;
   }
 
-  atomic_inc (&counts->steady);
-  atomic_inc (counts->bins + bin);
+  tally_one (&counts->steady);
+  tally_one (counts->bins + bin);
   if (is_bare (block))
-    atomic_inc (&counts->bare);
+    tally_one (&counts->bare);
   if (is_solid (block))
-    atomic_inc (&counts->solid);
+    tally_one (&counts->solid);
   if (bin < GPU_CALM_BINS)
-    atomic_inc (&counts->calm);
+    tally_one (&counts->calm);
   if (is_inert (block, bin))
-    atomic_inc (counts->inert + bin);
+    tally_one (counts->inert + bin);
   add_to_sum (&counts->rise, block.rise);
   add_to_sum (&counts->fineness, block.fineness);
   add_to_sum (&counts->gain, block.gain);

@@ -17,6 +17,7 @@
 #include "shot.cl"
 #include "smears.cl"
 #include "specks.cl"
+#include "tallies.cl"
 
 /* Sums over every other row of a block, each weighed by its share in the
  * variance of the change. */
@@ -216,7 +217,7 @@ report_block (global GpuChangeCounts *counts, global const GpuVerdict *last,
         totals.reaching / totals.pixels, totals.depth / (totals.pixels * sigma),
         sqrt (totals.single / totals.pixels) / sigma);
   if (IN_DEPTH == 16)
-    atomic_max (&counts->brightest, (int) (level + rise));
+    tally_max (&counts->brightest, (int) (level + rise));
   return (GpuBlockRise){ rise, sqrt (8 * totals.share) / scale, level, band,
     measure_blur (totals) };
 }
@@ -246,36 +247,28 @@ find_origin (Surface from, int left, int top, GpuRange valid)
   return fill_holes (found, 0).s0;
 }
 
-/* A crew takes a block of the grid, and counts it in the band of its
- * brightness. Sums of 2 x 2 keep their noise under JPEG. */
-kernel void
-measure_changes (global const uchar *source, GpuView view,
-    global float *change_values, global const uchar *moved_counts,
-    GpuPadded shape, global const GpuNoise *noises, GpuAveraging averaging,
-    global const GpuVerdict *verdicts, GpuMeasuredGrid grid,
-    global GpuChangeCounts *counts, global GpuBlockRise *rises)
+/* The crew's share of the block whose top left pixel is corner. The next block
+ * is step blocks to the right. */
+INLINE BlockSums
+sum_block (Surface from, Picture changes, global const uchar *moved_counts,
+    GpuRange valid, int2 corner, int step)
 {
-  Surface from = open_surface (source, view, IN);
-  Picture changes = { change_values, shape };
-  global const GpuVerdict *last = verdicts + averaging.verdict_index;
-  int column = my_block (), row = get_global_id (1);
-  int left = column * grid.step * GPU_CHANGE_BLOCK_WIDTH;
-  int top = row * grid.step * GPU_CHANGE_BLOCK_HEIGHT;
+  GpuPadded shape = changes.shape;
+  int left = corner.x, top = corner.y;
   int x = left + my_column_in_block (), bottom = top + GPU_CHANGE_BLOCK_HEIGHT;
   bool is_inside =
       left + GPU_CHANGE_BLOCK_WIDTH <= shape.width && bottom <= shape.height;
-  float origin = is_inside ? find_origin (from, left, top, averaging.valid) : 0;
+  float origin = is_inside ? find_origin (from, left, top, valid) : 0;
   BlockSums sums = { 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, origin };
   float_n above = 0, change_above = 0;
-  local float4 exchange[GROUP];
 
   for (int y = top; y < bottom && is_inside; y += 2) {
-    prefetch_rows (from, changes, x + grid.step * GPU_CHANGE_BLOCK_WIDTH, y);
+    prefetch_rows (from, changes, x + step * GPU_CHANGE_BLOCK_WIDTH, y);
 
-    float_n samples = mark_holes (
-        CONVERT (float, read_samples (from, x, y)), averaging.valid);
-    float_n below = mark_holes (
-        CONVERT (float, read_samples (from, x, y + 1)), averaging.valid);
+    float_n samples =
+        mark_holes (CONVERT (float, read_samples (from, x, y)), valid);
+    float_n below =
+        mark_holes (CONVERT (float, read_samples (from, x, y + 1)), valid);
     float_n change = read_change (address_of (changes, x, y));
 
     add_row (&sums, changes, x, y,
@@ -287,13 +280,39 @@ measure_changes (global const uchar *source, GpuView view,
     change_above = change;
     above = samples;
   }
+  return sums;
+}
 
-  Totals totals = add_up_block (&sums, exchange);
+/* Counts each block of the grid in the band of its brightness. A GPU's crew
+ * takes one block, and a CPU's work-item a strip of them. Sums of 2 x 2 keep
+ * their noise under JPEG. */
+kernel void
+measure_changes (global const uchar *source, GpuView view,
+    global float *change_values, global const uchar *moved_counts,
+    GpuPadded shape, global const GpuNoise *noises, GpuAveraging averaging,
+    global const GpuVerdict *verdicts, GpuMeasuredGrid grid,
+    global GpuChangeCounts *tallies, global GpuBlockRise *rises)
+{
+  const int2 size = (int2) (GPU_CHANGE_BLOCK_WIDTH, GPU_CHANGE_BLOCK_HEIGHT);
+  Surface from = open_surface (source, view, IN);
+  Picture changes = { change_values, shape };
+  global const GpuVerdict *last = verdicts + averaging.verdict_index;
+  global GpuChangeCounts *counts = tallies + (TILED ? 0 : get_global_id (1));
+  Range strip = my_strip (grid.columns * grid.rows);
+  local float4 exchange[GROUP];
 
-  if (x == left && column < grid.columns && row < grid.rows)
-    rises[row * grid.columns + column] = report_block (counts, last, shape,
-        (int2) (left + GPU_CHANGE_BLOCK_WIDTH / 2,
-            top + GPU_CHANGE_BLOCK_HEIGHT / 2),
-        totals, get_sigma (noises, averaging, last->held),
-        get_guide_noise (verdicts, averaging));
+  for (int i = 0; i < (TILED ? 1 : strip.end - strip.first); i++) {
+    int column = TILED ? my_block () : (strip.first + i) % grid.columns;
+    int row =
+        TILED ? (int) get_global_id (1) : (strip.first + i) / grid.columns;
+    int2 corner = (int2) (column, row) * grid.step * size;
+    BlockSums sums = sum_block (
+        from, changes, moved_counts, averaging.valid, corner, grid.step);
+    Totals totals = add_up_block (&sums, exchange);
+
+    if (my_column_in_block () == 0 && column < grid.columns && row < grid.rows)
+      rises[row * grid.columns + column] = report_block (counts, last, shape,
+          corner + size / 2, totals, get_sigma (noises, averaging, last->held),
+          get_guide_noise (verdicts, averaging));
+  }
 }

@@ -6,6 +6,7 @@
 
 #include "../common/lanes.cl"
 #include "arguments.h"
+#include "tallies.cl"
 
 #define INNER_SQUARE 0.25f
 #define OUTER_SQUARE 0.45f
@@ -48,8 +49,8 @@ count_in_zone (
    * near subject in a depth map. */
   if (variance < 0.4f || (square >= INNER_SQUARE && square < OUTER_SQUARE))
     return;
-  atomic_inc (&zone->blocks);
-  atomic_add (&zone->inverse_variances, (int) (CALM_STEPS / variance));
+  tally_one (&zone->blocks);
+  tally_add (&zone->inverse_variances, (int) (CALM_STEPS / variance));
 }
 
 INLINE float

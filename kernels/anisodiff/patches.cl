@@ -33,7 +33,7 @@ count_patch (
   bool is_fine = block.common < block.varied && block.fineness > 0.32f;
 
   if (is_bare (block) && (is_fine || block.varied < guide_variance)) {
-    atomic_inc (&counts->blocks);
+    tally_one (&counts->blocks);
     count_variance (counts->bins, block.varied);
     count_variance (counts->excess_bins, block.excess);
     if (is_flare (block))

@@ -4,6 +4,7 @@
 
 #include "../common/lanes.cl"
 #include "arguments.h"
+#include "tallies.cl"
 
 enum {
   PLACES_ACROSS = 8,
@@ -21,8 +22,8 @@ get_place (GpuPadded shape, int2 pixel)
 INLINE void
 count_in_place (global GpuScatter *scatter, int place)
 {
-  atomic_inc (&scatter->blocks);
-  atomic_or (&scatter->places, 1U << place);
+  tally_one (&scatter->blocks);
+  tally_bits (&scatter->places, 1U << place);
 }
 
 /* Their places, over as many as chance would put them in. The constant keeps a

@@ -19,6 +19,9 @@ enum {
 INLINE float_n
 get_shot_gain (GpuShotNoise shot, float_n level, float variance)
 {
+  if (shot.trust == 0)
+    return 1;
+
   float_n own =
       shot.floor + shot.slope * GREATER (level - shot.dark, (float_n) 0);
   float_n gain = square_root (1 - shot.trust + shot.trust / variance * own);
@@ -60,8 +63,8 @@ count_shot_noise (global GpuShotCounts *counts, global const GpuVerdict *last,
   global GpuOctaveCounts *octave = counts->octaves +
       LESSER (ilogb (1 + fmax (height, 0)), GPU_SHOT_OCTAVES - 1);
 
-  atomic_max (&counts->darkness, (int) (PEAK + 1 - plain_level));
-  atomic_inc (&octave->blocks);
+  tally_max (&counts->darkness, (int) (PEAK + 1 - plain_level));
+  tally_one (&octave->blocks);
   add_to_sum (&octave->height, clamp (height, -512.0f, 512.0f));
   add_to_sum (&octave->strength, strength);
   add_to_sum (&octave->square_strength, strength * strength);

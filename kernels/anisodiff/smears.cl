@@ -18,7 +18,7 @@ count_smear (global GpuSmearCounts *counts, Block block, int place, float sigma)
   if (IN_DEPTH == 16)
     return;
   if (variance > 14 * 14) {
-    atomic_inc (&counts->strong);
+    tally_one (&counts->strong);
   } else if (is_bare (block) && variance > 1.5f * 1.5f) {
     count_in_place (&counts->scatter, place);
     count_variance (counts->bins, variance);

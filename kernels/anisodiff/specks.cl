@@ -36,7 +36,7 @@ count_specks (
       spread < 20 * step && moments.origin + mean < black + 1.5f * spread;
 
   if (is_bare (block) && block.varied > 2) {
-    atomic_inc (&counts->blocks);
+    tally_one (&counts->blocks);
     add_to_sum (
         &counts->skewness, is_clipped ? 0 : clamp (skewness, -1.5f, 1.5f));
   }

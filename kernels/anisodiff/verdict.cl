@@ -156,7 +156,7 @@ record_fixed_noise (global GpuVerdict *verdict, local const Readings *readings,
 /* One work-group turns the counts into the verdict that merge () obeys, and
  * leaves them at zero for the next frame. */
 kernel void
-judge_changes (global GpuChangeCounts *counts, global const GpuNoise *noises,
+judge_changes (global GpuChangeCounts *tallies, global const GpuNoise *noises,
     GpuAveraging averaging, global GpuVerdict *verdicts)
 {
   local Readings readings;
@@ -164,8 +164,9 @@ judge_changes (global GpuChangeCounts *counts, global const GpuNoise *noises,
   global GpuVerdict *verdict = verdicts + averaging.verdict_index;
   float unit = get_sigma (noises, averaging, verdict->held);
 
+  add_up_tallies (tallies);
   take_readings (
-      &readings, counts, verdict, unit, get_guide_noise (verdicts, averaging));
+      &readings, tallies, verdict, unit, get_guide_noise (verdicts, averaging));
   if (my_item () == 0)
     pass_verdict (verdict, verdicts + averaging.guide_index, &readings, noises,
         averaging, levels);

@@ -99,8 +99,8 @@ start (GpuTemporal *temporal, GpuOperation *operation, GpuQueue *queue,
   gpu_operation_reserve_zeros (
       operation, queue, &temporal->changes, most * sizeof (cl_float));
   gpu_operation_reserve_zeros (operation, queue, &temporal->moved_counts, most);
-  gpu_operation_reserve_zeros (
-      operation, queue, &temporal->change_counts, sizeof (GpuChangeCounts));
+  gpu_operation_reserve_zeros (operation, queue, &temporal->change_counts,
+      sizeof (GpuChangeCounts[GPU_CPU_TALLIES]));
   gpu_operation_reserve_zeros (operation, queue, &temporal->verdicts,
       sizeof (GpuVerdict[MAX_FIELDS][GPU_MAX_COMPONENTS]));
 }
@@ -130,6 +130,14 @@ choose_measured_blocks (GpuPadded shape)
     gpu_divide_up (rows, step) };
 }
 
+static GpuGrid
+cover_blocks (const GpuKernel *measure, GpuMeasuredGrid grid)
+{
+  if (measure->limits->tiled)
+    return gpu_cover_with_crews (measure, grid.columns, grid.rows);
+  return (GpuGrid){ { 1, GPU_CPU_TALLIES }, { 1, 1 } };
+}
+
 static void
 judge_changes (GpuTemporal *temporal, GpuOperation *operation, GpuQueue *queue,
     const GpuKernel *measure, const GpuSurface *from, GpuPadded shape,
@@ -143,8 +151,7 @@ judge_changes (GpuTemporal *temporal, GpuOperation *operation, GpuQueue *queue,
   cl_mem lags = gpu_operation_reserve (
       operation, queue, &temporal->lags, blocks * sizeof (GpuLag));
 
-  GPU_LAUNCH (queue, measure,
-      gpu_cover_with_crews (measure, grid.columns, grid.rows),
+  GPU_LAUNCH (queue, measure, cover_blocks (measure, grid),
       GPU_SURFACE_ARGS (from), GPU_ARG (temporal->changes.mem),
       GPU_ARG (temporal->moved_counts.mem), GPU_ARG (shape), GPU_ARG (noises),
       GPU_ARG (averaging), GPU_ARG (temporal->verdicts.mem), GPU_ARG (grid),
