@@ -267,7 +267,7 @@ typedef struct {
 
 /* The bare blocks of all bands, steady or not; see patches.cl. */
 typedef struct {
-  cl_int blocks;
+  GpuScatter scatter;
   cl_int bins[GPU_CHANGE_BINS]; /* by their variance */
   cl_int excess_bins[GPU_CHANGE_BINS]; /* by Block.excess */
   GpuScatter flares;

@@ -162,8 +162,8 @@ take_readings (local Readings *readings, global GpuChangeCounts *counts,
     readings->brightest = counts->brightest;
   }
   if (my_item () == items_in_group () / 2)
-    readings->patch_noise =
-        symmetry * read_patches (&counts->patches, blocks, unit, guide_noise);
+    readings->patch_noise = symmetry *
+        read_patches (&counts->patches, blocks, unit, guide_noise, solidity);
   if (my_item () == items_in_group () / 4)
     readings->smear_noise = symmetry * read_smears (&counts->smears, blocks);
   for (int i = items_in_group () - 1 - my_item (); i < GPU_SHOT_OCTAVES;

@@ -49,6 +49,7 @@ move_tally (global GpuChangeCounts *whole, global GpuChangeCounts *part)
   global int *to = (global int *) whole, *from = (global int *) part;
 
   /* These are no sums, so only what the whole lacks is added. */
+  part->patches.scatter.places &= ~whole->patches.scatter.places;
   part->patches.flares.places &= ~whole->patches.flares.places;
   part->smears.scatter.places &= ~whole->smears.scatter.places;
   part->shot.darkness = GREATER (part->shot.darkness - whole->shot.darkness, 0);

@@ -78,6 +78,12 @@ class NoNoiseTest(HardSceneTest):
         soft = cv2.GaussianBlur(clip("Street")[0], (0, 0), 3)
         self.assert_gain(-1, np.where(Y < 170, soft, 110 + 6 * grain(0.5)), 0)
 
+    def test_strong_spray_over_most_of_the_picture(self):
+        self.assert_gain(-1, np.where(Y < 120, still("Street"), 120 + 20 * grain(0.7)), 2 * white())
+
+    def test_strong_ripples_that_fill_the_picture(self):
+        self.assert_gain(-2.5, 120 + 14 * grain(0.7), 2 * white())
+
     def test_uneven_shimmer_all_over(self):
         shimmer = 8 * grain(0.7) * np.exp(0.8 * grain(25, seed=4))
         self.assert_gain(-2, still("Street") + shimmer, 2 * white())
@@ -189,6 +195,13 @@ class CodecTest(HardSceneTest):
             with self.subTest(name):
                 self.assert_gain(
                     0.4, clip(name), through_h264(noisy, "-crf 30")[FRAMES:] - clip(name))
+
+    def test_strong_night_noise(self):
+        for name, least in ("Street", 3.5), ("Portrait", 5.5):
+            noisy = with_spread_noise(to_bytes(clip(name)), 45, demosaiced,
+                                      np.random.default_rng(8))
+            with self.subTest(name):
+                self.assert_gain(least, clip(name), through_h264(noisy, "-crf 30") - clip(name))
 
     def test_h265_leaves_its_blocks_unevenly_noisy(self):
         clean = clip("Portrait")

@@ -233,9 +233,10 @@ GST_START_TEST (test_held_noise_follows_a_change_of_the_iterations)
 }
 GST_END_TEST;
 
-/* A third of the blocks get new noise, and the others repeat. */
+/* A third of the blocks in the first rows get new noise, and the others repeat.
+ */
 static void
-film_patches (Shoot *shoot, gdouble sigma)
+film_patches (Shoot *shoot, gdouble sigma, gint rows)
 {
   Plane clean = shoot->clean->components[0];
 
@@ -244,7 +245,7 @@ film_patches (Shoot *shoot, gdouble sigma)
   for (gint frame = 0; frame < FRAMES; frame++) {
     add_noise (shoot, sigma);
     FOR_EACH_SAMPLE (clean, x, y)
-      if ((x / 16 + y / 16) % 3 != 0)
+      if ((x / 16 + y / 16) % 3 != 0 || y >= rows)
         AT (shoot->noisy->components[0], x, y) = AT (clean, x, y);
     filter (shoot);
   }
@@ -256,7 +257,7 @@ GST_START_TEST (test_patches_of_noise_are_averaged_without_a_keyframe)
   g_auto (Shoot) shoot =
       shoot_start (__i__, "auto-kappa=true", "GRAY8", 2 * WIDTH, 2 * HEIGHT);
 
-  film_patches (&shoot, 6);
+  film_patches (&shoot, 6, 2 * HEIGHT);
   check_errors (&shoot, 0, 1.8);
 }
 GST_END_TEST;
@@ -303,12 +304,12 @@ GST_START_TEST (test_blotches_of_colour_are_noise_under_a_noisy_luma)
 GST_END_TEST;
 
 /* Such as spray. */
-GST_START_TEST (test_strong_patches_are_no_noise)
+GST_START_TEST (test_strong_patches_in_part_of_the_picture_are_no_noise)
 {
   g_auto (Shoot) shoot =
       shoot_start (__i__, "auto-kappa=true", "GRAY8", 2 * WIDTH, 2 * HEIGHT);
 
-  film_patches (&shoot, 22);
+  film_patches (&shoot, 22, 3 * HEIGHT / 2);
   check_error (
       &shoot, shoot.out->components[0], shoot.noisy->components[0], 0, 2);
 }
@@ -573,7 +574,8 @@ add_tests (TCase *tests)
       tests, test_held_noise_follows_a_change_of_the_iterations, 0, N_VARIANTS);
   tcase_add_loop_test (tests,
       test_blotches_of_colour_are_noise_under_a_noisy_luma, 0, N_VARIANTS);
-  tcase_add_loop_test (tests, test_strong_patches_are_no_noise, 0, N_VARIANTS);
+  tcase_add_loop_test (tests,
+      test_strong_patches_in_part_of_the_picture_are_no_noise, 0, N_VARIANTS);
   tcase_add_loop_test (
       tests, test_noise_that_has_ended_is_not_held_for_long, 0, N_VARIANTS);
   tcase_add_loop_test (
