@@ -40,7 +40,9 @@ typedef struct {
   Warp warp;
   guint next[WARP];
   guint32 alive, at_barrier;
-  guint32 expected[N_MEETINGS], arrived[N_MEETINGS];
+  /* By each lane, since both sides of a branch may plan the same meeting. */
+  guint32 expected[N_MEETINGS][WARP];
+  guint32 arrived[N_MEETINGS];
   guint64 item_instructions[WARP], instructions;
 } Runner;
 
@@ -81,13 +83,15 @@ steer (Runner *runner, const Instruction *in, guint32 taken)
       runner->alive &= ~taken;
       return TRUE;
     case FLOW_PLAN_MEETING:
-      runner->expected[number] = taken;
+      EACH_SET_LANE (i, taken)
+        runner->expected[number][i] = taken;
       return FALSE;
     case FLOW_MEET:
       runner->arrived[number] |= taken;
       return TRUE;
     case FLOW_SKIP_MEETING:
-      runner->expected[number] &= ~taken;
+      EACH_LANE (i)
+        runner->expected[number][i] &= ~taken;
       return FALSE;
     case FLOW_BARRIER:
       runner->at_barrier |= taken;
@@ -129,6 +133,18 @@ run_together (Runner *runner, guint32 lanes, guint next)
     runner->item_instructions[i] += lanes >> i & 1 ? next - first : 0;
 }
 
+/* Lets those go whose meeting is complete, and returns the others. */
+static guint32
+keep_waiting (Runner *runner, int meeting)
+{
+  guint32 arrived = runner->arrived[meeting];
+
+  EACH_SET_LANE (i, arrived)
+    if (!(runner->expected[meeting][i] & runner->alive & ~arrived))
+      runner->arrived[meeting] &= ~(1U << i);
+  return runner->arrived[meeting];
+}
+
 static void
 run_to_barrier (Runner *runner)
 {
@@ -136,11 +152,8 @@ run_to_barrier (Runner *runner)
     guint32 ready = runner->alive & ~runner->at_barrier, together = 0;
     guint next = G_MAXUINT;
 
-    for (int i = 0; i < N_MEETINGS; i++) {
-      if (!(runner->expected[i] & runner->alive & ~runner->arrived[i]))
-        runner->arrived[i] = 0;
-      ready &= ~runner->arrived[i];
-    }
+    for (int i = 0; i < N_MEETINGS; i++)
+      ready &= ~keep_waiting (runner, i);
     if (!ready)
       break;
     EACH_LANE (i)
