@@ -206,16 +206,25 @@ typedef struct {
   cl_float blur; /* of the past; see measure_blur () */
 } GpuBlockRise;
 
+/* Its changes around that mean; see mosquitoes.cl. Apart, since a GPU's loads
+ * of a larger record would be scattered. */
+typedef struct {
+  cl_float excess; /* their variance, over that of the noise */
+  cl_int is_solid;
+} GpuBlockGrain;
+
 /* What a row of them has in common; see stripes.cl. */
 typedef struct {
   cl_float stripe; /* a gain, beyond the whole picture's */
   cl_float noise; /* what is left, in the blocks' standard deviations */
 } GpuRowRise;
 
-/* How the past has fallen behind around one of them, each from 0 to 1. */
+/* What holds around one of them. */
 typedef struct {
+  /* How the past has fallen behind, each from 0 to 1. */
   cl_float shading;
   cl_float detail;
+  cl_float noise_gain; /* of the variance; see mosquitoes.cl */
 } GpuLag;
 
 /* The measured blocks of one band of brightness; see bands.cl. */

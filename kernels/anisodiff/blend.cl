@@ -146,7 +146,7 @@ choose_blend (
    * its detail. A light that moves over it is then no surprise. */
   float_n drift = lag.shading * (window.sum * (1.0f / WINDOW_PIXELS) - light);
   float_n surprise = get_surprise (relight (window, light + drift),
-      count / ((count + 1) * merger->variance * noise * noise),
+      count / ((count + 1) * merger->variance * noise * noise * lag.noise_gain),
       merger->sum_weight, merger->averaging.patience,
       LESSER (lag.shading + lag.detail, 1.0f));
   float_n worth = get_worth (merger, count, surprise);

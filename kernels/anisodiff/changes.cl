@@ -145,14 +145,19 @@ is_blank (Totals totals, GpuClipping clipping, float unit)
       (is_clipped ? 4 : 2 * LEAST_VARIANCE) * unit;
 }
 
-#define NO_RISE ((GpuBlockRise){ 0, 0, 0, 0, 0 })
+typedef struct {
+  GpuBlockRise rise;
+  GpuBlockGrain grain;
+} Report;
 
-INLINE GpuBlockRise
+#define NO_REPORT ((Report){ { 0, 0, 0, 0, 0 }, { 0, 0 } })
+
+INLINE Report
 report_block (global GpuChangeCounts *counts, global const GpuVerdict *last,
     GpuPadded shape, int2 middle, Totals totals, float sigma, float guide_noise)
 {
   if (totals.pixels < GPU_CHANGE_BLOCK_WIDTH)
-    return NO_RISE;
+    return NO_REPORT;
 
   float lens_gain = get_lens_gain (
       last->lens_slope, get_square_radius (shape, middle.x, middle.y))
@@ -171,7 +176,7 @@ report_block (global GpuChangeCounts *counts, global const GpuVerdict *last,
       (ShotSample){ brightness, fine / (totals.pixels * lens_gain * lens_gain),
           get_variance (moments), fine_change, flatness });
   if (is_blank (totals, last->next_clipping, unit))
-    return NO_RISE;
+    return NO_REPORT;
 
   float rise = totals.rise / totals.pixels;
   float common = 16 * totals.share * rise * rise;
@@ -218,8 +223,12 @@ report_block (global GpuChangeCounts *counts, global const GpuVerdict *last,
         sqrt (totals.single / totals.pixels) / sigma);
   if (IN_DEPTH == 16)
     tally_max (&counts->brightest, (int) (level + rise));
-  return (GpuBlockRise){ rise, sqrt (8 * totals.share) / scale, level, band,
-    measure_blur (totals) };
+  return (Report){
+    .rise = { rise, sqrt (8 * totals.share) / scale, level, band,
+        measure_blur (totals) },
+    .grain = { (totals.single - common / 4) / (unit * expected * expected),
+        is_solid (block) },
+  };
 }
 
 /* The blocks lie too far apart for a CPU's own prefetcher. */
@@ -291,7 +300,8 @@ measure_changes (global const uchar *source, GpuView view,
     global float *change_values, global const uchar *moved_counts,
     GpuPadded shape, global const GpuNoise *noises, GpuAveraging averaging,
     global const GpuVerdict *verdicts, GpuMeasuredGrid grid,
-    global GpuChangeCounts *tallies, global GpuBlockRise *rises)
+    global GpuChangeCounts *tallies, global GpuBlockRise *rises,
+    global GpuBlockGrain *grains)
 {
   const int2 size = (int2) (GPU_CHANGE_BLOCK_WIDTH, GPU_CHANGE_BLOCK_HEIGHT);
   Surface from = open_surface (source, view, IN);
@@ -310,9 +320,14 @@ measure_changes (global const uchar *source, GpuView view,
         from, changes, moved_counts, averaging.valid, corner, grid.step);
     Totals totals = add_up_block (&sums, exchange);
 
-    if (my_column_in_block () == 0 && column < grid.columns && row < grid.rows)
-      rises[row * grid.columns + column] = report_block (counts, last, shape,
-          corner + size / 2, totals, get_sigma (noises, averaging, last->held),
+    if (my_column_in_block () == 0 && column < grid.columns &&
+        row < grid.rows) {
+      Report report = report_block (counts, last, shape, corner + size / 2,
+          totals, get_sigma (noises, averaging, last->held),
           get_guide_noise (verdicts, averaging));
+
+      rises[row * grid.columns + column] = report.rise;
+      grains[row * grid.columns + column] = report.grain;
+    }
   }
 }

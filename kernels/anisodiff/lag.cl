@@ -2,6 +2,7 @@
  * by less than the noise, which no small window sees; the means of a few dozen
  * blocks do. SPDX-License-Identifier: LGPL-2.1-or-later */
 
+#include "mosquitoes.cl"
 #include "stripes.cl"
 
 enum {
@@ -10,11 +11,15 @@ enum {
 };
 
 kernel void
-map_lag (global const GpuBlockRise *rises, GpuMeasuredGrid grid,
-    global const GpuVerdict *verdicts, int verdict_index,
-    global const GpuRowRise *row_rises, global GpuLag *lags)
+map_lag (global const GpuBlockRise *rises, global const GpuBlockGrain *grains,
+    GpuMeasuredGrid grid, global const GpuNoise *noises, GpuAveraging averaging,
+    global const GpuVerdict *verdicts, global const GpuRowRise *row_rises,
+    global const float2 *vectors, GpuLevel level, int2 subsampling,
+    global GpuLag *lags)
 {
-  global const GpuVerdict *verdict = verdicts + verdict_index;
+  global const GpuVerdict *verdict = verdicts + averaging.verdict_index;
+  float jpeg =
+      averaging.noise_index < 0 ? 0 : noises[averaging.noise_index].jpeg;
   Range rows = my_rows (grid.rows), columns = my_columns (grid.columns, 1);
 
   for (int row = rows.first; row < rows.end; row++) {
@@ -48,9 +53,17 @@ map_lag (global const GpuBlockRise *rises, GpuMeasuredGrid grid,
       }
       /* Coarse noise makes a block's blur stray further. */
       blur *= sqrt (verdict->sum_weight);
+
+      int2 block = (int2) (column, row);
+      float trust = jpeg *
+          measure_stillness (
+              open_field (vectors, level), subsampling, grid, block);
+      float noise_gain =
+          trust > 0 ? 1 + trust * measure_mosquitoes (grains, grid, block) : 1;
+
       lags[row * grid.columns + column] =
-          (GpuLag){ ramp (squares / blocks, 1.5f, 3.4f),
-            ramp (blur / blocks, 0.1f, 0.9f) };
+          (GpuLag){ ramp (squares / (blocks * noise_gain), 1.5f, 3.4f),
+            ramp (blur / blocks, 0.1f, 0.9f), noise_gain };
     }
   }
 }

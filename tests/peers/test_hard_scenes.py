@@ -231,6 +231,27 @@ class CodecTest(HardSceneTest):
         self.assert_gain(2, clean, coded - clean, np.s_[FRAMES:, HEIGHT:], colour=True)
 
 
+class MosquitoTest(HardSceneTest):
+    def assert_gain_after_jpeg(self, least, clean, quality=85):
+        coded = [through_jpeg(frame, quality) for frame in to_bytes(clean + 3 * white())]
+        self.assert_gain(least, clean, np.array(coded) - clean.astype(np.float32))
+
+    def test_jpeg_leaves_faint_noise_only_around_detail(self):
+        for name, quality, least in ("baboon.jpg", 85, 7), ("home.jpg", 50, 4):
+            with self.subTest(name):
+                self.assert_gain_after_jpeg(least, moved(photograph(name), pan=(0, 0)), quality)
+
+    def test_detail_that_moves_has_none(self):
+        self.assert_gain_after_jpeg(1.6, moved(photograph("baboon.jpg"), pan=(0.5, 0.5)))
+
+    def test_ripples_are_none(self):
+        self.assert_gain_after_jpeg(1, still("Street") + 8 * grain(1) * (Y > 190))
+
+    def test_without_jpeg_a_shimmer_on_detail_is_none(self):
+        fur = moved(photograph("baboon.jpg"), pan=(0, 0))
+        self.assert_gain(3, fur + 4 * grain(0.7) * (Y > 190), 2 * white())
+
+
 class ClippingTest(HardSceneTest):
     def setUp(self):
         self.night = 130 * (clip("Face") / 255) ** 1.5

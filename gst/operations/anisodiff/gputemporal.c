@@ -146,16 +146,16 @@ judge_changes (GpuTemporal *temporal, GpuOperation *operation, GpuQueue *queue,
   gsize blocks = (gsize) grid.columns * grid.rows;
   cl_mem rises = gpu_operation_reserve (
       operation, queue, &temporal->rises, blocks * sizeof (GpuBlockRise));
+  cl_mem grains = gpu_operation_reserve (
+      operation, queue, &temporal->grains, blocks * sizeof (GpuBlockGrain));
   cl_mem row_rises = gpu_operation_reserve (
       operation, queue, &temporal->row_rises, grid.rows * sizeof (GpuRowRise));
-  cl_mem lags = gpu_operation_reserve (
-      operation, queue, &temporal->lags, blocks * sizeof (GpuLag));
 
   GPU_LAUNCH (queue, measure, cover_blocks (measure, grid),
       GPU_SURFACE_ARGS (from), GPU_ARG (temporal->changes.mem),
       GPU_ARG (temporal->moved_counts.mem), GPU_ARG (shape), GPU_ARG (noises),
       GPU_ARG (averaging), GPU_ARG (temporal->verdicts.mem), GPU_ARG (grid),
-      GPU_ARG (temporal->change_counts.mem), GPU_ARG (rises));
+      GPU_ARG (temporal->change_counts.mem), GPU_ARG (rises), GPU_ARG (grains));
   GPU_LAUNCH (queue, temporal->judge, gpu_kernel_one_group (temporal->judge),
       GPU_ARG (temporal->change_counts.mem), GPU_ARG (noises),
       GPU_ARG (averaging), GPU_ARG (temporal->verdicts.mem));
@@ -163,10 +163,23 @@ judge_changes (GpuTemporal *temporal, GpuOperation *operation, GpuQueue *queue,
       gpu_kernel_one_group (temporal->find_stripes), GPU_ARG (rises),
       GPU_ARG (grid), GPU_ARG (temporal->verdicts.mem),
       GPU_ARG (averaging.verdict_index), GPU_ARG (row_rises));
+}
+
+static void
+map_lag (GpuTemporal *temporal, GpuOperation *operation, GpuQueue *queue,
+    GpuMeasuredGrid grid, cl_mem noises, GpuAveraging averaging, int guide,
+    cl_int2 subsampling)
+{
+  cl_mem lags = gpu_operation_reserve (operation, queue, &temporal->lags,
+      (gsize) grid.columns * grid.rows * sizeof (GpuLag));
+
   GPU_LAUNCH (queue, temporal->map_lag,
       gpu_kernel_cover (temporal->map_lag, grid.columns, grid.rows),
-      GPU_ARG (rises), GPU_ARG (grid), GPU_ARG (temporal->verdicts.mem),
-      GPU_ARG (averaging.verdict_index), GPU_ARG (row_rises), GPU_ARG (lags));
+      GPU_ARG (temporal->rises.mem), GPU_ARG (temporal->grains.mem),
+      GPU_ARG (grid), GPU_ARG (noises), GPU_ARG (averaging),
+      GPU_ARG (temporal->verdicts.mem), GPU_ARG (temporal->row_rises.mem),
+      GPU_ARG (temporal->motion.vectors[guide].mem),
+      GPU_ARG (temporal->motion.finest), GPU_ARG (subsampling), GPU_ARG (lags));
 }
 
 static cl_int2
@@ -214,6 +227,7 @@ gpu_temporal_average (GpuTemporal *temporal, GpuOperation *operation,
     .valid = temporal->valid,
   };
   const GpuMeasuredGrid grid = choose_measured_blocks (pictures.shape);
+  const cl_int2 subsampling = get_subsampling (frame->format, component, guide);
 
   GPU_LAUNCH (queue, import, gpu_kernel_cover_view (import, &from.view),
       GPU_SURFACE_ARGS (&from), GPU_ARG (pictures.frame),
@@ -221,8 +235,7 @@ gpu_temporal_average (GpuTemporal *temporal, GpuOperation *operation,
       GPU_ARG (temporal->verdicts.mem));
   if (component == guide)
     gpu_motion_find (&temporal->motion, queue, &pictures);
-  gpu_motion_subtract (&temporal->motion, queue, &pictures,
-      get_subsampling (frame->format, component, guide));
+  gpu_motion_subtract (&temporal->motion, queue, &pictures, subsampling);
   GPU_LAUNCH (queue, find_exposure, gpu_kernel_one_group (find_exposure),
       GPU_SURFACE_ARGS (&from), GPU_ARG (pictures.frame),
       GPU_ARG (pictures.shape), GPU_ARG (params->noises), GPU_ARG (averaging),
@@ -230,6 +243,8 @@ gpu_temporal_average (GpuTemporal *temporal, GpuOperation *operation,
   judge_changes (temporal, operation, queue,
       temporal->components[component].measure, &from, pictures.shape, grid,
       params->noises, averaging);
+  map_lag (temporal, operation, queue, grid, params->noises, averaging, guide,
+      subsampling);
   GPU_LAUNCH (queue, merge,
       gpu_padded_cover (pictures.shape, merge, GPU_RUN_ROWS),
       GPU_SURFACE_ARGS (&from), GPU_ARG (pictures.frame),

@@ -34,6 +34,7 @@ typedef struct {
   GpuScratch moved_counts;
   GpuScratch change_counts;
   GpuScratch rises;
+  GpuScratch grains;
   GpuScratch row_rises;
   GpuScratch lags;
 } GpuTemporal;
