@@ -136,6 +136,23 @@ count_blocks (global const GpuBandCounts *bands)
   return blocks;
 }
 
+INLINE int
+count_solid_blocks (global const GpuBandCounts *bands)
+{
+  int blocks = 0;
+
+  for (int i = 0; i < GPU_BANDS; i++)
+    blocks += bands[i].solid;
+  return blocks;
+}
+
+/* From 0 to 1, how surely some detail has lasted from the past. */
+INLINE float
+measure_solidity (int solid_blocks, int all)
+{
+  return ramp (solid_blocks / (0.015f * all + 1), 1, 2);
+}
+
 /* Of all the measured blocks. The constant keeps a few from deciding. */
 INLINE float
 get_share (int blocks, int all)

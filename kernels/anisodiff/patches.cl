@@ -66,8 +66,8 @@ measure_ubiquity (GpuScatter scatter, float share, float octaves)
 
 /* sigma is the unit of the changes. Returns 0 if there is no such noise. */
 INLINE float
-read_patches (global const GpuPatchCounts *counts, int all_blocks, float sigma,
-    float guide_noise, float solidity)
+read_patches (global const GpuPatchCounts *counts, int all_blocks,
+    int solid_blocks, float sigma, float guide_noise)
 {
   Climb climb = { counts->bins, counts->scatter.blocks, 0, 0 };
   float low = climb_to (&climb, 0.25f);
@@ -89,9 +89,11 @@ read_patches (global const GpuPatchCounts *counts, int all_blocks, float sigma,
   float by_flares = trust_flares (counts->flares) *
       ramp (get_share (counts->flares.blocks, all_blocks), 0.005f, 0.02f);
   float as_faint = fmax (by_number, by_flares) * get_faintness (noise);
+  /* Strong detail keeps a block from being bare, whatever its noise. */
+  float possible = fmax (1 - get_share (solid_blocks, all_blocks), 0.5f);
   /* Ripples that fill the picture leave no detail that lasts. */
-  float as_strong =
-      solidity * measure_ubiquity (counts->scatter, share, octaves);
+  float as_strong = measure_solidity (solid_blocks, all_blocks) *
+      measure_ubiquity (counts->scatter, share / possible, octaves);
 
   return noise * fmax (as_faint, as_strong);
 }

@@ -25,17 +25,6 @@ pool_variance (local const Band *bands, int center)
   return weights / inverses;
 }
 
-/* From 0 to 1, how surely some detail has lasted from the past. */
-INLINE float
-measure_solidity (global const GpuBandCounts *counts, int blocks)
-{
-  int solid = 0;
-
-  for (int i = 0; i < GPU_BANDS; i++)
-    solid += counts[i].solid;
-  return ramp (solid / (0.015f * blocks + 1), 1, 2);
-}
-
 /* The share of the blocks that are not calm. Above LIVELY, the picture as a
  * whole has new noise. */
 #define LIVELY 0.55f
@@ -146,7 +135,8 @@ take_readings (local Readings *readings, global GpuChangeCounts *counts,
     global const GpuVerdict *last, float unit, float guide_noise)
 {
   int blocks = count_blocks (counts->bands);
-  float solidity = measure_solidity (counts->bands, blocks);
+  int solid_blocks = count_solid_blocks (counts->bands);
+  float solidity = measure_solidity (solid_blocks, blocks);
   float liveliness = measure_liveliness (counts->bands, blocks);
   float symmetry = measure_symmetry (counts->specks);
 
@@ -163,7 +153,8 @@ take_readings (local Readings *readings, global GpuChangeCounts *counts,
   }
   if (my_item () == items_in_group () / 2)
     readings->patch_noise = symmetry *
-        read_patches (&counts->patches, blocks, unit, guide_noise, solidity);
+        read_patches (
+            &counts->patches, blocks, solid_blocks, unit, guide_noise);
   if (my_item () == items_in_group () / 4)
     readings->smear_noise = symmetry * read_smears (&counts->smears, blocks);
   for (int i = items_in_group () - 1 - my_item (); i < GPU_SHOT_OCTAVES;

@@ -197,8 +197,8 @@ class CodecTest(HardSceneTest):
                     0.4, clip(name), through_h264(noisy, "-crf 30")[FRAMES:] - clip(name))
 
     def test_strong_night_noise(self):
-        for name, least in ("Street", 3.5), ("Portrait", 5.5):
-            noisy = with_spread_noise(to_bytes(clip(name)), 45, demosaiced,
+        for name, sigma, least in ("Street", 45, 3.5), ("Portrait", 45, 5.5), ("Fast pan", 35, 2.5):
+            noisy = with_spread_noise(to_bytes(clip(name)), sigma, demosaiced,
                                       np.random.default_rng(8))
             with self.subTest(name):
                 self.assert_gain(least, clip(name), through_h264(noisy, "-crf 30") - clip(name))

@@ -309,7 +309,7 @@ GST_START_TEST (test_strong_patches_in_part_of_the_picture_are_no_noise)
   g_auto (Shoot) shoot =
       shoot_start (__i__, "auto-kappa=true", "GRAY8", 2 * WIDTH, 2 * HEIGHT);
 
-  film_patches (&shoot, 22, 3 * HEIGHT / 2);
+  film_patches (&shoot, 22, 4 * HEIGHT / 3);
   check_error (
       &shoot, shoot.out->components[0], shoot.noisy->components[0], 0, 2);
 }
