@@ -19,8 +19,14 @@ release_memory (GpuTemporal *temporal)
     gpu_scratch_clear (&temporal->components[i].counts);
     gpu_scratch_clear (&temporal->components[i].last_results);
   }
+  gpu_scratch_clear (&temporal->verdicts);
   gpu_scratch_clear (&temporal->changes);
   gpu_scratch_clear (&temporal->moved_counts);
+  gpu_scratch_clear (&temporal->change_counts);
+  gpu_scratch_clear (&temporal->rises);
+  gpu_scratch_clear (&temporal->grains);
+  gpu_scratch_clear (&temporal->row_rises);
+  gpu_scratch_clear (&temporal->lags);
 }
 
 void
