@@ -46,6 +46,6 @@ measure_mosquitoes (
       solid += grain.is_solid * excess;
       squares += excess * excess;
     }
-  /* Noise leaves the detail in place, and leaves or water do not. */
+  /* Noise keeps the detail in place. Foliage and water do not. */
   return ramp (solid / sum, 0.75f, 0.9f) * fdim (squares / sum, 1);
 }
