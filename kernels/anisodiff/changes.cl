@@ -181,18 +181,19 @@ report_block (global GpuChangeCounts *counts, global const GpuVerdict *last,
   float rise = totals.rise / totals.pixels;
   float common = 16 * totals.share * rise * rise;
   float varied = fmax (totals.low - common, LEAST_VARIANCE * unit);
+  float varied_single = totals.single - common / 4;
   /* By the past, or the new noise would choose both the band and the rise. */
   float level = brightness - rise;
   int band = limit ((int) (level / get_band_width (last)), 0, GPU_BANDS - 1);
 
   float newness = totals.detail > 0 ? totals.new_detail / totals.detail : 0.5f;
-  float expected = noise_at (&last->curve, level).s0;
+  float noise = noise_at (&last->curve, level).s0;
+  float expected = unit * noise * noise;
 
   /* Leaves that stir around a calm middle are no lens. Unlike noise, they
    * resemble their past, and change little in their finest detail. */
   if (newness > 0.85f)
-    count_in_zone (counts->zones, shape, middle.x, middle.y,
-        fine / (unit * expected * expected));
+    count_in_zone (counts->zones, shape, middle.x, middle.y, fine / expected);
 
   float own_rise = rise - added_light (last->exposure, level).s0;
   Block block = {
@@ -201,8 +202,8 @@ report_block (global GpuChangeCounts *counts, global const GpuVerdict *last,
     .scale = scale,
     .common = 16 * totals.share * own_rise * own_rise / unit,
     .varied = varied / unit,
-    .excess = varied / (unit * expected * expected),
-    .fineness = clamp ((totals.single - common / 4) / varied, 0.0f, 2.0f),
+    .excess = varied / expected,
+    .fineness = clamp (varied_single / varied, 0.0f, 2.0f),
     .gain = fmax (1 - 4 * totals.share / totals.pixels, 0),
     .newness = newness,
     .fine_change = fine_change,
@@ -226,8 +227,7 @@ report_block (global GpuChangeCounts *counts, global const GpuVerdict *last,
   return (Report){
     .rise = { rise, sqrt (8 * totals.share) / scale, level, band,
         measure_blur (totals) },
-    .grain = { (totals.single - common / 4) / (unit * expected * expected),
-        is_solid (block) },
+    .grain = { varied_single / expected, is_solid (block) },
   };
 }
 
