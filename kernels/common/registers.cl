@@ -18,6 +18,7 @@ enum {
   SHORTS = REGISTER_BYTES / 2
 };
 
+typedef uchar Uchars __attribute__ ((ext_vector_type (REGISTER_BYTES)));
 typedef short Shorts __attribute__ ((ext_vector_type (SHORTS)));
 typedef ushort Words __attribute__ ((ext_vector_type (SHORTS)));
 typedef int Ints __attribute__ ((ext_vector_type (SHORTS / 2)));
@@ -70,4 +71,17 @@ join_halves (Ints first, Ints second)
 {
   return __builtin_astype (
       BUILTIN (packssdw) (OPERAND (int, first), OPERAND (int, second)), Shorts);
+}
+
+/* Each lane of a as a byte, followed by that of b. They saturate. */
+#define FOUR_TURNS(i) i, i + 8, i + 1, i + 9, i + 2, i + 10, i + 3, i + 11
+#define EIGHT_TURNS(i) FOUR_TURNS (2 * (i)), FOUR_TURNS (2 * (i) + 4)
+INLINE Uchars
+join_bytes (Shorts a, Shorts b)
+{
+  Uchars packed = __builtin_astype (
+      BUILTIN (packuswb) (OPERAND (short, a), OPERAND (short, b)), Uchars);
+
+  return __builtin_shufflevector (
+      packed, packed, EACH_16_BYTES (EIGHT_TURNS, 0));
 }

@@ -1,38 +1,47 @@
 /* The most common job on x86: Sobel's 3 x 3 magnitude, from bytes to bytes.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* A lane of 16 bits holds a pair of pixels, so nothing is widened or narrowed.
- * The mask is taken along its diagonals, where it needs only sums of two
- * neighbours: (gx + gy) / 2 and (gx - gy) / 2 have weights of 1 and -1. */
+/* A lane of 16 bits holds a pair of pixels, so nothing is widened. The mask is
+ * taken along its diagonals: (gx + gy) / 2 and (gx - gy) / 2 are each the
+ * difference of two squares of 2 x 2 pixels, which four pixels share. */
 
 #include "../common/registers.cl"
 
 enum {
   SPAN = REGISTER_BYTES, /* pixels in a vector of pairs */
   PASS_ROWS = 4, /* that share their loads */
+  /* Rows are read a pass ahead, which memory needs. For stores, the next few
+   * lines are faster. */
+  STORES_AHEAD = 256,
+  /* |gx| + |gy| is twice the greater of the differences. */
+  WEIGHT = NORM == GPU_NORM_L1 ? 2 : 1,
 };
 
-/* Each pixel plus the one on its left, and plus the one on its right. */
+/* Sums over two columns: those that end at the even pixels, those between even
+ * and odd, and those that begin at the odd pixels. */
 typedef struct {
   Shorts left;
+  Shorts middle;
   Shorts right;
-} Twos;
+} Sums;
 
-typedef struct {
-  Twos even;
-  Twos odd;
-} Pairs;
-
-INLINE Pairs
-read_pairs (global const uchar *first)
+INLINE Sums
+sum_pairs (global const uchar *first)
 {
   Shorts sums[3];
 
 #pragma unroll
   for (int i = 0; i < 3; i++)
-    sums[i] =
-        weigh_bytes (UNALIGNED (global const, Shorts, first + i - 1), 1, 1);
-  return (Pairs){ { sums[0], sums[1] }, { sums[1], sums[2] } };
+    sums[i] = weigh_bytes (
+        UNALIGNED (global const, Shorts, first + i - 1), WEIGHT, WEIGHT);
+  return (Sums){ sums[0], sums[1], sums[2] };
+}
+
+INLINE Sums
+sum_squares (Sums upper, Sums lower)
+{
+  return (Sums){ upper.left + lower.left, upper.middle + lower.middle,
+    upper.right + lower.right };
 }
 
 /* Of the even or the odd pixels. A fast case uses only one of the fields. */
@@ -41,10 +50,14 @@ typedef struct {
   float_n floats[SHORTS / LANES];
 } Sizes;
 
-/* Sizes that have yet to be shaded and stored. */
 typedef struct {
   Sizes even;
   Sizes odd;
+} Pairs;
+
+/* Sizes that have yet to be shaded and stored. */
+typedef struct {
+  Pairs sizes;
   global uchar *target;
 } Due;
 
@@ -58,26 +71,24 @@ size_of_strength (int_n strengths)
 }
 
 INLINE Sizes
-get_sizes (Twos above, Twos here, Twos below)
+get_sizes (Shorts falling, Shorts rising)
 {
-  Shorts across = here.right - here.left;
-  Shorts falling = below.right - above.left + across;
-  Shorts rising = above.right - below.left + across;
+  Shorts one = ABSOLUTE (falling), other = ABSOLUTE (rising);
+  Shorts whole = GREATER (one, other);
   Ints halves[2];
 
 #pragma unroll
   for (int i = 0; i < 2; i++) {
     Shorts both = interleave (falling + rising, falling - rising, i);
 
-    halves[i] = NORM == GPU_NORM_L1 ? add_products (ABSOLUTE (both), 1)
-                                    : add_products (both, both);
+    halves[i] = NORM == GPU_NORM_L1
+        ? __builtin_astype (interleave (whole, 0, i), Ints)
+        : add_products (both, both);
   }
-  falling = ABSOLUTE (falling);
-  rising = ABSOLUTE (rising);
 
   return (Sizes)
   {
-    (short) 2 * GREATER (falling, rising),
+    whole,
 #if REGISTER_BYTES == 64
         { size_of_strength (halves[0]), size_of_strength (halves[1]) }
 #else
@@ -88,15 +99,19 @@ get_sizes (Twos above, Twos here, Twos below)
   };
 }
 
-INLINE Shorts
-get_levels (Sizes sizes, GpuShading shading, int fast_case)
+/* From the squares above and below the pixels. */
+INLINE Pairs
+get_pairs (Sums above, Sums below)
 {
-  if (fast_case == FAST_TEXTBOOK) {
-    Shorts room = (short) (shading.on - shading.off);
+  return (Pairs){
+    get_sizes (below.middle - above.left, above.middle - below.left),
+    get_sizes (below.right - above.middle, above.right - below.middle),
+  };
+}
 
-    return LESSER (sizes.whole, room) + (short) shading.off;
-  }
-
+INLINE Shorts
+shade (Sizes sizes, GpuShading shading)
+{
   int_n levels = wide_level_of_size (sizes.floats[0], shading);
 #if REGISTER_BYTES == 64
   return join_halves (levels, wide_level_of_size (sizes.floats[1], shading));
@@ -105,47 +120,63 @@ get_levels (Sizes sizes, GpuShading shading, int fast_case)
 #endif
 }
 
+INLINE Uchars
+get_levels (Pairs sizes, GpuShading shading, int fast_case)
+{
+  if (fast_case == FAST_TEXTBOOK) {
+    Uchars room = (uchar) (shading.on - shading.off);
+    Uchars whole = join_bytes (sizes.even.whole, sizes.odd.whole);
+
+    return LESSER (whole, room) + (uchar) shading.off;
+  }
+  return join_bytes (shade (sizes.even, shading), shade (sizes.odd, shading));
+}
+
 INLINE void
 store_due (const Due *due, GpuShading shading, int fast_case)
 {
-  UNALIGNED (global, Shorts, due->target) =
-      get_levels (due->even, shading, fast_case) |
-      get_levels (due->odd, shading, fast_case) << (short) 8;
+  UNALIGNED (global, Uchars, due->target) =
+      get_levels (due->sizes, shading, fast_case);
 }
 
-/* sources are the rows from the one above the pass to the one below it. Each
+/* sources are the rows from the one above the pass to the one below it; a CPU
+ * has too few registers for all, so it steps through the inner ones. Each
  * vector is stored one step late, so that nothing waits for a square root. */
 INLINE void
 run_pass (const Filter *filter, global const uchar **sources, size_t x, int y,
     Due *due, int fast_case)
 {
-  Pairs above = read_pairs (sources[0] + x);
-  Pairs here = read_pairs (sources[1] + x);
+  ptrdiff_t step = filter->from.stride, target_step = filter->to.stride;
+  global const uchar *source = sources[1] + x;
+  global uchar *target = cell_address (filter->to, 0, y) + x;
+  Sums row = sum_pairs (source);
+  Sums above = sum_squares (sum_pairs (sources[0] + x), row);
 
 #pragma unroll
-  for (int i = 0; i < PASS_ROWS; i++) {
-    Pairs below = read_pairs (sources[i + 2] + x);
-    Due next = { get_sizes (above.even, here.even, below.even),
-      get_sizes (above.odd, here.odd, below.odd),
-      cell_address (filter->to, 0, y + i) + x };
+  for (int i = 0; i < PASS_ROWS; i++, target += target_step) {
+    source = i + 1 < PASS_ROWS ? source + step : sources[i + 2] + x;
 
-    prefetch_line (
-        sources[i + 2] + x + PASS_ROWS * (ptrdiff_t) filter->from.stride);
-    prefetch_line (next.target + PASS_ROWS * (ptrdiff_t) filter->to.stride);
+    Sums next_row = sum_pairs (source);
+    Sums below = sum_squares (row, next_row);
+    Due next = { get_pairs (above, below), target };
+
+    prefetch_line (source + PASS_ROWS * step);
+    prefetch_line (target + STORES_AHEAD);
     store_due (due, filter->shading, fast_case);
     *due = next;
-    above = here;
-    here = below;
+    above = below;
+    row = next_row;
   }
 }
 
-/* The first and the last column, in the lanes 2 x row and 2 x row + 1. */
+/* The first and the last column, as the even pixels of the lanes 2 x row and
+ * 2 x row + 1. */
 INLINE void
 run_edges (const Filter *filter, global const uchar **sources, int border,
     int y, int fast_case)
 {
   int last = filter->from.width - 1, mirrors = border == GPU_BORDER_MIRROR;
-  Twos rows[TAPS] = { { 0, 0 } };
+  Sums rows[TAPS] = { { 0, 0, 0 } };
 
 #pragma unroll
   for (int k = 0; k < TAPS; k++) {
@@ -153,18 +184,21 @@ run_edges (const Filter *filter, global const uchar **sources, int border,
     for (int i = 0; i < PASS_ROWS; i++) {
       global const uchar *row = sources[i + k];
 
-      rows[k].left[2 * i] = row[mirrors] + row[0];
-      rows[k].right[2 * i] = row[0] + row[1];
-      rows[k].left[2 * i + 1] = row[last - 1] + row[last];
-      rows[k].right[2 * i + 1] = row[last] + row[last - mirrors];
+      rows[k].left[2 * i] = WEIGHT * (row[mirrors] + row[0]);
+      rows[k].middle[2 * i] = WEIGHT * (row[0] + row[1]);
+      rows[k].left[2 * i + 1] = WEIGHT * (row[last - 1] + row[last]);
+      rows[k].middle[2 * i + 1] = WEIGHT * (row[last] + row[last - mirrors]);
     }
   }
 
-  Shorts levels = get_levels (
-      get_sizes (rows[0], rows[1], rows[2]), filter->shading, fast_case);
+  Sizes sizes =
+      get_pairs (sum_squares (rows[0], rows[1]), sum_squares (rows[1], rows[2]))
+          .even;
+  Uchars levels =
+      get_levels ((Pairs){ sizes, sizes }, filter->shading, fast_case);
 #pragma unroll
   for (int i = 0; i < 2 * PASS_ROWS; i++)
-    *cell_address (filter->to, i % 2 * last, y + i / 2) = levels[i];
+    *cell_address (filter->to, i % 2 * last, y + i / 2) = levels[2 * i];
 }
 
 /* The last pass of a strip overlaps the one before, and so do the vectors at
