@@ -11,8 +11,6 @@
 /* So many brief waits earn a busy one, and any other wait costs as many. Work
  * near the limit would otherwise lose a core on every other frame. */
 #define BUSY_CREDIT 8
-/* From here on, it pays to spread the driver's workers. */
-#define LONG_MICROSECONDS 500
 
 struct _GstGpuRunner {
   /* Fields that come one a buffer have a past each, so the bottom ones get an
@@ -26,7 +24,7 @@ struct _GstGpuRunner {
   /* Of the last frame, until it has been waited for. */
   GpuFence *unsettled;
   gboolean wrote_frame;
-  gint64 last_wait; /* microseconds */
+  gboolean waited_long;
   gint credit;
 };
 
@@ -112,8 +110,8 @@ wait_for_frame (GstGpuRunner *runner, GError **error)
   if (runner->credit >= BUSY_CREDIT)
     gpu_fence_watch (runner->unsettled, start + brief);
   worked = gpu_fence_wait (runner->unsettled, runner->cancel, error);
-  runner->last_wait = g_get_monotonic_time () - start;
-  runner->credit += runner->last_wait < brief ? 1 : -BUSY_CREDIT;
+  runner->waited_long = g_get_monotonic_time () - start >= brief;
+  runner->credit += runner->waited_long ? -BUSY_CREDIT : 1;
   runner->credit = CLAMP (runner->credit, 0, 2 * BUSY_CREDIT);
   return worked;
 }
@@ -157,7 +155,7 @@ gst_gpu_runner_run (
     if (work->out_layout)
       output = gst_gpu_output_begin (
           work->output, work->out_layout, device, queue, &out);
-    if (runner->last_wait >= LONG_MICROSECONDS)
+    if (runner->waited_long)
       gpu_queue_spread_workers (queue);
     gpu_operation_enqueue (runner->operation, queue,
         &(GpuJob){ work->params, gst_gpu_input_get_frame (input),
