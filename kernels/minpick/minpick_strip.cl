@@ -65,18 +65,35 @@ fold_step (Step ranks)
 }
 #endif
 
-/* count is at least a step. The last one may overlap the one before. */
+/* A core's own prefetching stops at each page. Reading several rows at once
+ * makes up for that on some processors, and halves the speed of others. Two
+ * long rows ahead would crowd the first cache. */
+INLINE void
+prefetch_below (Surface from, int x, int y, int columns)
+{
+  if (FROM_PACKED | IS_RECORD)
+    return;
+  y += from.stride > 4096 ? 1 : 2;
+#pragma unroll
+  for (int i = 0; i < columns * IN_PITCH; i += 64)
+    prefetch_line (cell_address (from, x, y) + i);
+}
+
+/* count is at least a step. The last one may overlap the one before. Memory
+ * delivers most when the prefetches come singly, between the reads. */
 INLINE rank_n
 scan_steps (Values values, int left, int y, int count)
 {
+  Step best = ~(Step) 0;
+
   /* Constant columns need no arithmetic for their addresses. */
   values.from.first_row = cell_address (values.from, left, y);
-
-  Step best = read_step (values, count - STEP);
 #pragma unroll
-  for (int x = 0; x < SEGMENT - STEP; x += STEP) {
-    if (x < count - STEP) {
-      Step ranks = read_step (values, x);
+  for (int x = 0; x < SEGMENT; x += STEP) {
+    if (x * IN_PITCH % 64 < STEP * IN_PITCH)
+      prefetch_below (values.from, x, 0, STEP);
+    if (x < count) {
+      Step ranks = read_step (values, LESSER (x, count - STEP));
 
       best = LESSER (best, ranks);
     }
@@ -84,30 +101,16 @@ scan_steps (Values values, int left, int y, int count)
   return fold_step (best);
 }
 
-/* A core's own prefetching stops at each page. Reading several rows at once
- * makes up for that on some processors, and halves the speed of others. Two
- * long rows ahead would crowd the first cache. */
-INLINE void
-prefetch_below_segment (Surface from, int left, int y)
-{
-  y += from.stride > 4096 ? 1 : 2;
-#pragma unroll
-  for (int i = 0; !IS_RECORD && i < SEGMENT * IN_PITCH; i += 64)
-    prefetch_line (cell_address (from, left, y) + i);
-}
-
 INLINE rank_n
-scan_segment (Values values, int left, int y)
+scan_segment (Values values, int left, int y, int count)
 {
-  int right = LESSER (left + SEGMENT, values.from.width);
   rank_n best = LAST_RANK;
 
-  if (IN_PITCH <= 4 && right - left == SEGMENT)
-    return scan_steps (values, left, y, SEGMENT);
-  if (STEP > LANES && right - left >= STEP)
-    return scan_steps (values, left, y, right - left);
+  if (IN_PITCH <= 4 && count >= (STEP > LANES ? STEP : SEGMENT))
+    return scan_steps (values, left, y, count);
 
-  for (int x = left; x < right; x += LANES) {
+  prefetch_below (values.from, left, y, SEGMENT);
+  for (int x = left; x < left + count; x += LANES) {
     rank_n ranks = load_ranks (values, x, y, false);
 
     best = LESSER (best, ranks);
@@ -123,30 +126,37 @@ make_segment_key (Values values, rank_n ranks, int left, int y)
   return rank > values.ranking.worst ? NO_KEY : make_key (rank, left, y);
 }
 
-/* Returns the best of the row's keys. */
+/* Stores a segment's key, and returns the better of that and best. */
+INLINE Key
+add_segment (Values values, Keys segments, int i, int y, int count, Key best)
+{
+  Key key = make_segment_key (
+      values, scan_segment (values, i * SEGMENT, y, count), i * SEGMENT, y);
+
+  set_key (segments, i, key);
+  /* Of equal ranks, the first has the least place. */
+  if ((key.rank < best.rank) | (IS_MATRIX & (best.place == NO_KEY.place)))
+    return key;
+  return best;
+}
+
+/* Returns the best of the row's keys. Whole segments have a loop of their own,
+ * which tests no width. */
 INLINE Key
 scan_row (Search search, Range strip, int y)
 {
   Values values = search.values;
   Keys segments = segments_of_row (search, y);
-  uint best = UINT_MAX, best_place = NO_KEY.place;
+  int whole = (uint) values.from.width / SEGMENT;
+  int rest = (uint) values.from.width % SEGMENT;
+  Key best = NO_KEY;
 
   if (FROM_PACKED)
     values.from = develop_row (search.source, values.from, strip, y);
-  for (int i = 0; i * SEGMENT < values.from.width; i++) {
-    if (!FROM_PACKED)
-      prefetch_below_segment (values.from, i * SEGMENT, y);
-
-    Key key = make_segment_key (
-        values, scan_segment (values, i * SEGMENT, y), i * SEGMENT, y);
-    set_key (segments, i, key);
-    /* Of equal ranks, the first has the least place. */
-    if ((key.rank < best) | (IS_MATRIX & (best_place == NO_KEY.place))) {
-      best = key.rank;
-      best_place = key.place;
-    }
-  }
-  return (Key){ best, best_place };
+#pragma unroll 1
+  for (int i = 0; i < whole; i++)
+    best = add_segment (values, segments, i, y, SEGMENT, best);
+  return rest ? add_segment (values, segments, whole, y, rest, best) : best;
 }
 
 kernel void
